@@ -1,0 +1,1 @@
+"""Euclidean, hyperbolic and spherical components, and their products."""

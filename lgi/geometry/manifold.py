@@ -1,0 +1,85 @@
+"""The product manifold, with its learned scales."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.linalg import vector_norm
+
+from lgi.geometry.formulas import DISTANCES, EXPMAPS
+from lgi.geometry.signature import check_signature
+
+_CURVATURE_SIGNS = {"E": 0.0, "H": -1.0, "S": 1.0}
+
+
+class ProductManifold(nn.Module):
+    """A product of model spaces with the distance sqrt(Σ (α_c d_c)²), where α_c = sigmoid(a_c) is learned.
+
+    Points are given as tangent vectors at the origin, one slice of `dim` numbers per component.
+
+    Args:
+        signature: One letter per component: E (Euclidean, at most once), H (hyperbolic) or S (spherical).
+        dim: The dimension of each component.
+        scale: The initial α of each component, strictly between 0 and 1.
+        scale_euclidean: If False, the α of E stays 1, as in the paper's main text. Its appendix learns it.
+    """
+
+    fixed: Tensor
+
+    def __init__(self, signature: str, dim: int = 4, scale: float = 0.5, *, scale_euclidean: bool = True) -> None:
+        super().__init__()
+        check_signature(signature)
+        if dim < 1:
+            raise ValueError(f"dim must be at least 1; got {dim}")
+        if not 0 < scale < 1:
+            raise ValueError(f"scale is a sigmoid, so it must lie strictly between 0 and 1; got {scale}")
+        self.signature = signature
+        self.dim = dim
+        self.initial_scale = scale
+        self.scale_logits = nn.Parameter(torch.empty(len(signature)))
+        fixed = torch.tensor([kind == "E" and not scale_euclidean for kind in signature])
+        self.register_buffer("fixed", fixed, persistent=False)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        nn.init.constant_(self.scale_logits, math.log(self.initial_scale / (1 - self.initial_scale)))
+
+    @property
+    def tangent_dim(self) -> int:
+        """The length of a tangent vector."""
+        return self.dim * len(self.signature)
+
+    @property
+    def scales(self) -> Tensor:
+        """α of each component."""
+        return self.scale_logits.sigmoid().masked_fill(self.fixed, 1)
+
+    @property
+    def curvatures(self) -> Tensor:
+        """The curvature that each scale implies: 0 for E, -1/α² for H and 1/α² for S."""
+        scales = self.scales
+        return scales.new_tensor([_CURVATURE_SIGNS[kind] for kind in self.signature]) / scales.square()
+
+    def expmap(self, v: Tensor) -> tuple[Tensor, ...]:
+        """Each component's points at unit curvature. H and S have `dim + 1` coordinates, the origin's axis first."""
+        return tuple(EXPMAPS[kind](part) for kind, part in zip(self.signature, self.split(v), strict=True))
+
+    def distance(self, u: Tensor, v: Tensor) -> Tensor:
+        """The distance between exp(u) and exp(v). Shapes: [..., tangent_dim] twice, broadcast -> [...]."""
+        dtype = torch.promote_types(torch.result_type(u, v), torch.float32)
+        # At norm r, H magnifies the rounding of a direction by exp(r), so float32 arithmetic would not do.
+        parts = zip(self.signature, self.split(u.double()), self.split(v.double()), strict=True)
+        distances = torch.stack([DISTANCES[kind](left, right) for kind, left, right in parts], dim=-1)
+        return vector_norm(distances * self.scales.to(distances.device), dim=-1).to(dtype)
+
+    def split(self, v: Tensor) -> tuple[Tensor, ...]:
+        """One slice of the tangent vectors per component."""
+        if v.shape[-1:] != (self.tangent_dim,):
+            raise ValueError(
+                f"{self.signature} with dim={self.dim} takes vectors of length {self.tangent_dim}; "
+                f"got shape {tuple(v.shape)}"
+            )
+        return v.split(self.dim, dim=-1)
+
+    def extra_repr(self) -> str:
+        return f"{self.signature!r}, dim={self.dim}"

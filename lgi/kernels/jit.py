@@ -1,0 +1,49 @@
+"""How kernels are compiled, cached and given threads."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+import torch
+from llvmlite import binding
+
+EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
+
+# numba notices an edit only in the file of the cached function, and its index of a function's variants is not safe
+# when two processes write at once. So each version of this package, on each processor, gets file names of its own,
+# and each kernel is called with one signature only.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_PROCESSOR = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
+_CACHE_TAG = hashlib.sha256(_SOURCES + _PROCESSOR.encode()).hexdigest()[:10]
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """An entry point, cached on disk. Its `numba.prange` loops run on the threads that `share_threads` allows."""
+    function.__qualname__ += f"_{_CACHE_TAG}"
+    # Only explicit loops: numba would also start threads for each small array expression.
+    automatic = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
+    parallel = dict.fromkeys(automatic, False) if "prange" in function.__code__.co_names else False
+    return numba.njit(cache=True, nogil=True, error_model="numpy", parallel=parallel)(function)
+
+
+def routine(function: Callable[..., Any]) -> Any:
+    """A part of a kernel. It may not allocate, which spares it the atomic reference counts of its arrays."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
+
+
+def share_threads() -> int:
+    """Give numba as many threads as torch has, so that one setting limits both, and return that number."""
+    wanted = torch.get_num_threads()
+    threads = min(wanted, numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    numba.set_num_threads(threads)
+    if torch.get_num_threads() != wanted:  # starting numba's pool resets the OpenMP count that both read
+        torch.set_num_threads(wanted)
+    return threads
+
+
+def component_kinds(signature: str) -> np.ndarray:
+    return np.array(["EHS".index(letter) for letter in signature], dtype=np.int64)

@@ -1,0 +1,102 @@
+"""Per-point tables for the tree: exact features, and flat coordinates whose distance is a lower bound."""
+
+import math
+
+import numpy as np
+from numba import prange
+
+from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, kernel, routine
+from lgi.kernels.lane_math import Lanes, arc, log
+from lgi.kernels.lanes import WIDTH, full, load, repeat, sqrt, store, where
+
+EXTRA_FEATURES = 3
+
+
+@kernel
+def describe_points(z: np.ndarray, kinds: np.ndarray, scales: np.ndarray, features: np.ndarray, flat: np.ndarray) -> None:
+    """Fill `features` and `flat` with what `lgi.sampling.features` computes in torch."""
+    dim = z.shape[1] // len(kinds)
+    for point in prange(len(z)):
+        _describe_point(z[point], kinds, scales, dim, features[point], flat[point])
+
+
+@routine
+def _describe_point(
+    v: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int, features: np.ndarray, flat: np.ndarray
+) -> None:
+    column = 0
+    for component in range(len(kinds)):
+        source, target, scale = component * dim, component * (dim + EXTRA_FEATURES), scales[component]
+        squared = 0.0
+        for axis in range(dim):
+            squared += np.float64(v[source + axis]) ** 2
+        norm = math.sqrt(squared)
+        stretch = flat_stretch = 1.0
+        if kinds[component] == HYPERBOLIC:
+            stretch = 1 / norm if norm > 0 else 0.0
+            decay = math.exp(-norm)
+            features[target + dim] = norm
+            features[target + dim + 1] = decay
+            features[target + dim + 2] = (1 - decay * decay) / 2
+        elif kinds[component] != EUCLIDEAN:
+            stretch = flat_stretch = math.sin(norm) / norm if norm > 0 else 1.0
+            features[target + dim] = math.cos(norm)
+            flat[column] = scale * features[target + dim]
+            column += 1
+        for axis in range(dim):
+            features[target + axis] = stretch * v[source + axis]
+            flat[column + axis] = scale * flat_stretch * v[source + axis]
+        column += dim
+
+
+@kernel
+def rotate(flat: np.ndarray, axes: np.ndarray, rotated: np.ndarray) -> None:
+    """rotated = flat @ axes, for a whole number of vectors per row. BLAS would start a second pool of threads."""
+    inputs, outputs = axes.shape
+    for point in prange(len(flat)):
+        for start in range(0, outputs, WIDTH):
+            total = full(0.0)
+            for axis in range(inputs):
+                total = total + repeat(flat, point * inputs + axis) * load(axes, axis * outputs + start)
+            store(rotated, point * outputs + start, total)
+
+
+@routine
+def squared_gaps(block: np.ndarray, at: int, point: np.ndarray, start: int, count: int) -> Lanes:
+    """The squared Euclidean distances from `count` coordinates of a point to those of 16 points stored by column."""
+    total = full(0.0)
+    for axis in range(count):
+        gap = load(block, at + axis * WIDTH) - repeat(point, start + axis)
+        total = total + gap * gap
+    return total
+
+
+@routine
+def squared_distances(block: np.ndarray, at: int, point: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int) -> Lanes:
+    """The squared product distances from a point to 16 points, by the formulas in `lgi.sampling.features`."""
+    total = full(0.0)
+    for component in range(len(kinds)):
+        own = component * (dim + EXTRA_FEATURES)
+        other = at + own * WIDTH
+        if kinds[component] == EUCLIDEAN:
+            squared = squared_gaps(block, other, point, own, dim)
+        elif kinds[component] == HYPERBOLIC:
+            chord = squared_gaps(block, other, point, own, dim)
+            a, b = repeat(point, own + dim), load(block, other + dim * WIDTH)
+            decay_a, decay_b = repeat(point, own + dim + 1), load(block, other + (dim + 1) * WIDTH)
+            spread = repeat(point, own + dim + 2) * load(block, other + (dim + 2) * WIDTH)
+            t = (decay_a - decay_b) * (decay_a - decay_b) + spread * chord
+            mean_root = (sqrt(t) + sqrt(t + 4.0 * decay_a * decay_b)) * 0.5
+            distance = where(t < 1e-36, 0.0, a + b + 2.0 * log(mean_root))
+            distance = max(distance, max(a - b, b - a))
+            squared = distance * distance
+        else:
+            difference = together = full(0.0)
+            for axis in range(dim + 1):
+                x, y = repeat(point, own + axis), load(block, other + axis * WIDTH)
+                difference = difference + (x - y) * (x - y)
+                together = together + (x + y) * (x + y)
+            distance = arc(difference, together)
+            squared = distance * distance
+        total = total + squared * (scales[component] * scales[component])
+    return total
