@@ -1,0 +1,45 @@
+"""PyG's one-head GAT and GATv2 layers, with a faster path for graphs of fixed degree."""
+
+from torch import Tensor, nn
+from torch.nn.functional import leaky_relu
+from torch_geometric.nn import GATConv, GATv2Conv
+
+from lgi.nn.graphs import FixedDegreeGraph, Graph
+
+
+class GATLayer(nn.Module):
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__()
+        self.conv = GATConv(in_channels, out_channels)
+
+    def reset_parameters(self) -> None:
+        self.conv.reset_parameters()
+
+    def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
+        conv = self.conv
+        if graph is None:
+            return conv.lin(x) + conv.bias
+        if not isinstance(graph, FixedDegreeGraph):
+            return conv(x, graph.edge_index)
+        values = conv.lin(x)
+        scores = graph.gather(values @ conv.att_src.flatten()) + (values @ conv.att_dst.flatten())[:, None]
+        return graph.attend(leaky_relu(scores, conv.negative_slope), graph.gather(values)) + conv.bias
+
+
+class GATv2Layer(nn.Module):
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__()
+        self.conv = GATv2Conv(in_channels, out_channels)
+
+    def reset_parameters(self) -> None:
+        self.conv.reset_parameters()
+
+    def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
+        conv = self.conv
+        if graph is None:
+            return conv.lin_l(x) + conv.bias
+        if not isinstance(graph, FixedDegreeGraph):
+            return conv(x, graph.edge_index)
+        messages = graph.gather(conv.lin_l(x))
+        scores = leaky_relu(messages + conv.lin_r(x)[:, None], conv.negative_slope) @ conv.att.flatten()
+        return graph.attend(scores, messages) + conv.bias

@@ -1,0 +1,46 @@
+"""Diffusion layers by name. Given no graph, each acts as if every node had only its self-loop."""
+
+import torch
+from torch import Tensor, nn
+
+from lgi.errors import unknown
+from lgi.nn.graphs import Graph
+
+ACTIVATIONS = {"elu": nn.ELU, "relu": nn.ReLU, "leaky_relu": lambda: nn.LeakyReLU(0.1)}
+
+
+class GCNLayer(nn.Module):
+    """Equal to PyG's `GCNConv`, with the same parameters."""
+
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__()
+        self.lin = nn.Linear(in_channels, out_channels, bias=False)
+        self.bias = nn.Parameter(torch.empty(out_channels))
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        nn.init.xavier_uniform_(self.lin.weight)
+        nn.init.zeros_(self.bias)
+
+    def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
+        if graph is None:
+            return nn.functional.linear(x, self.lin.weight, self.bias)
+        return graph.smooth(self.lin(x)) + self.bias
+
+
+def make_layer(name: str, in_channels: int, out_channels: int) -> nn.Module:
+    if name == "GCN":
+        return GCNLayer(in_channels, out_channels)
+    # Importing PyG takes seconds, which a job without attention need not spend.
+    from lgi.nn.attention import GATLayer, GATv2Layer
+
+    layers = {"GAT": GATLayer, "GATv2": GATv2Layer}
+    if name not in layers:
+        raise unknown("layer", name, ["GCN", *layers])
+    return layers[name](in_channels, out_channels)
+
+
+def make_activation(name: str) -> nn.Module:
+    if name not in ACTIVATIONS:
+        raise unknown("activation", name, ACTIVATIONS)
+    return ACTIVATIONS[name]()

@@ -1,0 +1,123 @@
+"""The discrete differentiable graph module."""
+
+import torch
+from torch import Tensor, nn
+
+from lgi.geometry.edges import edge_lengths
+from lgi.geometry.manifold import ProductManifold
+from lgi.nn.conv import make_activation, make_layer
+from lgi.nn.graphs import EdgeList, Graph
+from lgi.nn.latent_graph import LatentGraph
+from lgi.sampling.neighbors import LARGEST_TEMPERATURE, check_backend, draw_neighbors, require_samplable
+
+
+class DDGM(nn.Module):
+    """Embeds nodes in a product manifold and draws k incoming edges for each, with log p_ij = -T · d(z_i, z_j).
+
+    From "Latent Graph Inference using Product Manifolds" (arXiv 2211.16199), after Kazi et al. Sampling blocks the
+    task's gradient, so add `lgi.graph_loss` to your loss, or this layer will not learn.
+
+    Args:
+        in_channels: Features per node.
+        signature: The components of the manifold, such as "EHS".
+        k: Edges drawn per node.
+        dim: The dimension of each component.
+        hidden_channels: The width between the two layers of the embedding network.
+        layer: Those layers' kind: "GCN", "GAT" or "GATv2". Without `edge_index` they are linear.
+        activation: "elu", "relu" or "leaky_relu".
+        scale: Each component's initial scale.
+        scale_euclidean: Whether E has a learned scale too.
+        log_temperature: The initial t of T = exp(t).
+        log_temperature_limit: If given, t is clamped to ± this.
+        squared: Use d² in place of d.
+        allow_self: Let a node draw itself.
+        detach_input: Keep the graph loss from reaching the layers before this one.
+        sample_in_eval: If False, evaluation mode takes the k nearest nodes.
+        backend: As in `lgi.sample_neighbors`.
+        check_finite: Raise ValueError for a non-finite embedding. Off, a GPU never waits for the host, and the
+            trouble shows as a non-finite `log_prob`. On a CPU the check always runs.
+
+    Shapes: x [N, in_channels], edge_index [2, E], batch [N] -> `LatentGraph` with up to N·k edges.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        signature: str = "EHS",
+        k: int = 5,
+        *,
+        dim: int = 4,
+        hidden_channels: int = 16,
+        layer: str = "GCN",
+        activation: str = "elu",
+        scale: float = 0.5,
+        scale_euclidean: bool = True,
+        log_temperature: float = 4.0,
+        log_temperature_limit: float | None = None,
+        squared: bool = False,
+        allow_self: bool = False,
+        detach_input: bool = True,
+        sample_in_eval: bool = True,
+        backend: str = "auto",
+        check_finite: bool = True,
+    ) -> None:
+        super().__init__()
+        if k < 1:
+            raise ValueError(f"k must be at least 1; got {k}")
+        check_backend(backend)
+        self.in_channels = in_channels
+        self.k = k
+        self.initial_log_temperature = log_temperature
+        self.log_temperature_limit = log_temperature_limit
+        self.squared = squared
+        self.allow_self = allow_self
+        self.detach_input = detach_input
+        self.sample_in_eval = sample_in_eval
+        self.backend = backend
+        self.check_finite = check_finite
+        self.manifold = ProductManifold(signature, dim, scale, scale_euclidean=scale_euclidean)
+        self.hidden = make_layer(layer, in_channels, hidden_channels)
+        self.activation = make_activation(activation)
+        self.output = make_layer(layer, hidden_channels, self.manifold.tangent_dim)
+        self.log_temperature = nn.Parameter(torch.tensor(float(log_temperature)))
+
+    def reset_parameters(self) -> None:
+        for child in (self.manifold, self.hidden, self.output):
+            child.reset_parameters()  # type: ignore[operator]
+        nn.init.constant_(self.log_temperature, self.initial_log_temperature)
+
+    @property
+    def temperature(self) -> Tensor:
+        limit = self.log_temperature_limit
+        return (self.log_temperature if limit is None else self.log_temperature.clamp(-limit, limit)).exp()
+
+    def forward(
+        self, x: Tensor, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None, *, seed: int | None = None
+    ) -> LatentGraph:
+        """Draw a graph. Without `seed`, torch's global generator supplies one, so `torch.manual_seed` applies."""
+        graph = EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index
+        z = self.output(self.activation(self.hidden(x.detach() if self.detach_input else x, graph)), graph)
+        temperature = self.temperature
+        neighbors = self._draw(z, temperature, batch, seed)
+
+        padded = batch is not None or len(z) < self.k + (not self.allow_self)
+        distances = edge_lengths(z, neighbors.clamp_min(0) if padded else neighbors, self.manifold)
+        log_prob = -temperature * (distances.square() if self.squared else distances)
+        return LatentGraph(neighbors, log_prob.masked_fill(neighbors < 0, 0) if padded else log_prob, z, padded)
+
+    @torch.no_grad()
+    def _draw(self, z: Tensor, temperature: Tensor, batch: Tensor | None, seed: int | None) -> Tensor:
+        checked = self.check_finite or z.is_cpu
+        if checked:
+            require_samplable(z, self.manifold, temperature)
+        if not (self.training or self.sample_in_eval):
+            temperature = torch.full_like(temperature, LARGEST_TEMPERATURE, dtype=torch.float32)
+        drawn_seed = torch.randint(2**62, (), device=z.device) if seed is None else seed % 2**63
+        options = {"squared": self.squared, "allow_self": self.allow_self}
+        neighbors = draw_neighbors(z, self.manifold, self.k, temperature, drawn_seed, batch, self.backend, **options)
+        if checked or batch is not None or len(z) <= self.k:
+            return neighbors
+        return neighbors.clamp_min(0)  # a row of NaN draws nothing, yet its indices must be safe to use
+
+    def extra_repr(self) -> str:
+        return f"{self.in_channels}, k={self.k}"

@@ -1,0 +1,103 @@
+"""The forms of graph that a layer can diffuse over. `smooth` is GCN's D^-1/2 (A + I) D^-1/2 in each."""
+
+from functools import cached_property
+from typing import Any
+
+import torch
+from scipy import sparse
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+from torch.nn.functional import embedding_bag
+
+from lgi.kernels.scatter import scatter_rows
+from lgi.nn.sparse import SparseMatrix
+
+
+class EdgeList:
+    """Any graph, for one use."""
+
+    def __init__(self, edge_index: Tensor, num_nodes: int) -> None:
+        self.edge_index = edge_index
+        self.num_nodes = num_nodes
+
+    @cached_property
+    def normalized(self) -> tuple[Tensor, Tensor, Tensor]:
+        """Sources, targets and weights, with one self-loop that counts per node."""
+        loops = torch.arange(self.num_nodes, device=self.edge_index.device)
+        sources, targets = torch.cat([self.edge_index, loops.expand(2, -1)], dim=1)
+        counts = torch.cat([self.edge_index[0] != self.edge_index[1], torch.ones_like(loops, dtype=torch.bool)]).float()
+        scale = counts.new_zeros(self.num_nodes).index_add_(0, targets, counts).rsqrt()
+        return sources, targets, counts * scale[sources] * scale[targets]
+
+    def smooth(self, x: Tensor) -> Tensor:
+        sources, targets, weights = self.normalized
+        return torch.zeros_like(x).index_add_(0, targets, x.index_select(0, sources) * weights[:, None].to(x.dtype))
+
+
+class StaticGraph:
+    """A graph that serves many epochs, and so is worth compressing once."""
+
+    def __init__(self, edge_index: Tensor, num_nodes: int) -> None:
+        self.edge_index = edge_index
+        sources, targets, weights = (part.cpu().numpy() for part in EdgeList(edge_index, num_nodes).normalized)
+        matrix = sparse.coo_array((weights, (targets, sources)), shape=(num_nodes, num_nodes))
+        self._matrix = SparseMatrix(matrix, edge_index.device)
+
+    def smooth(self, x: Tensor) -> Tensor:
+        return self._matrix @ x
+
+
+class FixedDegreeGraph:
+    """Each node hears itself and a row of neighbours, so that gathers replace scatters.
+
+    `irregular` says that a row may hold -1 or the node itself; such entries are left out.
+    """
+
+    def __init__(self, neighbors: Tensor, *, irregular: bool) -> None:
+        own = torch.arange(len(neighbors), device=neighbors.device)[:, None]
+        self.sources = torch.cat([own, neighbors], dim=1)
+        self.absent: Tensor | None = None
+        if irregular:
+            self.absent = torch.cat([own < 0, (neighbors < 0) | (neighbors == own)], dim=1)
+            self.sources = torch.where(self.absent, own, self.sources)
+
+    @cached_property
+    def _weights(self) -> Tensor:
+        if self.absent is None:
+            return torch.full(self.sources.shape, 1 / self.sources.shape[1], device=self.sources.device)
+        present = (~self.absent).float()
+        scale = present.sum(dim=1).rsqrt()
+        return present * scale[:, None] * scale[self.sources]
+
+    def smooth(self, x: Tensor) -> Tensor:
+        if x.is_cpu and x.dtype == torch.float32:
+            return _WeightedGather.apply(x, self.sources, self._weights)
+        return (self.gather(x) * self._weights[..., None].to(x.dtype)).sum(dim=1)
+
+    def gather(self, x: Tensor) -> Tensor:
+        """[N, ...] -> [N, k + 1, ...]"""
+        return x.index_select(0, self.sources.flatten()).unflatten(0, self.sources.shape)
+
+    def attend(self, scores: Tensor, messages: Tensor) -> Tensor:
+        """The softmax of `scores` [N, k + 1] over each row, applied to gathered `messages` [N, k + 1, F]."""
+        if self.absent is not None:
+            scores = scores.masked_fill(self.absent, -torch.inf)
+        return (scores.softmax(dim=1)[..., None] * messages).sum(dim=1)
+
+
+class _WeightedGather(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, sources: Tensor, weights: Tensor) -> Tensor:
+        ctx.save_for_backward(sources, weights)
+        return embedding_bag(sources, x.detach().contiguous(), mode="sum", per_sample_weights=weights)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
+        sources, weights = ctx.saved_tensors
+        total = grad.new_zeros(grad.shape)
+        scatter_rows(grad.contiguous().numpy(), sources.numpy(), weights.numpy(), total.numpy())
+        return total, None, None
+
+
+Graph = EdgeList | StaticGraph | FixedDegreeGraph

@@ -1,0 +1,37 @@
+"""What a DDGM layer returns."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True, eq=False)
+class LatentGraph:
+    """One sampled graph, both as a table of neighbours and as PyG edges.
+
+    Attributes:
+        neighbors: int64 [N, k], each row in the order drawn; -1 where a node's graph has too few nodes.
+        neighbor_log_prob: [N, k], the unnormalised log p = -T·d of each draw; zero beside a -1.
+        embedding: [N, tangent_dim], the tangent vectors from which the graph was drawn.
+        padded: Whether `neighbors` may hold a -1.
+    """
+
+    neighbors: Tensor
+    neighbor_log_prob: Tensor
+    embedding: Tensor
+    padded: bool = True
+
+    @property
+    def edge_index(self) -> Tensor:
+        """[2, E]. Row 0 is the drawn neighbour and row 1 the node that drew it, which receives the message."""
+        nodes = torch.arange(len(self.neighbors), device=self.neighbors.device)[:, None].expand_as(self.neighbors)
+        return torch.stack([self._per_edge(self.neighbors), self._per_edge(nodes)])
+
+    @property
+    def log_prob(self) -> Tensor:
+        """[E], in the order of `edge_index`. Gradients reach the embedding, temperature and scales through it."""
+        return self._per_edge(self.neighbor_log_prob)
+
+    def _per_edge(self, table: Tensor) -> Tensor:
+        return table[self.neighbors >= 0] if self.padded else table.flatten()

@@ -1,0 +1,118 @@
+"""The paper's networks. The MLP, the GNNs and the latent-graph models share one architecture."""
+
+from dataclasses import fields
+from itertools import pairwise, zip_longest
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from lgi.errors import InputError, unknown
+from lgi.models import Model, parse_model
+from lgi.nn.conv import make_activation, make_layer
+from lgi.nn.ddgm import DDGM
+from lgi.nn.graphs import EdgeList, FixedDegreeGraph, Graph
+from lgi.nn.latent_graph import LatentGraph
+from lgi.nn.sparse import SparseMatrix
+from lgi.settings import NetworkSettings
+
+_DIRECTIONS = ("in", "out", "both")
+
+
+class Prediction(NamedTuple):
+    logits: Tensor  # [N, out_channels]
+    graphs: list[LatentGraph]  # one per module
+
+
+class Network(nn.Module):
+    """linear F→w | diffusion w→w→w/2→w/4 | linear w/4→w/4→outputs, with module m before diffusion layer m."""
+
+    def __init__(self, model: Model, in_channels: int, out_channels: int, settings: NetworkSettings) -> None:
+        super().__init__()
+        widths = [settings.width, settings.width, settings.width // 2, settings.width // 4]
+        if not 1 <= settings.modules < len(widths):
+            raise InputError(f"modules must be 1, 2 or 3; got {settings.modules}")
+        if settings.edge_direction not in _DIRECTIONS:
+            raise unknown("edge_direction", settings.edge_direction, _DIRECTIONS)
+        self.model = model
+        self.settings = settings
+        self.activation = make_activation(settings.activation)
+        self.dropout = nn.Dropout(settings.dropout)
+        self.encoder = nn.Linear(in_channels, widths[0])
+        self.layers = nn.ModuleList(make_layer(model.layer or "GCN", *pair) for pair in pairwise(widths))
+        self.head = nn.Sequential(nn.Linear(widths[-1], widths[-1]), self.activation, nn.Linear(widths[-1], out_channels))
+        self.samplers = nn.ModuleList()
+        if model.signature is not None and model.layer is not None:
+            embedding_width = 0
+            for width in widths[: settings.modules]:
+                sampler = _make_sampler(width + embedding_width, model.layer, model.signature, settings)
+                embedding_width = sampler.manifold.tangent_dim
+                self.samplers.append(sampler)
+
+    @property
+    def ddgms(self) -> list[DDGM]:
+        return [module for module in self.samplers if isinstance(module, DDGM)]
+
+    def forward(
+        self, x: Tensor | SparseMatrix, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None
+    ) -> Prediction:
+        if self.model.needs_graph and edge_index is None:
+            raise ValueError(f"{self.model.name} needs edge_index; without a graph use MLP or a dDGM* model")
+        graph = edge_index if self.model.needs_graph else None
+        if isinstance(graph, Tensor):
+            graph = EdgeList(graph, x.shape[0])
+        h = self.encoder(x) if isinstance(x, Tensor) else x @ self.encoder.weight.T + self.encoder.bias
+        h = self.activation(h)
+        latent: list[LatentGraph] = []
+        for layer, sampler in zip_longest(self.layers, self.samplers):
+            if sampler is not None:
+                latent.append(sampler(self._sampler_input(h, latent), graph, batch))
+                graph = self._diffusion_graph(latent[-1])
+            h = self.activation(layer(self.dropout(h), graph))
+        return Prediction(self.head(h), latent)
+
+    def _sampler_input(self, h: Tensor, earlier: list[LatentGraph]) -> Tensor:
+        return torch.cat([h, earlier[-1].embedding], dim=1) if earlier else h
+
+    def _diffusion_graph(self, latent: LatentGraph) -> Graph:
+        if self.settings.edge_direction == "in":
+            return FixedDegreeGraph(latent.neighbors, irregular=latent.padded or self.settings.allow_self)
+        edges = latent.edge_index.flip(0)
+        if self.settings.edge_direction == "both":
+            count = len(latent.neighbors)
+            pairs = torch.cat([edges[0] * count + edges[1], edges[1] * count + edges[0]]).unique()
+            edges = torch.stack([pairs // count, pairs % count])
+        return EdgeList(edges, len(latent.neighbors))
+
+
+def _make_sampler(in_channels: int, layer: str, signature: str, settings: NetworkSettings) -> DDGM:
+    return DDGM(
+        in_channels,
+        signature,
+        settings.k,
+        dim=settings.component_dim(signature),
+        hidden_channels=settings.width // 2,
+        layer=layer,
+        activation=settings.activation,
+        scale=settings.scale,
+        scale_euclidean=settings.scale_euclidean,
+        log_temperature=settings.log_temperature,
+        log_temperature_limit=settings.log_temperature_limit,
+        squared=settings.squared,
+        allow_self=settings.allow_self,
+        detach_input=settings.detach_input,
+        sample_in_eval=settings.sample_in_eval,
+        backend=settings.backend,
+    )
+
+
+def build_network(name: str, in_channels: int, out_channels: int, **settings: Any) -> Network:
+    """A network by its name in the paper, such as "GCN", "GCN-dDGM-EHS" or "GAT-dDGM*-EHH".
+
+    `settings` are the network settings of docs/settings.md. The module maps `(x, edge_index=None, batch=None)` to
+    `(logits, graphs)`, with one `LatentGraph` per dDGM module.
+    """
+    valid = [field.name for field in fields(NetworkSettings)]
+    for key in settings.keys() - valid:
+        raise unknown("setting", key, valid)
+    return Network(parse_model(name), in_channels, out_channels, NetworkSettings(**settings))

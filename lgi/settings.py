@@ -1,0 +1,75 @@
+"""Everything that decides a run's numbers, apart from its data, model and seed. Imports no torch.
+
+config/schemas/settings.yaml has each setting's meaning and range. A default here is part of every stored run's
+identity and must never change: to prefer another value, put it in a dataset's recipe.
+"""
+
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+from lgi.errors import InputError
+from lgi.models import Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class LatentLayerSettings:
+    k: int = 5
+    modules: int = 1
+    dim: int = 4
+    dim_counts: str = "component"
+    scale: float = 0.5
+    scale_euclidean: bool = True
+    log_temperature: float = 4.0
+    log_temperature_limit: float | None = None
+    squared: bool = False
+    allow_self: bool = False
+    detach_input: bool = True
+    sample_in_eval: bool = True
+    edge_direction: str = "in"
+    backend: str = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LatentTrainingSettings:
+    graph_loss_weight: float = 1.0
+    graph_loss_reduction: str = "mean"
+    graph_loss_term: str = "log_prob"
+    reward_beta: float = 0.9
+    selection_samples: int = 1
+    eval_samples: int = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(LatentLayerSettings):
+    width: int = 32
+    activation: str = "elu"
+    dropout: float = 0.0
+
+    def component_dim(self, signature: str) -> int:
+        if self.dim_counts == "component":
+            return self.dim
+        if self.dim % len(signature):
+            raise InputError(f"a total dim of {self.dim} does not divide among the components of {signature}")
+        return self.dim // len(signature)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(NetworkSettings, LatentTrainingSettings):
+    protocol: str = "cv10"
+    features: str = "raw"
+    epochs: int = 1000
+    patience: int | None = None
+    select_by: str = "score"
+    lr: float = 0.01
+    weight_decay: float = 0.0
+
+    def for_model(self, model: Model) -> "Settings":
+        """With whatever the model ignores at its default, so that a sweep over k trains one MLP."""
+        if model.signature is not None:
+            return self
+        unused: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
+        return replace(self, **unused)
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that are not at their default."""
+        return {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
