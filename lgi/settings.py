@@ -39,6 +39,9 @@ class LatentTrainingSettings:
     eval_samples: int = 10
 
 
+_LATENT_DEFAULTS: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
+
+
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(LatentLayerSettings):
     width: int = 32
@@ -63,12 +66,13 @@ class Settings(NetworkSettings, LatentTrainingSettings):
     lr: float = 0.01
     weight_decay: float = 0.0
 
+    @staticmethod
+    def affects(name: str, model: Model) -> bool:
+        return model.signature is not None or name not in _LATENT_DEFAULTS
+
     def for_model(self, model: Model) -> "Settings":
         """With whatever the model ignores at its default, so that a sweep over k trains one MLP."""
-        if model.signature is not None:
-            return self
-        unused: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
-        return replace(self, **unused)
+        return self if model.signature is not None else replace(self, **_LATENT_DEFAULTS)
 
     def changed(self) -> dict[str, Any]:
         """The settings that are not at their default."""

@@ -1,0 +1,8 @@
+type: object
+additionalProperties: false
+properties:
+  study: {type: [string, integer], description: "A name in config/studies, or the path of a study file."}
+  mirror: {type: [string, "null"], description: A folder searched before any download.}
+  device: {enum: [auto, cpu, cuda], description: Where to train.}
+  threads: {type: integer, minimum: 1, description: Threads per training job.}
+  redo: {enum: [nothing, other-code], description: Which finished runs to train again.}

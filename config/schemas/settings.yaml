@@ -1,0 +1,34 @@
+# Training settings: what a dataset's recipe and a study's experiment may set. Defaults are in lgi/settings.py.
+type: object
+additionalProperties: false
+properties:
+  protocol: {enum: [cv10, official], description: How nodes are split.}
+  features: {enum: [raw, row_sum, standardize], description: How input features are scaled.}
+  epochs: {type: integer, minimum: 1, maximum: 1000000, description: The most epochs to train.}
+  patience: {type: [integer, "null"], minimum: 1, description: Stop after this many epochs without a better one.}
+  select_by: {enum: [score, loss], description: The validation figure that picks the epoch.}
+  lr: {type: number, exclusiveMinimum: 0, description: Adam's learning rate.}
+  weight_decay: {type: number, minimum: 0, description: Adam's L2 penalty.}
+  width: {type: integer, minimum: 4, maximum: 8192, description: The first hidden width; the others follow from it.}
+  activation: {enum: [elu, relu, leaky_relu], description: The non-linearity.}
+  dropout: {type: number, minimum: 0, exclusiveMaximum: 1, description: Dropout before each diffusion layer.}
+  k: {type: integer, minimum: 1, maximum: 1000, description: Edges drawn per node.}
+  modules: {type: integer, minimum: 1, maximum: 3, description: dDGM modules in the network.}
+  dim: {type: integer, minimum: 1, maximum: 256, description: The dimension of the manifold.}
+  dim_counts: {enum: [component, total], description: Whether dim is each component's or is shared among them.}
+  scale: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, description: Each component's initial scale.}
+  scale_euclidean: {type: boolean, description: Whether E has a learned scale.}
+  log_temperature: {type: number, description: The initial t of T = exp(t).}
+  log_temperature_limit: {type: [number, "null"], exclusiveMinimum: 0, description: Clamp t to plus or minus this.}
+  squared: {type: boolean, description: Square the distance in log p.}
+  allow_self: {type: boolean, description: Let a node draw itself.}
+  detach_input: {type: boolean, description: Keep the graph loss from reaching earlier layers.}
+  sample_in_eval: {type: boolean, description: Whether evaluation samples or takes the nearest nodes.}
+  edge_direction: {enum: [in, out, both], description: Whether a node hears its draws or they hear it.}
+  backend: {enum: [auto, tree, dense, keops], description: The sampler.}
+  graph_loss_weight: {type: number, minimum: 0, description: The weight of the graph loss.}
+  graph_loss_reduction: {enum: [mean, sum], description: How it is reduced over training nodes and their edges.}
+  graph_loss_term: {enum: [log_prob, prob], description: Whether it weights log p or p.}
+  reward_beta: {type: number, minimum: 0, maximum: 1, description: The memory of the running reward.}
+  selection_samples: {type: integer, minimum: 1, maximum: 1000, description: Graphs averaged when scoring each epoch.}
+  eval_samples: {type: integer, minimum: 1, maximum: 1000, description: Graphs averaged for the reported scores.}

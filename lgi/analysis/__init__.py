@@ -1,0 +1,1 @@
+"""From run records to tables of numbers. Nothing here imports torch."""

@@ -1,0 +1,19 @@
+"""Our CSV files. Text that a spreadsheet would run as a formula is stored behind an apostrophe."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lgi.files import atomic
+
+# Columns that may hold what a user typed, and so stay text whatever they look like.
+_TEXT_COLUMNS = ("experiment", "dataset", "variant", "message", "data_hash", "source")
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with atomic(path) as draft:
+        table.replace(r"^(['=+\-@\t\r])", r"'\1", regex=True).to_csv(draft, index=False)
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, converters={column: lambda text: text.removeprefix("'") for column in _TEXT_COLUMNS})

@@ -1,0 +1,21 @@
+"""The mean and deviation of each table cell."""
+
+import pandas as pd
+
+CELL = ["experiment", "dataset", "model", "k", "variant"]
+MEASURES = ["val_score", "test_score", "last_test_score", "latent_homophily", "test_latent_homophily", "last_latent_homophily"]
+HIGHER_IS_BETTER = {"accuracy": True}
+
+
+def summarize(runs: pd.DataFrame) -> pd.DataFrame:
+    """One row per cell. The deviation is the population's, as the paper's appears to be.
+
+    `rank` orders the mean test scores within an experiment's dataset, as they are printed, so that ties share a place.
+    """
+    cells = runs.assign(ok=runs["status"] == "ok").groupby(CELL, sort=False, dropna=False)
+    counts = cells.agg(metric=("metric", "first"), runs=("ok", "size"), ok=("ok", "sum"))
+    spreads = cells[MEASURES].std(ddof=0).add_suffix("_std")
+    summary = pd.concat([counts, cells[MEASURES].mean(), spreads], axis=1).reset_index().astype({"k": "Int64"})
+    merit = summary["test_score"].round(4) * summary["metric"].map(HIGHER_IS_BETTER).map({True: 1, False: -1})
+    ranks = merit.groupby([summary["experiment"], summary["dataset"]]).rank(method="min", ascending=False)
+    return summary.assign(rank=ranks.astype("Int64"))

@@ -1,0 +1,111 @@
+"""Fetching a dataset's raw files from a mirror or the network. Nothing else in the package opens a connection."""
+
+import shutil
+import time
+from pathlib import Path
+
+import requests
+from tqdm import tqdm
+
+from lgi.datasets.catalogue import Dataset, RemoteFile
+from lgi.errors import InputError
+from lgi.files import atomic, file_sha256
+
+RETRY_PAUSES = (1.0, 4.0, 15.0)
+_TIMEOUT_SECONDS = 30
+
+
+class _TransientError(Exception):
+    """A failure that another try may get past."""
+
+
+def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
+    """Make `folder` hold all the dataset's files, verified, or leave it absent. What arrived is kept for next time."""
+    staging = folder.with_name(f".{folder.name}.partial")
+    staging.mkdir(parents=True, exist_ok=True)
+    for file in dataset.files:
+        target = staging / file.name
+        if target.exists() and file_sha256(target) in file.sha256:
+            continue
+        source = find_in_mirror(dataset, file, mirror)
+        if source is None:
+            _download(file, target)
+            continue
+        with atomic(target) as draft:
+            shutil.copyfile(source, draft)
+            verify(file, draft, source)
+    shutil.rmtree(folder, ignore_errors=True)
+    staging.rename(folder)
+    print(f"{dataset.name}: {len(dataset.files)} files verified")
+
+
+def find_in_mirror(dataset: Dataset, file: RemoteFile, mirror: Path | None) -> Path | None:
+    """A mirror has upstream's layout, or one folder per dataset as results/raw does."""
+    places = [mirror / file.path, mirror / dataset.name / file.name] if mirror else []
+    return next((place for place in places if place.is_file()), None)
+
+
+def verify(file: RemoteFile, path: Path, origin: object) -> None:
+    if (found := file_sha256(path)) not in file.sha256:
+        raise InputError(f"{file.name} from {origin} fails its checksum: expected {file.sha256[0]}, found {found}")
+
+
+def _download(file: RemoteFile, target: Path) -> None:
+    partial = target.with_name(f"{target.name}.part")
+    for pause in (*RETRY_PAUSES, None):
+        try:
+            _receive(file, partial)
+            break
+        except requests.exceptions.SSLError as error:
+            raise _failure(file, f"TLS failed: {error}") from None
+        except (requests.RequestException, _TransientError) as error:
+            if pause is None:
+                raise _failure(file, _cause(error)) from None
+            time.sleep(pause)
+    try:
+        verify(file, partial, file.url)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _receive(file: RemoteFile, partial: Path) -> None:
+    """Append to `partial` what it lacks, or start again if the server cannot resume."""
+    held = partial.stat().st_size if partial.exists() else 0
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {})
+    with requests.get(file.url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        status = f"HTTP {response.status_code} {response.reason}"
+        if response.status_code == 416:  # what we hold is no prefix of the file
+            partial.unlink(missing_ok=True)
+        if response.status_code in (408, 416, 429) or response.status_code >= 500:
+            raise _TransientError(status)
+        if not response.ok:
+            raise _failure(file, status)
+        if response.headers.get("Content-Type", "").startswith("text/html"):
+            raise _failure(file, "the server sent an HTML page, which cannot match the file's checksum")
+        held = held if response.status_code == 206 else 0
+        length = response.headers.get("Content-Length")
+        total = held + int(length) if length else None
+        with (
+            partial.open("ab" if held else "wb") as output,
+            tqdm(desc=file.name, initial=held, total=total, unit="B", unit_scale=True, mininterval=2) as progress,
+        ):
+            for chunk in response.iter_content(1 << 16):
+                progress.update(output.write(chunk))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the transfer was cut off"
+    if isinstance(error, requests.Timeout):
+        return f"no answer within {_TIMEOUT_SECONDS} s"
+    if isinstance(error, requests.ConnectionError):
+        return "no connection to the server"
+    return str(error)
+
+
+def _failure(file: RemoteFile, cause: str) -> InputError:
+    return InputError(
+        f"cannot download {file.name} from {file.url}: {cause}. "
+        f"Run again, or save it as DIR/{file.path} and add --config mirror=DIR"
+    )

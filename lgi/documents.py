@@ -1,0 +1,67 @@
+"""Reading YAML files and checking them against the schemas in config/schemas."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError, validators
+from referencing import Registry
+from referencing.jsonschema import DRAFT202012
+from ruamel.yaml import YAML, YAMLError
+
+from lgi.errors import InputError, unknown
+
+WORKFLOW_ROOT = Path(__file__).parent.parent
+CONFIG = WORKFLOW_ROOT / "config"
+_LARGEST_DOCUMENT = 2**20
+
+_Validator = validators.extend(
+    Draft202012Validator,
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine_many(
+        {
+            "integer": lambda _, value: type(value) is int,
+            "number": lambda _, value: type(value) in (int, float) and math.isfinite(value),
+        }
+    ),
+)
+
+
+def read_yaml(path: Path) -> Any:
+    """YAML 1.2, in which 1e-3 is a number and a repeated key is an error."""
+    if path.stat().st_size > _LARGEST_DOCUMENT:
+        raise InputError("larger than 1 MiB, the limit for a YAML file")
+    try:
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
+    except YAMLError as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+        cause = f"line {mark.line + 1}: {problem}" if mark else str(error)
+        raise InputError(f"not valid YAML: {' '.join(cause.split())}") from None
+
+
+@cache
+def schema(name: str) -> dict[str, Any]:
+    return read_yaml(CONFIG / "schemas" / f"{name}.yaml")
+
+
+def validate(content: Any, name: str) -> None:
+    """Raise one line about the first thing in `content` that the named schema forbids."""
+    registry: Registry = Registry().with_resource("settings.yaml", DRAFT202012.create_resource(schema("settings")))
+    errors = list(_Validator(schema(name), registry=registry).iter_errors(content))
+    if errors:
+        # A misspelt key also makes a required one missing; the misspelling is the cause.
+        error = min(errors, key=lambda error: error.validator != "additionalProperties")
+        place = ".".join(str(part) for part in error.absolute_path if isinstance(part, str))
+        raise InputError(f"{place}: {_explain(error)}" if place else _explain(error))
+
+
+def _explain(error: ValidationError) -> str:
+    rules: Any = error.schema
+    found: Any = error.instance
+    if error.validator == "additionalProperties":
+        return str(unknown("key", next(key for key in found if key not in rules["properties"]), rules["properties"]))
+    if error.validator == "enum":
+        return str(unknown("value", found, map(str, rules["enum"])))
+    if error.validator == "type" and rules["type"] == "object":
+        return f"expected lines of the form 'key: value'; got {'nothing' if found is None else repr(found)[:60]}"
+    return error.message

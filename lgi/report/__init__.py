@@ -1,0 +1,1 @@
+"""Tables, figures and the page. Nothing here imports torch."""

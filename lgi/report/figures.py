@@ -1,0 +1,54 @@
+"""All of a study's figures, as PNG files with an index that the page reads."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from lgi.datasets.catalogue import Dataset
+from lgi.datasets.nodes import NodeData
+from lgi.files import write_json
+from lgi.records import read_history
+from lgi.report.curves import curves_figure
+from lgi.report.drawings import MOST_NODES, evolution_figure
+from lgi.report.style import use_style
+from lgi.report.tables import label_cells
+from lgi.runs import prepared_path, record_path
+from lgi.study.plan import Experiment, Study
+
+INDEX = "index.json"
+
+
+def draw_figures(study: Study, runs: pd.DataFrame, folder: Path) -> None:
+    use_style()
+    folder.mkdir(parents=True, exist_ok=True)
+    index: list[dict[str, str]] = []
+    for experiment in study.experiments:
+        own = runs[runs["experiment"] == experiment.name]
+        finished = own.assign(label=label_cells(own))[own["status"] == "ok"]
+        for name, of_dataset in finished.groupby("dataset", sort=False):
+            for kind, caption, figure in _dataset_figures(experiment, study.datasets[name], of_dataset):
+                file = re.sub(r"[^\w-]", "_", f"{len(index) + 1:02}-{name[:40]}-{kind}") + ".png"
+                figure.savefig(folder / file)
+                index.append({"experiment": experiment.name, "kind": kind, "file": file, "caption": caption})
+                print(f"drew {file}")
+    write_json(folder / INDEX, index)
+
+
+def _dataset_figures(experiment: Experiment, dataset: Dataset, runs: pd.DataFrame) -> Iterator[tuple[str, str, Figure]]:
+    histories = {
+        label: [read_history(record_path(run_id)) for run_id in group["run_id"]]
+        for label, group in runs.groupby("label", sort=False)
+    }
+    curves = {label: [history.curves for history in group] for label, group in histories.items()}
+    caption = f"{dataset.title}: means over the finished runs, as far as half of them trained."
+    yield "curves", caption, curves_figure(dataset.title, curves)
+
+    data = NodeData.load(prepared_path(dataset.name, dataset.identity))
+    for model in experiment.drawn_models if len(data.y) <= MOST_NODES else []:
+        for run in runs[runs["model"] == model.name].head(1).itertuples():
+            title = f"{dataset.title}: {run.label}"
+            caption = f"{title}, with k = {int(run.k)} and seed {run.seed}. h is the homophily of the graph shown."
+            yield "graphs", caption, evolution_figure(title, data, histories[run.label][0].graphs)

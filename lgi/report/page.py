@@ -1,0 +1,78 @@
+"""The report: one HTML page that needs no other file."""
+
+import base64
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from lgi import __version__
+from lgi.datasets.nodes import NodeData
+from lgi.documents import WORKFLOW_ROOT
+from lgi.records import source_fingerprint
+from lgi.report.drawings import MOST_NODES
+from lgi.report.figures import INDEX
+from lgi.report.tables import Entry, Table, homophily_table, score_table
+from lgi.runs import prepared_path
+from lgi.study.plan import Experiment, Study
+
+
+def render_page(study: Study, runs: pd.DataFrame, summary: pd.DataFrame, figure_folder: Path) -> str:
+    titles = {name: dataset.title for name, dataset in study.datasets.items()}
+    facts = {}
+    for name, dataset in study.datasets.items():
+        data = NodeData.load(prepared_path(name, dataset.identity))
+        facts[name] = {"title": dataset.title, "credit": dataset.credit, "homophily": data.homophily, **data.counts}
+    homophily = {name: fact["homophily"] for name, fact in facts.items()}
+    figures = json.loads((figure_folder / INDEX).read_text())
+    for figure in figures:
+        figure["png"] = base64.b64encode((figure_folder / figure["file"]).read_bytes()).decode()
+
+    sections = []
+    for experiment in study.experiments:
+        cells = summary[summary["experiment"] == experiment.name]
+        latent = cells[cells["k"].notna()]
+        sections.append(
+            {
+                "name": experiment.name,
+                "scores": score_table(cells, titles),
+                "homophily": homophily_table(latent, titles, homophily) if len(latent) else None,
+                "settings": _settings_table(experiment, titles),
+                "figures": [figure for figure in figures if figure["experiment"] == experiment.name],
+            }
+        )
+    distinct = runs.drop_duplicates("run_id")
+    made = distinct[distinct["status"] != "missing"]
+    environment = Environment(
+        loader=FileSystemLoader(WORKFLOW_ROOT / "reports" / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("report.html").render(
+        study=study,
+        sections=sections,
+        datasets=facts.values(),
+        runs=len(distinct),
+        failures=distinct[distinct["status"] != "ok"].to_dict("records"),
+        other_code=int((made["source"] != source_fingerprint()).sum()),
+        minutes=made["seconds"].sum() / 60,
+        devices=sorted(set(made["device"])),
+        most_drawn_nodes=MOST_NODES,
+        version=__version__,
+        source=source_fingerprint(),
+    )
+
+
+def _settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:
+    values: dict[str, dict[str, dict[Any, None]]] = {}
+    for cell in experiment.cells:
+        for name, value in vars(cell.setup.settings).items():
+            if cell.setup.settings.affects(name, cell.setup.model):
+                values.setdefault(name, {}).setdefault(cell.setup.dataset, {})[value] = None
+    datasets = list(values["epochs"])
+    rows = {name: [Entry(", ".join(map(str, found[dataset]))) for dataset in datasets] for name, found in values.items()}
+    return Table("The settings of these runs.", [titles[name] for name in datasets], dict(sorted(rows.items())), "Setting")

@@ -1,0 +1,1 @@
+"""From config and a study file to a plan of jobs. Nothing here imports torch."""

@@ -1,0 +1,57 @@
+"""The workflow's configuration, checked and with its paths resolved."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lgi.documents import CONFIG, read_yaml, validate
+from lgi.errors import InputError, located, unknown
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    study_path: Path
+    mirror: Path | None
+    device: str
+    threads: int
+    redo: str
+
+
+def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
+    """Relative paths start where the command was typed or, failing that, in Snakemake's --directory."""
+    values = read_yaml(CONFIG / "config.yaml") | overrides
+    with located("config"):
+        validate(values, "config")
+        return Config(
+            study_path=_find_study(str(values["study"]), launch_folder),
+            mirror=_find_mirror(values["mirror"] or os.environ.get("LGI_MIRROR"), launch_folder),
+            device=values["device"],
+            threads=values["threads"],
+            redo=values["redo"],
+        )
+
+
+def _places(text: str, launch_folder: Path) -> list[Path]:
+    return [Path(os.path.abspath(folder / Path(text).expanduser())) for folder in (launch_folder, Path.cwd())]
+
+
+def _find_study(text: str, launch_folder: Path) -> Path:
+    built_in = {path.stem: path for path in sorted((CONFIG / "studies").glob("*.yaml"))}
+    if text.lower() in built_in:
+        return built_in[text.lower()]
+    for place in _places(text, launch_folder):
+        if place.is_file():
+            return place
+    if Path(text).suffix:
+        raise InputError(f"the study file {text!r} does not exist")
+    raise unknown("study", text, [*built_in, *(path.name for path in launch_folder.glob("*.y*ml"))])
+
+
+def _find_mirror(text: str | None, launch_folder: Path) -> Path | None:
+    if not text:
+        return None
+    for place in _places(text, launch_folder):
+        if place.is_dir():
+            return place
+    raise InputError(f"the mirror {text!r} is not a folder")

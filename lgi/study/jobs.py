@@ -1,0 +1,55 @@
+"""Training jobs and their receipts.
+
+Snakemake deletes a failed job's declared outputs. So a job declares only a receipt, and writes each seed's record
+elsewhere as soon as it has it.
+"""
+
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from lgi.files import short_hash
+from lgi.records import is_recorded, source_fingerprint
+from lgi.runs import RESULTS, Setup
+from lgi.study.plan import Study
+
+
+@dataclass(frozen=True)
+class Job:
+    setup: Setup
+    seeds: tuple[int, ...]
+    only_this_code: bool  # whether a record made by other code counts as not done
+
+    @property
+    def block(self) -> str:
+        first, last = self.seeds[0], self.seeds[-1]
+        name = f"seeds{first}-{last}"
+        if len(self.seeds) != last - first + 1:
+            name += f"-{short_hash(self.seeds)}"
+        return f"{name}-code{source_fingerprint()}" if self.only_this_code else name
+
+    @property
+    def receipt(self) -> Path:
+        return RESULTS / "jobs" / self.setup.key / f"{self.block}.done"
+
+
+def plan_jobs(study: Study, *, only_this_code: bool) -> dict[str, Job]:
+    """The study's jobs by receipt. Each run is in one job, however many experiments show it."""
+    setups: dict[str, tuple[Setup, set[int]]] = {}
+    for experiment in study.experiments:
+        for cell in experiment.cells:
+            setups.setdefault(cell.setup.key, (cell.setup, set()))[1].update(experiment.seeds)
+    jobs = []
+    for setup, seeds in setups.values():
+        size = study.datasets[setup.dataset].seeds_per_job
+        blocks = groupby(sorted((seed // size, seed) for seed in seeds), key=itemgetter(0))
+        jobs += [Job(setup, tuple(seed for _, seed in block), only_this_code) for _, block in blocks]
+    return {str(job.receipt): job for job in jobs}
+
+
+def void_stale_receipts(jobs: dict[str, Job]) -> None:
+    """Remove each receipt whose records have gone, so that deleting a record is enough to redo its run."""
+    for job in jobs.values():
+        if job.receipt.exists() and not all(is_recorded(job.setup.record_path(seed)) for seed in job.seeds):
+            job.receipt.unlink(missing_ok=True)

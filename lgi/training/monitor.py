@@ -1,0 +1,71 @@
+"""The curves of a run and its best weights so far, kept on the device so that an epoch never waits for the host."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
+
+from lgi.nn.network import Network
+from lgi.settings import Settings
+from lgi.training.learner import Losses
+
+
+class Monitor:
+    def __init__(self, network: Network, settings: Settings) -> None:
+        self.network = network
+        self.settings = settings
+        self._parameters = list(network.parameters())
+        self._best_weights = parameters_to_vector(self._parameters).detach().clone()
+        device = self._best_weights.device
+        self._names: list[str] = []
+        self._rows = torch.empty(0, device=device)
+        self._epoch = torch.zeros(1, dtype=torch.int64, device=device)
+        self._best_epoch = torch.zeros_like(self._epoch)
+        self._best_score = torch.tensor(-torch.inf, device=device)
+        self._best_loss = torch.tensor(torch.inf, device=device)
+        self._finite = torch.tensor(True, device=device)
+
+    @torch.no_grad()
+    def observe(self, losses: Losses, scores: dict[str, Tensor]) -> None:
+        """Note an epoch, before its update. The choice of epoch reads validation figures only."""
+        values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
+        if not self._names:
+            self._names = list(values)
+            self._rows = self._rows.new_zeros(self.settings.epochs, len(values))
+        self._rows.index_copy_(0, self._epoch, torch.stack(list(values.values()))[None])
+        self._epoch += 1
+        self._finite &= (losses.task + losses.graph).isfinite()
+
+        score, loss = scores["val_score"], scores["val_loss"]
+        better = loss < self._best_loss
+        if self.settings.select_by == "score":
+            better = (score > self._best_score) | ((score == self._best_score) & better)
+        if better.is_cpu and not better:
+            return
+        weights = parameters_to_vector(self._parameters)
+        bests = (self._best_weights, self._best_epoch, self._best_score, self._best_loss)
+        for best, now in zip(bests, (weights, self._epoch, score, loss), strict=True):
+            torch.where(better, now, best, out=best)
+
+    def _geometry(self) -> dict[str, Tensor]:
+        values = {}
+        for number, ddgm in enumerate(self.network.ddgms, start=1):
+            values[f"temperature.{number}"] = ddgm.temperature
+            components = zip(ddgm.manifold.signature, ddgm.manifold.scales, strict=True)
+            values |= {f"scale.{number}.{kind}{place}": scale for place, (kind, scale) in enumerate(components, start=1)}
+        return values
+
+    @property
+    def best_epoch(self) -> int:
+        return int(self._best_epoch)
+
+    @property
+    def finite(self) -> bool:
+        return bool(self._finite)
+
+    def restore_best(self) -> None:
+        vector_to_parameters(self._best_weights.clone(), self._parameters)
+
+    def curves(self) -> dict[str, np.ndarray]:
+        rows = self._rows[: int(self._epoch)].cpu().numpy()
+        return {name: rows[:, column] for column, name in enumerate(self._names)}

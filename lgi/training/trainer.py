@@ -1,0 +1,98 @@
+"""Full-graph training of one run."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from lgi.errors import NonFiniteError
+from lgi.models import Model
+from lgi.nn.network import Network
+from lgi.records import History, Result
+from lgi.settings import Settings
+from lgi.training.learner import Learner
+from lgi.training.monitor import Monitor
+from lgi.training.scores import score
+from lgi.training.task import NodeTask
+
+CHECK_EVERY = 10  # epochs between looks at divergence and patience; each look makes a GPU wait
+_SNAPSHOT_EPOCHS = (1, 5, 10, 100, 500)
+
+
+class Outcome(NamedTuple):
+    result: Result
+    history: History
+    network: Network  # with the weights of the chosen epoch
+
+
+def train(
+    task: NodeTask, model: Model, settings: Settings, seed: int, progress: Callable[[int], object] = lambda epoch: None
+) -> Outcome:
+    started = time.perf_counter()
+    with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
+        torch.manual_seed(seed)
+        learner = Learner(task, model, settings)
+        monitor = Monitor(learner.network, settings)
+        graphs: dict[int, Tensor] = {}
+        try:
+            _run_epochs(learner, monitor, graphs, progress)
+            result = _conclude(learner, monitor)
+        except NonFiniteError as error:
+            result = Result(status="diverged", message=str(error))
+    curves = monitor.curves()
+    result = replace(result, epochs_run=len(curves.get("task_loss", ())), seconds=time.perf_counter() - started)
+    return Outcome(result, History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}), learner.network)
+
+
+def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
+    """Predict, take note, update. Returns the neighbours that the last module drew."""
+    settings = learner.settings
+    prediction = learner.predict()
+    losses = learner.losses(prediction)
+    same_in_eval = settings.dropout == 0 and settings.sample_in_eval and settings.selection_samples == 1
+    monitor.observe(losses, score(learner.task, [prediction] if same_in_eval else learner.evaluate(settings.selection_samples)))
+    learner.update(losses)
+    return prediction.graphs[-1].neighbors if prediction.graphs else None
+
+
+def _run_epochs(learner: Learner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]) -> None:
+    settings = learner.settings
+    for epoch in range(1, settings.epochs + 1):
+        neighbors = run_epoch(learner, monitor)
+        stop = epoch == settings.epochs
+        if stop or epoch % CHECK_EVERY == 0:
+            if not monitor.finite:
+                raise NonFiniteError(f"the loss was not finite by epoch {epoch}")
+            stop |= settings.patience is not None and epoch - monitor.best_epoch >= settings.patience
+            progress(epoch)
+        if neighbors is not None and (stop or epoch in _SNAPSHOT_EPOCHS):
+            graphs[epoch] = neighbors.clone()
+        if stop:
+            return
+
+
+def _conclude(learner: Learner, monitor: Monitor) -> Result:
+    last = _final_scores(learner)
+    monitor.restore_best()
+    best = _final_scores(learner)
+    return Result(
+        status="ok",
+        best_epoch=monitor.best_epoch,
+        val_score=best["val_score"],
+        test_score=best["test_score"],
+        last_test_score=last["test_score"],
+        latent_homophily=best.get("latent_homophily"),
+        test_latent_homophily=best.get("test_latent_homophily"),
+        last_latent_homophily=last.get("latent_homophily"),
+    )
+
+
+def _final_scores(learner: Learner) -> dict[str, float]:
+    """On fresh graphs: the draw that made an epoch look best was partly luck."""
+    scores = score(learner.task, learner.evaluate(learner.settings.eval_samples))
+    if not scores["val_loss"].isfinite():
+        raise NonFiniteError("the trained network's output is not finite")
+    return {name: round(value.item(), 7) for name, value in scores.items()}

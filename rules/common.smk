@@ -1,0 +1,65 @@
+"""Checks the config and the study before any job exists, and holds the rules' input functions."""
+
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+sys.path.insert(0, str(ROOT))
+
+from lgi.errors import one_line_errors
+from lgi.records import source_fingerprint
+from lgi.study.config import load_config
+from lgi.study.jobs import plan_jobs, void_stale_receipts
+from lgi.study.plan import load_study
+
+with one_line_errors():
+    CONFIG = load_config(config, Path(workflow.workdir_init))
+    STUDY = load_study(CONFIG.study_path)
+JOBS = plan_jobs(STUDY, only_this_code=CONFIG.redo == "other-code")
+if workflow.is_main_process:
+    void_stale_receipts(JOBS)
+
+RESULTS = f"results/{STUDY.name}"
+REPORTS = f"reports/{STUDY.name}"
+
+# What says where things are, and decides no result, goes by environment: as a param, a change would rerun jobs.
+uses_conda = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+os.environ.update(
+    LGI_PYTHON="python" if uses_conda else sys.executable,
+    LGI_STUDY=str(CONFIG.study_path),
+    LGI_MIRROR=str(CONFIG.mirror or ""),
+    LGI_DEVICE=CONFIG.device,
+    LGI_ROOT=str(ROOT),
+    PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])),
+)
+
+
+wildcard_constraints:
+    dataset="[^/.][^/]*",
+    identity=r"\w+",
+    model=r"[\w-]+",
+    digest="[0-9a-f]+",
+    block=r"seeds[\w-]+",
+
+
+def command(script, arguments):
+    """The shell line that runs scripts/<script>.py, with its output on the screen and in the log."""
+    return f'"$LGI_PYTHON" -u "$LGI_ROOT/scripts/{script}.py" {arguments} 2>&1 | tee {{log:q}}'
+
+
+def raw_files(wildcards):
+    return [f"results/raw/{wildcards.dataset}"] if STUDY.datasets[wildcards.dataset].files else []
+
+
+def prepared_datasets():
+    return [f"results/data/{dataset.name}/{dataset.identity}.npz" for dataset in STUDY.datasets.values()]
+
+
+def job_for(wildcards):
+    return JOBS["results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)]
+
+
+def report_sources():
+    """The report is cheap, so unlike the runs it follows every edit to the code that makes it."""
+    return sorted([*ROOT.glob("lgi/report/*.py"), *ROOT.glob("lgi/analysis/*.py"), *ROOT.glob("reports/templates/*")])

@@ -1,0 +1,33 @@
+rule train:
+    input:
+        # The digest already covers the data's identity, so preparing it again changes nothing.
+        data=lambda wildcards: ancient(str(job_for(wildcards).setup.data_path)),
+    output:
+        receipt=touch("results/jobs/{dataset}/{model}/{digest}/{block}.done"),
+    log:
+        "results/logs/train/{dataset}/{model}/{digest}/{block}.log",
+    conda:
+        "../envs/lgi.yaml"
+    threads: CONFIG.threads
+    params:
+        setup=lambda wildcards: job_for(wildcards).setup.to_json(),
+        seeds=lambda wildcards: list(job_for(wildcards).seeds),
+        redo=lambda wildcards: "--redo-other-code" * job_for(wildcards).only_this_code,
+    shell:
+        command("train", '{params.setup:q} {params.seeds} {params.redo} --device "$LGI_DEVICE" --threads {threads}')
+
+
+rule collect:
+    input:
+        receipts=list(JOBS),
+    output:
+        runs=f"{RESULTS}/runs.csv",
+    log:
+        f"results/logs/{STUDY.name}/collect.log",
+    localrule: True
+    conda:
+        "../envs/lgi.yaml"
+    params:
+        study=STUDY.digest,
+    shell:
+        command("collect", '"$LGI_STUDY" {output.runs:q}')

@@ -1,0 +1,15 @@
+from pathlib import Path
+
+from lgi.analysis.spreadsheet import read_csv
+from lgi.report.figures import draw_figures
+from lgi.scripting import run_script
+from lgi.study.plan import load_study
+
+
+def main(study: Path, runs: Path, folder: Path) -> None:
+    """Draw a study's figures."""
+    draw_figures(load_study(study), read_csv(runs), folder)
+
+
+if __name__ == "__main__":
+    run_script(main)
