@@ -8,14 +8,15 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from lgi.geometry.manifold import ProductManifold
-from lgi.kernels.edge_lengths import LARGEST_NORM, measure_edges, polar_form, spread_slopes
+from lgi.kernels.edge_lengths import LARGEST_NORM, edge_kernels, polar_form
 from lgi.kernels.jit import component_kinds, share_threads
 
 
 def edge_lengths(z: Tensor, neighbors: Tensor, manifold: ProductManifold) -> Tensor:
     """`manifold.distance(z[i], z[neighbors[i, r]])` as [N, k], for indices that are all valid."""
-    if z.is_cpu and z.dtype == torch.float32 and len(z) and z.detach().abs().max() * manifold.dim**0.5 < LARGEST_NORM:
-        return _FusedLengths.apply(z, manifold.scales, neighbors, manifold.signature)
+    fits_kernel = z.is_cpu and z.dtype == torch.float32 and len(z) > 0
+    if fits_kernel and np.abs(z.numpy(force=True)).max() * manifold.dim**0.5 < LARGEST_NORM:
+        return _FusedLengths.apply(z, manifold.scales.float(), neighbors, manifold.signature)
     return manifold.distance(z[:, None], z.index_select(0, neighbors.flatten()).unflatten(0, neighbors.shape))
 
 
@@ -24,21 +25,21 @@ class _FusedLengths(torch.autograd.Function):
     def forward(ctx: Any, z: Tensor, scales: Tensor, neighbors: Tensor, signature: str) -> Tensor:
         share_threads()
         kinds = component_kinds(signature)
-        parts = z.detach().contiguous().numpy().reshape(len(z), len(kinds), -1)
-        squares = torch.empty(*neighbors.shape, len(kinds))
-        slopes = torch.empty(*neighbors.shape, len(kinds), 2, parts.shape[2])
-        neighbors = neighbors.contiguous()
-        measure_edges(parts, polar_form(parts, kinds), kinds, neighbors.numpy(), squares.numpy(), slopes.numpy())
-        lengths = (squares @ scales.square()).sqrt_()
-        ctx.save_for_backward(scales, neighbors, squares, slopes, lengths)
+        parts = np.ascontiguousarray(z.numpy(force=True)).reshape(len(z), len(kinds), -1)
+        ctx.ends = np.array(neighbors.numpy(), order="C")
+        squares = z.new_empty(*neighbors.shape, len(kinds))
+        ctx.slopes = np.empty((*squares.shape, 2, parts.shape[2]), np.float32)
+        edge_kernels(parts.shape[2]).measure(parts, polar_form(parts, kinds), kinds, ctx.ends, squares.numpy(), ctx.slopes)
+        lengths = torch.mv(squares.flatten(0, 1), scales.square()).sqrt_().view(neighbors.shape)
+        ctx.save_for_backward(scales, squares, lengths)
         return lengths
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, None, None]:
-        scales, neighbors, squares, slopes, lengths = ctx.saved_tensors
-        per_length = (grad / lengths).masked_fill_(lengths == 0, 0)
-        weights = per_length[..., None] * scales.square()
-        gradient = np.zeros((len(neighbors), len(scales), slopes.shape[-1]), np.float32)
-        spread_slopes(slopes.numpy(), neighbors.numpy(), weights.contiguous().numpy(), gradient)
-        return torch.from_numpy(gradient).flatten(1), per_length.flatten() @ squares.flatten(0, 1) * scales, None, None
+        scales, squares, lengths = ctx.saved_tensors
+        per_edge = (grad / lengths).masked_fill_(lengths == 0, 0).contiguous()
+        total = np.zeros((len(squares), len(scales), ctx.slopes.shape[-1]), np.float32)
+        edge_kernels(total.shape[2]).spread(ctx.slopes, ctx.ends, per_edge.numpy(), scales.square().numpy(), total)
+        scale_gradient = torch.mv(squares.flatten(0, 1).T, per_edge.flatten()) * scales
+        return torch.from_numpy(total.reshape(len(total), -1)), scale_gradient, None, None

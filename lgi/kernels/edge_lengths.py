@@ -8,6 +8,9 @@ This holds at the origin too, with p = 0.
 """
 
 import math
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numba import prange
@@ -50,33 +53,68 @@ def _fill_polar(v: np.ndarray, kind: int, polar: np.ndarray) -> None:
     polar[dim + _SINE], polar[dim + _COSINE], polar[dim + _RATIO] = sine, cosine, sine / norm if norm > 0 else 1.0
 
 
-@kernel
-def measure_edges(
-    parts: np.ndarray, polar: np.ndarray, kinds: np.ndarray, neighbors: np.ndarray, squares: np.ndarray, slopes: np.ndarray
-) -> None:
-    """Fill `squares` [N, k, components] with d_c², and `slopes` [N, k, components, 2, dim] with d_c ∂d_c at each end."""
-    for node in prange(len(neighbors)):
-        _measure_row(parts, polar, kinds, np.int64(node), neighbors[node], squares[node], slopes[node])
+class EdgeKernels(NamedTuple):
+    measure: Callable[..., None]
+    spread: Callable[..., None]
+
+
+@cache
+def edge_kernels(dim: int) -> EdgeKernels:
+    """Compiled for one dimension: loops of a few steps cost several times more when their length is unknown."""
+
+    def measure(
+        parts: np.ndarray,
+        polar: np.ndarray,
+        kinds: np.ndarray,
+        neighbors: np.ndarray,
+        squares: np.ndarray,
+        slopes: np.ndarray,
+    ) -> None:
+        """Fill `squares` [N, k, C] with d_c², and `slopes` [N, k, C, 2, dim] with d_c ∂d_c at each end."""
+        for node in prange(len(neighbors)):
+            _measure_row(parts, polar, kinds, np.int64(node), neighbors[node], squares[node], slopes[node], dim)
+
+    def spread(
+        slopes: np.ndarray, neighbors: np.ndarray, per_edge: np.ndarray, per_component: np.ndarray, total: np.ndarray
+    ) -> None:
+        """Add each edge's slopes, times both weights, to `total` [N, C, dim] at its two ends."""
+        for node in range(len(neighbors)):
+            for rank in range(neighbors.shape[1]):
+                other = np.uint64(neighbors[node, rank])
+                for component in range(len(per_component) if per_edge[node, rank] != 0 else 0):
+                    weight = per_edge[node, rank] * per_component[component]
+                    for axis in range(dim):
+                        total[node, component, axis] += weight * slopes[node, rank, component, 0, axis]
+                        total[other, component, axis] += weight * slopes[node, rank, component, 1, axis]
+
+    return EdgeKernels(kernel(measure, variant=dim), kernel(spread, variant=dim))
 
 
 @routine
 def _measure_row(
-    parts: np.ndarray, polar: np.ndarray, kinds: np.ndarray, node: int, row: np.ndarray, squares: np.ndarray, slopes: np.ndarray
+    parts: np.ndarray,
+    polar: np.ndarray,
+    kinds: np.ndarray,
+    node: int,
+    row: np.ndarray,
+    squares: np.ndarray,
+    slopes: np.ndarray,
+    dim: int,
 ) -> None:
     for component in range(len(kinds)):
         for rank in range(len(row)):
             other, slope = np.uint64(row[rank]), slopes[rank, component]
             if kinds[component] == EUCLIDEAN:
-                square = _flat_edge(parts[node, component], parts[other, component], slope)
+                square = _flat_edge(parts[node, component], parts[other, component], slope, dim)
             else:
-                square = _curved_edge(polar[node, component], polar[other, component], kinds[component], slope)
+                square = _curved_edge(polar[node, component], polar[other, component], kinds[component], slope, dim)
             squares[rank, component] = square
 
 
 @routine
-def _flat_edge(u: np.ndarray, v: np.ndarray, slope: np.ndarray) -> float:
+def _flat_edge(u: np.ndarray, v: np.ndarray, slope: np.ndarray, dim: int) -> float:
     square = 0.0
-    for axis in range(len(u)):
+    for axis in range(dim):
         gap = np.float64(u[axis]) - v[axis]
         slope[0, axis], slope[1, axis] = gap, -gap
         square += gap * gap
@@ -89,15 +127,13 @@ def _chord(p: float, q: float) -> float:
 
 
 @routine
-def _curved_edge(p: np.ndarray, q: np.ndarray, kind: int, slope: np.ndarray) -> float:
-    dim = np.uint64(slope.shape[1])
-    at = slope.shape[1]
-    sine_a, cosine_a, sine_b, cosine_b = p[at + _SINE], p[at + _COSINE], q[at + _SINE], q[at + _COSINE]
+def _curved_edge(p: np.ndarray, q: np.ndarray, kind: int, slope: np.ndarray, dim: int) -> float:
+    sine_a, cosine_a, sine_b, cosine_b = p[dim + _SINE], p[dim + _COSINE], q[dim + _SINE], q[dim + _COSINE]
     half_chord = 0.0
     for axis in range(dim):
         half_chord += _chord(p[axis], q[axis]) ** 2 / 2
     if kind == HYPERBOLIC:
-        rise, fall = p[at + _GROWTH] * q[at + _DECAY], p[at + _DECAY] * q[at + _GROWTH]
+        rise, fall = p[dim + _GROWTH] * q[dim + _DECAY], p[dim + _DECAY] * q[dim + _GROWTH]
         sine_gap = (rise - fall) * (rise + fall) / 2
         s = (rise - fall) ** 2 / 4 + sine_a * sine_b * half_chord / 2
         sine_d = 2 * math.sqrt(s * (1 + s))
@@ -113,7 +149,7 @@ def _curved_edge(p: np.ndarray, q: np.ndarray, kind: int, slope: np.ndarray) -> 
         if apart > together:
             distance = math.pi - distance
     factor = distance / sine_d if sine_d > 0 else 0.0
-    across_p, across_q = factor * p[at + _RATIO] * sine_b, factor * q[at + _RATIO] * sine_a
+    across_p, across_q = factor * p[dim + _RATIO] * sine_b, factor * q[dim + _RATIO] * sine_a
     along_p = factor * (cosine_a * sine_b * half_chord + sine_gap) - across_p * half_chord
     along_q = factor * (cosine_b * sine_a * half_chord - sine_gap) - across_q * half_chord
     for axis in range(dim):
@@ -121,16 +157,3 @@ def _curved_edge(p: np.ndarray, q: np.ndarray, kind: int, slope: np.ndarray) -> 
         slope[0, axis] = along_p * p[axis] + across_p * chord
         slope[1, axis] = along_q * q[axis] - across_q * chord
     return distance * distance
-
-
-@kernel
-def spread_slopes(slopes: np.ndarray, neighbors: np.ndarray, weights: np.ndarray, gradient: np.ndarray) -> None:
-    """Add each edge's slopes, times `weights` [N, k, components], to `gradient` [N, components, dim] at its ends."""
-    for node in range(len(neighbors)):
-        for rank in range(neighbors.shape[1]):
-            other = np.uint64(neighbors[node, rank])
-            for component in range(weights.shape[2]):
-                weight = weights[node, rank, component]
-                for axis in range(gradient.shape[2]):
-                    gradient[node, component, axis] += weight * slopes[node, rank, component, 0, axis]
-                    gradient[other, component, axis] += weight * slopes[node, rank, component, 1, axis]

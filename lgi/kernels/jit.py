@@ -20,9 +20,9 @@ _PROCESSOR = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatt
 _CACHE_TAG = hashlib.sha256(_SOURCES + _PROCESSOR.encode()).hexdigest()[:10]
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], variant: object = "") -> Any:
     """An entry point, cached on disk. Its `numba.prange` loops run on the threads that `share_threads` allows."""
-    function.__qualname__ += f"_{_CACHE_TAG}"
+    function.__qualname__ += f"{variant}_{_CACHE_TAG}"
     # Only explicit loops: numba would also start threads for each small array expression.
     automatic = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
     parallel = dict.fromkeys(automatic, False) if "prange" in function.__code__.co_names else False

@@ -10,6 +10,7 @@ from lgi.kernels.lane_math import Lanes, arc, log
 from lgi.kernels.lanes import WIDTH, full, load, repeat, sqrt, store, where
 
 EXTRA_FEATURES = 3
+_COVARIANCE_SAMPLES = 128
 
 
 @kernel
@@ -47,6 +48,24 @@ def _describe_point(
             features[target + axis] = stretch * v[source + axis]
             flat[column + axis] = scale * flat_stretch * v[source + axis]
         column += dim
+
+
+@kernel
+def sample_covariance(flat: np.ndarray) -> np.ndarray:
+    """The lower triangle of the covariance of some evenly spaced points, summed in a fixed order."""
+    width, count = flat.shape[1], 0
+    sums, products = np.zeros(width), np.zeros((width, width))
+    for point in range(0, len(flat), max(1, len(flat) // _COVARIANCE_SAMPLES)):
+        count += 1
+        for row in range(width):
+            offset = np.float64(flat[point, row]) - flat[0, row]
+            sums[row] += offset
+            for column in range(row + 1):
+                products[row, column] += offset * (np.float64(flat[point, column]) - flat[0, column])
+    for row in range(width):
+        for column in range(row + 1):
+            products[row, column] = (products[row, column] - sums[row] * sums[column] / count) / count
+    return products
 
 
 @kernel

@@ -42,13 +42,16 @@ def build_forest(starts: np.ndarray, flat: np.ndarray, axes: int, features: np.n
         _aligned(first_leaf[-1], features.shape[1], WIDTH),
         _aligned(first_node[-1], axes, 2, WIDTH),
     )
-    _fill(*forest, flat, features)
+    _fill_leaves(starts, first_leaf, forest.order, flat, forest.flat)
+    _fill_leaves(starts, first_leaf, forest.order, features, forest.features)
+    forest.boxes.fill(0)  # unused lanes are read, and a stray subnormal would be slow
+    _fill_boxes(starts, first_leaf, first_node, forest.flat, forest.boxes)
     return forest
 
 
 def _aligned(*shape: int) -> np.ndarray:
     """An array that starts on a cache line, so that no vector straddles two."""
-    return torch.empty(shape, dtype=torch.float32).numpy()
+    return torch.empty(*map(int, shape), dtype=torch.float32, device="cpu").numpy()
 
 
 @routine
@@ -175,31 +178,33 @@ def _select(entries: np.ndarray, cut: int) -> None:
 
 
 @kernel
-def _fill(
-    starts: np.ndarray,
-    first_leaf: np.ndarray,
-    first_node: np.ndarray,
-    order: np.ndarray,
-    leaf_flat: np.ndarray,
-    leaf_features: np.ndarray,
-    boxes: np.ndarray,
-    flat: np.ndarray,
-    features: np.ndarray,
+def _fill_leaves(
+    starts: np.ndarray, first_leaf: np.ndarray, order: np.ndarray, table: np.ndarray, leaves: np.ndarray
 ) -> None:
-    graph_of = np.empty(first_leaf[-1], np.int64)
+    for leaf in prange(len(leaves)):
+        start, end = _leaf_range(starts, first_leaf, np.int64(leaf))
+        _copy_by_column(table, order[start:end], leaves[leaf])
+
+
+@routine
+def _leaf_range(starts: np.ndarray, first_leaf: np.ndarray, leaf: int) -> tuple[int, int]:
+    """A leaf's first position and the end of its graph, which bisection finds."""
+    graph, beyond = 0, len(starts) - 1
+    while beyond - graph > 1:
+        middle = (graph + beyond) // 2
+        graph, beyond = (middle, beyond) if first_leaf[middle] <= leaf else (graph, middle)
+    return starts[graph] + (leaf - first_leaf[graph]) * WIDTH, starts[graph + 1]
+
+
+@kernel
+def _fill_boxes(
+    starts: np.ndarray, first_leaf: np.ndarray, first_node: np.ndarray, leaves: np.ndarray, boxes: np.ndarray
+) -> None:
     for graph in range(len(starts) - 1):
-        graph_of[first_leaf[graph] : first_leaf[graph + 1]] = graph
-    boxes[:] = 0
-    for leaf in prange(len(graph_of)):
-        owner = graph_of[leaf]
-        index = leaf - first_leaf[owner]
-        members = order[starts[owner] + index * WIDTH : starts[owner + 1]]
-        _copy_by_column(flat, members, leaf_flat[leaf])
-        _copy_by_column(features, members, leaf_features[leaf])
-        for axis in range(leaf_flat.shape[1]):
-            column = load(leaf_flat[leaf], axis * WIDTH)
-            _set_box(boxes[first_node[owner] + index // WIDTH, axis], index % WIDTH, column, column)
-    for graph in range(len(starts) - 1):
+        for index in range(first_leaf[graph + 1] - first_leaf[graph]):
+            for axis in range(leaves.shape[1]):
+                column = load(leaves[first_leaf[graph] + index], axis * WIDTH)
+                _set_box(boxes[first_node[graph] + index // WIDTH, axis], index % WIDTH, column, column)
         _enclose_nodes(boxes[first_node[graph] : first_node[graph + 1]], starts[graph + 1] - starts[graph])
 
 

@@ -40,6 +40,31 @@ class Law(NamedTuple):
     seed: np.uint64
 
 
+class Seeker(NamedTuple):
+    """One query, in its own graph's tree."""
+
+    flat: np.ndarray
+    features: np.ndarray
+    exclude: int
+    stream: np.uint64
+    slack: np.float32  # how far rounding may have moved its flat coordinates
+    members: np.ndarray  # the tree's points, in order
+    first_leaf: int
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory."""
+
+    level_starts: np.ndarray  # the first node of each level of the tree
+    bounds: np.ndarray  # by level, for the children of the block that the walk is in
+    noises: np.ndarray
+    leaf_uniforms: np.ndarray  # by leaf of the present node
+    leaf_bounds: np.ndarray
+    key_parts: np.ndarray
+    best: np.ndarray
+    best_keys: np.ndarray
+
+
 def search(forest: Forest, queries: Queries, law: Law, k: int, threads: int) -> tuple[np.ndarray, np.ndarray]:
     """Each query's draws and their keys, padded with -1 and infinity."""
     shape = (len(queries.order), k)
@@ -76,102 +101,141 @@ def _search(  # numba cannot pass tuples of arrays into a parallel loop
         forest = Forest(starts, first_leaf, first_node, order, leaf_flat, leaf_features, boxes)
         queries = Queries(query_order, graph, exclude, flat, features)
         law = Law(kinds, scales, dim, temperature, squared, seed)
-        scratch = np.empty((3, _LEVELS, WIDTH), np.float32)
-        path = np.empty(_LEVELS, np.int64)
-        best = np.empty(indices.shape[1], np.int64)
-        best_keys = np.empty(indices.shape[1], np.float64)
+        k = indices.shape[1]
+        scratch = Scratch(
+            np.empty(_LEVELS, np.int64),
+            np.empty((_LEVELS, WIDTH), np.float32),
+            np.empty((_LEVELS, WIDTH), np.float32),
+            np.empty((WIDTH, WIDTH), np.float32),
+            np.empty(WIDTH, np.float32),
+            np.empty((2, WIDTH), np.float32),
+            np.empty(k, np.int64),
+            np.empty(k, np.float64),
+        )
         for turn in range(np.int64(thread) * _QUERIES_PER_TURN, len(query_order), threads * _QUERIES_PER_TURN):
             for query in query_order[turn : turn + _QUERIES_PER_TURN]:
-                _answer(forest, queries, law, query, scratch, path, best, best_keys)
-                for rank in range(len(best)):
-                    indices[query, rank], keys[query, rank] = best[rank], best_keys[rank]
+                _answer(forest, queries, law, query, scratch, indices[query], keys[query])
 
 
 @routine
 def _answer(
-    forest: Forest,
-    queries: Queries,
-    law: Law,
-    query: int,
-    scratch: np.ndarray,
-    level_starts: np.ndarray,
-    best: np.ndarray,
-    best_keys: np.ndarray,
+    forest: Forest, queries: Queries, law: Law, query: int, scratch: Scratch, indices: np.ndarray, keys: np.ndarray
 ) -> None:
-    """Walk one tree depth first, always into the child with the least bound."""
-    for rank in range(len(best)):
-        best[rank], best_keys[rank] = -1, np.inf
-    graph = queries.graph[query]
+    for rank in range(len(indices)):
+        scratch.best[rank], scratch.best_keys[rank] = -1, np.inf
+    graph, flat = queries.graph[query], queries.flat[query]
     start, count = forest.starts[graph], forest.starts[graph + 1] - forest.starts[graph]
-    if count == 0:
-        return
-    top = root_level(count)
-    level_starts[2] = forest.first_node[graph]
-    for level in range(2, top):
-        level_starts[level + 1] = level_starts[level] + blocks(count, level)
-
-    flat, features, exclude = queries.flat[query], queries.features[query], queries.exclude[query]
-    axes, first_leaf = forest.flat.shape[1], forest.first_leaf[graph]
     slack = np.float32(_ROUNDING)
-    for axis in range(axes):
+    for axis in range(len(flat)):
         slack += np.float32(_ROUNDING) * abs(flat[axis])
-    bounds, noises, exact = scratch[0], scratch[1], scratch[2]
-    stream = mix(mix(law.seed, 0), query)
-    limit = np.float32(np.inf)
+    scratch.level_starts[2] = forest.first_node[graph]
+    for level in range(2, root_level(count)):
+        scratch.level_starts[level + 1] = scratch.level_starts[level] + blocks(count, level)
+    if count:
+        stream = mix(mix(law.seed, 0), query)
+        members, exclude = forest.order[start : start + count], queries.exclude[query]
+        seeker = Seeker(flat, queries.features[query], exclude, stream, slack, members, forest.first_leaf[graph])
+        _walk(forest, seeker, law, scratch)
+    for rank in range(len(indices)):
+        indices[rank], keys[rank] = scratch.best[rank], scratch.best_keys[rank]
 
-    level, block = top, 0
-    noise = np.float32(least(exponentials(uniforms(stream))) * WIDTH / count)  # the least of 16 is Exp(1) / 16
+
+@routine
+def _walk(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch) -> None:
+    """Depth first, always into the child with the least bound."""
+    count = len(seeker.members)
+    level = top = root_level(count)
+    block, limit = 0, np.float32(np.inf)
+    noise = np.float32(least(exponentials(uniforms(seeker.stream))) * WIDTH / count)  # the least of 16 is Exp(1) / 16
     while True:
-        size = min(count - (block << LEVEL_BITS * level), 1 << LEVEL_BITS * level)
-        u = _child_uniforms(stream, level, block, size)
-        span = 1 << LEVEL_BITS * (level - 1)
-        used = lane_numbers() < blocks(size, level - 1)
-        last = blocks(size, level - 1) - 1
-        shares = where(lane_numbers() == last, np.float32(1) / np.float32(size - last * span), np.float32(1) / np.float32(span))
-        child_noises = noise + exponentials(u) * shares
-        gaps = _squared_box_gaps(forest.boxes, (level_starts[level] + block) * axes * 2 * WIDTH, flat, axes)
-        child_bounds = where(used, log_floor(child_noises) + _least_energy(gaps, slack, law), np.inf)
-        store(noises, level * WIDTH, child_noises)
+        bounds = _bound_children(forest, seeker, law, scratch, level, block, noise)
+        if level == 2:
+            limit = _search_leaves(forest, seeker, law, scratch, block, bounds, limit)
+            bounds = full(np.inf)
+        while not least(bounds) < limit:
+            if level == top:
+                return
+            level, block = level + 1, block >> LEVEL_BITS
+            bounds = load(scratch.bounds, level * WIDTH)
+        lane = _least_lane(bounds)
+        store(scratch.bounds, level * WIDTH, where(lane_numbers() == lane, np.inf, bounds))
+        noise = scratch.noises[level, lane]
+        level, block = level - 1, block * WIDTH + lane
 
-        while True:
-            bound = least(child_bounds)
-            if not bound < limit:
-                if level == top:
-                    return
-                level, block = level + 1, block >> LEVEL_BITS
-                child_bounds = load(bounds, level * WIDTH)
-                continue
-            lane = trailing_zeros(bitmask(child_bounds == bound))
-            child_bounds = where(lane_numbers() == lane, np.inf, child_bounds)
-            child, noise = block * WIDTH + lane, noises[level, lane]
-            if level > 2:
-                store(bounds, level * WIDTH, child_bounds)
-                level, block = level - 1, child
-                break
 
-            members = min(count - child * WIDTH, WIDTH)
-            leaf = first_leaf + child
-            u = _child_uniforms(stream, 1, child, members)
-            gaps = squared_gaps(forest.flat, leaf * axes * WIDTH, flat, 0, axes)
-            # u never exceeds the exponential made from it.
-            hopeful = bitmask(log_floor(noise + u) + _least_energy(gaps, slack, law) < limit) & (1 << members) - 1
-            if hopeful:
-                at = leaf * forest.features.shape[1] * WIDTH
-                squared = squared_distances(forest.features, at, features, law.kinds, law.scales, law.dim)
-                energy = (squared if law.squared else sqrt(squared)) * law.temperature
-                log_noise = log(noise + exponentials(u))
-                store(exact, 0, energy)
-                store(exact, WIDTH, log_noise)
-                hopeful &= bitmask(energy + log_noise < limit)
-                while hopeful:
-                    member = trailing_zeros(hopeful)
-                    hopeful &= hopeful - 1
-                    point = forest.order[start + child * WIDTH + member]
-                    if point != exclude:
-                        # Added in float64, so that noise still orders equal distances at any temperature.
-                        _offer(best, best_keys, point, np.float64(exact[0, member]) + np.float64(exact[1, member]))
-                worst = best_keys[len(best) - 1]
-                limit = np.float32(worst + (abs(worst) + 1) * _ROUNDING)
+@routine
+def _bound_children(
+    forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, level: int, block: int, noise: np.float32
+) -> Lanes:
+    """Draw the least noise in each child of a block whose least is `noise`, and bound each child's keys."""
+    span = 1 << LEVEL_BITS * (level - 1)
+    size = min(len(seeker.members) - block * WIDTH * span, WIDTH * span)
+    last = blocks(size, level - 1) - 1
+    shares = where(lane_numbers() == last, np.float32(1) / np.float32(size - last * span), np.float32(1) / np.float32(span))
+    noises = noise + exponentials(_child_uniforms(seeker.stream, level, block, size)) * shares
+    store(scratch.noises, level * WIDTH, noises)
+    axes = forest.flat.shape[1]
+    gaps = _squared_box_gaps(forest.boxes, (scratch.level_starts[level] + block) * axes * 2 * WIDTH, seeker.flat, axes)
+    return where(last < lane_numbers(), np.inf, log_floor(noises) + _least_energy(gaps, seeker.slack, law))
+
+
+@routine
+def _search_leaves(
+    forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, node: int, bounds: Lanes, limit: np.float32
+) -> np.float32:
+    """Screen a node's leaves in a loop with no branch to mispredict, then settle the hopeful ones, best first."""
+    while least(bounds) < limit:
+        # Until there is a limit, take one leaf at a time.
+        chosen = bounds < limit if limit < np.inf else bounds == least(bounds)
+        bounds, pending = where(chosen, np.inf, bounds), bitmask(chosen)
+        store(scratch.leaf_bounds, 0, full(np.inf))
+        while pending:
+            lane = trailing_zeros(pending)
+            pending &= pending - 1
+            scratch.leaf_bounds[lane] = _screen_leaf(forest, seeker, law, scratch, node * WIDTH + lane)
+        leaf_bounds = load(scratch.leaf_bounds, 0)
+        while least(leaf_bounds) < limit:
+            lane = _least_lane(leaf_bounds)
+            leaf_bounds = where(lane_numbers() == lane, np.inf, leaf_bounds)
+            limit = _settle_leaf(forest, seeker, law, scratch, node * WIDTH + lane, limit)
+    return limit
+
+
+@routine
+def _screen_leaf(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, leaf: int) -> np.float32:
+    """A bound on the leaf's keys from its points' own noise and flat coordinates."""
+    axes, lane = forest.flat.shape[1], leaf & WIDTH - 1
+    u = _child_uniforms(seeker.stream, 1, leaf, min(len(seeker.members) - leaf * WIDTH, WIDTH))
+    store(scratch.leaf_uniforms, lane * WIDTH, u)
+    gaps = squared_gaps(forest.flat, (seeker.first_leaf + leaf) * axes * WIDTH, seeker.flat, 0, axes)
+    # u never exceeds the exponential made from it.
+    return least(log_floor(repeat(scratch.noises, 2 * WIDTH + lane) + u) + _least_energy(gaps, seeker.slack, law))
+
+
+@routine
+def _settle_leaf(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, leaf: int, limit: np.float32) -> np.float32:
+    """Offer the leaf's points by their exact keys, and return the new limit."""
+    at, lane = (seeker.first_leaf + leaf) * forest.features.shape[1] * WIDTH, leaf & WIDTH - 1
+    squared = squared_distances(forest.features, at, seeker.features, law.kinds, law.scales, law.dim)
+    energy = (squared if law.squared else sqrt(squared)) * law.temperature
+    log_noise = log(repeat(scratch.noises, 2 * WIDTH + lane) + exponentials(load(scratch.leaf_uniforms, lane * WIDTH)))
+    store(scratch.key_parts, 0, energy)
+    store(scratch.key_parts, WIDTH, log_noise)
+    hopeful = bitmask(energy + log_noise < limit) & (1 << min(len(seeker.members) - leaf * WIDTH, WIDTH)) - 1
+    while hopeful:
+        member = np.uint64(trailing_zeros(hopeful))
+        hopeful &= hopeful - 1
+        point = seeker.members[np.uint64(leaf * WIDTH) + member]
+        # Added in float64, so that noise still orders equal distances at any temperature.
+        key = np.float64(scratch.key_parts[0, member]) + np.float64(scratch.key_parts[1, member])
+        _offer(scratch.best, scratch.best_keys, point, np.inf if point == seeker.exclude else key)
+    worst = scratch.best_keys[len(scratch.best) - 1]
+    return np.float32(worst + (abs(worst) + 1) * _ROUNDING)
+
+
+@routine
+def _least_lane(values: Lanes) -> int:
+    return trailing_zeros(bitmask(values == least(values)))
 
 
 @routine
@@ -200,9 +264,10 @@ def _least_energy(squared_gap: Lanes, slack: np.float32, law: Law) -> Lanes:
 
 @routine
 def _offer(best: np.ndarray, best_keys: np.ndarray, point: int, key: float) -> None:
-    rank = len(best) - 1
-    if key < best_keys[rank]:
-        while rank > 0 and key < best_keys[rank - 1]:
-            best[rank], best_keys[rank] = best[rank - 1], best_keys[rank - 1]
-            rank -= 1
-        best[rank], best_keys[rank] = point, key
+    """Insert into the sorted list, by exchanges that need no branch."""
+    for rank in range(len(best)):
+        held = best_keys[rank]
+        exchange = (best[rank] ^ point) & -np.int64(key < held)
+        best[rank] ^= exchange
+        point ^= exchange
+        best_keys[rank], key = min(held, key), max(held, key)

@@ -1,5 +1,6 @@
 """The way in to every backend: checks, batches and the choice of backend."""
 
+import math
 import operator
 from importlib import import_module
 from importlib.util import find_spec
@@ -54,21 +55,14 @@ def sample_neighbors(
     return draw_neighbors(z, manifold, k, temperature, seed, batch, backend, squared=squared, allow_self=allow_self)
 
 
-@torch.no_grad()
-def is_samplable(z: Tensor, manifold: ProductManifold, temperature: Tensor) -> Tensor:
-    """Whether the numbers are in range, as a tensor, so that a GPU need not wait for the answer."""
-    fine = manifold.scales.isfinite().all().to(z.device) & ((temperature >= 0) & (temperature < torch.inf)).all()
-    return fine & (z.abs().max().float() <= LARGEST_COORDINATE) if z.numel() else fine
-
-
 def require_samplable(z: Tensor, manifold: ProductManifold, temperature: Tensor) -> None:
-    if is_samplable(z, manifold, temperature):
-        return
-    if not manifold.scales.isfinite().all():
+    if any(math.isnan(logit) for logit in manifold.scale_logits.tolist()):
         raise NonFiniteError("the manifold's scales must be finite")
-    if not ((temperature >= 0) & temperature.isfinite()).all():
+    if not all(0 <= value < math.inf for value in temperature.flatten().tolist()):
         raise NonFiniteError(f"temperature must be finite and not negative; got {temperature.tolist()}")
-    raise NonFiniteError(f"z must be finite and at most {LARGEST_COORDINATE:g} in size; got {z.abs().max().item()}")
+    largest = z.detach().abs().max().item() if z.numel() else 0
+    if not largest <= LARGEST_COORDINATE:
+        raise NonFiniteError(f"z must be finite and at most {LARGEST_COORDINATE:g} in size; got {largest}")
 
 
 def check_backend(backend: str) -> None:
@@ -132,9 +126,8 @@ def draw_neighbors(
 
 
 def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Tensor, batch: Tensor | None) -> None:
-    if z.dim() != 2:
+    if z.dim() != 2 or z.shape[1] != manifold.tangent_dim:
         raise ValueError(f"z must have shape [nodes, {manifold.tangent_dim}]; got {tuple(z.shape)}")
-    manifold.split(z)
     if operator.index(k) < 1:
         raise ValueError(f"k must be at least 1; got {k}")
     if temperature.numel() != 1:

@@ -6,12 +6,12 @@ from torch import Tensor
 
 from lgi.kernels.jit import component_kinds, share_threads
 from lgi.kernels.lanes import WIDTH
-from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate
+from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
 from lgi.kernels.tree_build import build_forest
 from lgi.kernels.tree_search import Law, Queries, search
 from lgi.sampling.problem import Draws, Problem
 
-_AXIS_SAMPLES = 256
+_NEGLIGIBLE_ENERGY = 0.25  # in units of T·d
 
 
 def draw(problem: Problem) -> Draws:
@@ -25,10 +25,10 @@ def draw(problem: Problem) -> Draws:
         np.uint64(int(problem.seed)),
     )
     features, flat = _describe(problem.references, problem.signature, law)
-    axes = _principal_axes(flat)
+    axes, useful = _principal_axes(flat, law)
     flat = _rotated(flat, axes)
     starts, graph = _graphs(problem)
-    forest = build_forest(starts, flat, len(axes), features)
+    forest = build_forest(starts, flat, useful, features)
     if problem.queries is problem.references:
         order = forest.order
     else:
@@ -51,15 +51,17 @@ def _describe(z: Tensor, signature: str, law: Law) -> tuple[np.ndarray, np.ndarr
     return features, flat
 
 
-def _principal_axes(flat: np.ndarray) -> np.ndarray:
-    """A rotation after which boxes fit the points closely, padded with zero columns to whole vectors."""
-    sample = flat[:: max(1, len(flat) // _AXIS_SAMPLES)].astype(np.float64)
-    sample -= sample.mean(axis=0)
-    # einsum sums in one order, whereas BLAS's order, and so the tree, could depend on its threads.
-    _, vectors = np.linalg.eigh(np.einsum("ni,nj->ij", sample, sample))
+def _principal_axes(flat: np.ndarray, law: Law) -> tuple[np.ndarray, int]:
+    """A rotation after which boxes fit the points closely, and how many of its axes are worth reading.
+
+    Leaving an axis out only loosens the bounds. The matrix has zero columns up to a whole number of vectors.
+    """
+    variances, vectors = np.linalg.eigh(sample_covariance(flat))
+    lost = np.sqrt(2 * np.abs(variances).cumsum())
+    useful = max(1, int((lost * law.temperature > _NEGLIGIBLE_ENERGY).sum()))
     axes = np.zeros((len(vectors), -(-len(vectors) // WIDTH) * WIDTH), np.float32)
     axes[:, : len(vectors)] = vectors[:, ::-1]
-    return axes
+    return axes, useful
 
 
 def _rotated(flat: np.ndarray, axes: np.ndarray) -> np.ndarray:

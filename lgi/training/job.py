@@ -33,6 +33,7 @@ def device_name(device: torch.device) -> str:
 
 def run_seeds(setup: Setup, seeds: list[int], device: torch.device) -> None:
     data, settings = NodeData.load(setup.data_path), setup.settings
+    torch.set_flush_denormal(True)  # weight decay breeds subnormal numbers, which are slow
     data_hash = data.content_hash()
     versions = {name: version(name) for name in ("torch", "torch-geometric", "numba", "numpy")}
     for seed in seeds:

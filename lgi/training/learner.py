@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from lgi.models import Model
 from lgi.nn.graph_loss import RunningReward, graph_loss
@@ -26,8 +27,12 @@ class Learner:
         for ddgm in self.network.ddgms:
             ddgm.check_finite = False  # the trainer finds divergence in the curves
         self.reward = RunningReward(len(task.train), settings.reward_beta).to(task.device)
+        # The parameters become views of one vector, so that a step or a snapshot is one operation.
+        self._parameters = list(self.network.parameters())
+        self.weights = parameters_to_vector(self._parameters).detach()
+        vector_to_parameters(self.weights, self._parameters)
         self.optimizer = torch.optim.Adam(
-            self.network.parameters(), lr=settings.lr, weight_decay=settings.weight_decay, fused=True
+            [self.weights], lr=settings.lr, weight_decay=settings.weight_decay, fused=True, capturable=self.weights.is_cuda
         )
 
     def predict(self) -> Prediction:
@@ -40,13 +45,14 @@ class Learner:
         task_loss = cross_entropy(logits, task.train_labels)
         if not prediction.graphs:
             return Losses(task_loss, torch.zeros_like(task_loss))
-        delta = self.reward(logits.argmax(dim=1) == task.train_labels)
+        delta = self.reward(logits.detach().max(dim=1).indices == task.train_labels)
         options = {"reduction": settings.graph_loss_reduction, "term": settings.graph_loss_term}
         return Losses(task_loss, graph_loss(prediction.graphs, delta, task.train, **options))
 
     def update(self, losses: Losses) -> None:
-        self.optimizer.zero_grad()
-        torch.add(losses.task, losses.graph, alpha=self.settings.graph_loss_weight).backward()
+        loss = torch.add(losses.task, losses.graph, alpha=self.settings.graph_loss_weight)
+        gradients = torch.autograd.grad(loss, self._parameters, materialize_grads=True)
+        self.weights.grad = torch.cat([gradient.flatten() for gradient in gradients])
         self.optimizer.step()
 
     @torch.no_grad()

@@ -3,19 +3,16 @@
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from lgi.nn.network import Network
-from lgi.settings import Settings
-from lgi.training.learner import Losses
+from lgi.training.learner import Learner, Losses
 
 
 class Monitor:
-    def __init__(self, network: Network, settings: Settings) -> None:
-        self.network = network
-        self.settings = settings
-        self._parameters = list(network.parameters())
-        self._best_weights = parameters_to_vector(self._parameters).detach().clone()
+    def __init__(self, learner: Learner) -> None:
+        self.network = learner.network
+        self.settings = learner.settings
+        self._weights = learner.weights
+        self._best_weights = learner.weights.clone()
         device = self._best_weights.device
         self._names: list[str] = []
         self._rows = torch.empty(0, device=device)
@@ -23,7 +20,6 @@ class Monitor:
         self._best_epoch = torch.zeros_like(self._epoch)
         self._best_score = torch.tensor(-torch.inf, device=device)
         self._best_loss = torch.tensor(torch.inf, device=device)
-        self._finite = torch.tensor(True, device=device)
 
     @torch.no_grad()
     def observe(self, losses: Losses, scores: dict[str, Tensor]) -> None:
@@ -34,7 +30,6 @@ class Monitor:
             self._rows = self._rows.new_zeros(self.settings.epochs, len(values))
         self._rows.index_copy_(0, self._epoch, torch.stack(list(values.values()))[None])
         self._epoch += 1
-        self._finite &= (losses.task + losses.graph).isfinite()
 
         score, loss = scores["val_score"], scores["val_loss"]
         better = loss < self._best_loss
@@ -42,9 +37,8 @@ class Monitor:
             better = (score > self._best_score) | ((score == self._best_score) & better)
         if better.is_cpu and not better:
             return
-        weights = parameters_to_vector(self._parameters)
         bests = (self._best_weights, self._best_epoch, self._best_score, self._best_loss)
-        for best, now in zip(bests, (weights, self._epoch, score, loss), strict=True):
+        for best, now in zip(bests, (self._weights, self._epoch, score, loss), strict=True):
             torch.where(better, now, best, out=best)
 
     def _geometry(self) -> dict[str, Tensor]:
@@ -61,10 +55,10 @@ class Monitor:
 
     @property
     def finite(self) -> bool:
-        return bool(self._finite)
+        return bool(self._rows[: int(self._epoch), :2].isfinite().all())  # the two losses
 
     def restore_best(self) -> None:
-        vector_to_parameters(self._best_weights.clone(), self._parameters)
+        self._weights.copy_(self._best_weights)
 
     def curves(self) -> dict[str, np.ndarray]:
         rows = self._rows[: int(self._epoch)].cpu().numpy()

@@ -16,22 +16,19 @@ def score(task: NodeTask, predictions: list[Prediction]) -> dict[str, Tensor]:
         logits = predictions[0].logits
     else:
         logits = torch.stack([each.logits.log_softmax(dim=1) for each in predictions]).logsumexp(dim=0)
-    right = (logits.argmax(dim=1) == task.y).float()
-    scores = {
-        "train_score": right.index_select(0, task.train).mean(),
-        "val_score": right.index_select(0, task.validation).mean(),
-        "test_score": right.index_select(0, task.test).mean(),
-        "val_loss": cross_entropy(logits.index_select(0, task.validation), task.y.index_select(0, task.validation)),
-    }
+    right = (logits.max(dim=1).indices == task.y).float()
+    train, validation, test, _ = torch.mv(task.membership, right) / task.sizes
+    val_loss = cross_entropy(logits.index_select(0, task.validation), task.validation_labels)
+    scores = {"train_score": train, "val_score": validation, "test_score": test, "val_loss": val_loss}
     if predictions[0].graphs:
-        counts = torch.stack([_count_edges(each.graphs[-1], task.y) for each in predictions])
-        scores["latent_homophily"] = torch.div(*counts.sum(dim=(0, 2)))
-        scores["test_latent_homophily"] = torch.div(*counts.index_select(2, task.test).sum(dim=(0, 2)))
+        alike, edges = sum(_count_edges(each.graphs[-1], task) for each in predictions)  # type: ignore[misc]
+        _, _, scores["test_latent_homophily"], scores["latent_homophily"] = alike / edges
     return scores
 
 
-def _count_edges(graph: LatentGraph, labels: Tensor) -> Tensor:
-    """[2, N]: for each node, its edges to nodes of its own class, and all its edges. A node drawing itself is neither."""
+def _count_edges(graph: LatentGraph, task: NodeTask) -> Tensor:
+    """[2, sets of nodes]: their edges to nodes of their own class, and all their edges, self-edges left out."""
     neighbors = graph.neighbors
-    counted = (neighbors >= 0) & (neighbors != torch.arange(len(neighbors), device=neighbors.device)[:, None])
-    return torch.stack([(labels.take(neighbors) == labels[:, None]) & counted, counted]).sum(dim=2)
+    counted = (neighbors >= 0) & (neighbors != task.nodes[:, None])
+    alike = (task.y.take(neighbors) == task.y[:, None]) & counted
+    return (task.membership @ torch.stack([alike, counted]).float()).sum(dim=2)

@@ -23,5 +23,10 @@ class NodeTask:
         if data.edge_index is not None:
             self.graph = StaticGraph(torch.from_numpy(data.edge_index).to(device), len(data.y))
         self.train, self.validation, self.test = (torch.from_numpy(nodes).to(device) for nodes in split)
-        self.train_labels = self.y[self.train]
+        self.train_labels, self.validation_labels = self.y[self.train], self.y[self.validation]
+        self.nodes = torch.arange(len(self.y), device=device)
+        # One row each for the training, validation, test and all nodes, so that one product scores them all.
+        sets = (self.train, self.validation, self.test, self.nodes)
+        self.membership = torch.stack([torch.isin(self.nodes, nodes) for nodes in sets]).float()
+        self.sizes = self.membership.sum(dim=1)
         self.device = device

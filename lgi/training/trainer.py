@@ -35,7 +35,7 @@ def train(
     with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
         torch.manual_seed(seed)
         learner = Learner(task, model, settings)
-        monitor = Monitor(learner.network, settings)
+        monitor = Monitor(learner)
         graphs: dict[int, Tensor] = {}
         try:
             _run_epochs(learner, monitor, graphs, progress)
