@@ -25,7 +25,7 @@ cora:
   official_splits: 1
   seeds_per_job: 5
   recipes:
-    all: &homophilic {features: row_sum, weight_decay: 1.0e-4, epochs: 1500}
+    all: &homophilic {weight_decay: 1.0e-4, epochs: 1500}
   files:
     - url: https://github.com/kimiyoung/planetoid/raw/master/data
       folder: planetoid

@@ -60,7 +60,9 @@ class History:
 @cache
 def source_fingerprint() -> str:
     package = Path(__file__).parent
-    return short_hash([file_sha256(path) for part in _NUMERICAL_SOURCES for path in sorted((package / part).glob("*.py"))])
+    return short_hash(
+        [file_sha256(path) for part in _NUMERICAL_SOURCES for path in sorted((package / part).glob("*.py"))]
+    )
 
 
 def write_record(path: Path, record: Record, history: History) -> None:

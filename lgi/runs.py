@@ -26,7 +26,9 @@ class Setup:
     @cached_property
     def digest(self) -> str:
         """Leaves out settings at their default, so that adding a setting renames no run."""
-        changed = {name: float(value) if type(value) is int else value for name, value in self.settings.changed().items()}
+        changed = {
+            name: float(value) if type(value) is int else value for name, value in self.settings.changed().items()
+        }
         return short_hash([_IDENTITY_VERSION, self.dataset, self.data_identity, self.model.name, changed])
 
     @property

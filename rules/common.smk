@@ -1,4 +1,4 @@
-"""Checks the config and the study before any job exists, and holds the rules' input functions."""
+# Checks the config and the study before any job exists, and holds the rules' input functions.
 
 import os
 import sys

@@ -16,4 +16,6 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def read_csv(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, converters={column: lambda text: text.removeprefix("'") for column in _TEXT_COLUMNS})
+    table = pd.read_csv(path, dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+    texts = table.columns.intersection(_TEXT_COLUMNS)
+    return table.assign(**{column: table[column].fillna("").str.removeprefix("'") for column in texts})

@@ -3,7 +3,14 @@
 import pandas as pd
 
 CELL = ["experiment", "dataset", "model", "k", "variant"]
-MEASURES = ["val_score", "test_score", "last_test_score", "latent_homophily", "test_latent_homophily", "last_latent_homophily"]
+MEASURES = [
+    "val_score",
+    "test_score",
+    "last_test_score",
+    "latent_homophily",
+    "test_latent_homophily",
+    "last_latent_homophily",
+]
 HIGHER_IS_BETTER = {"accuracy": True}
 
 

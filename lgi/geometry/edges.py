@@ -29,7 +29,9 @@ class _FusedLengths(torch.autograd.Function):
         ctx.ends = np.array(neighbors.numpy(), order="C")
         squares = z.new_empty(*neighbors.shape, len(kinds))
         ctx.slopes = np.empty((*squares.shape, 2, parts.shape[2]), np.float32)
-        edge_kernels(parts.shape[2]).measure(parts, polar_form(parts, kinds), kinds, ctx.ends, squares.numpy(), ctx.slopes)
+        edge_kernels(parts.shape[2]).measure(
+            parts, polar_form(parts, kinds), kinds, ctx.ends, squares.numpy(), ctx.slopes
+        )
         lengths = torch.mv(squares.flatten(0, 1), scales.square()).sqrt_().view(neighbors.shape)
         ctx.save_for_backward(scales, squares, lengths)
         return lengths

@@ -18,15 +18,15 @@ from numba import prange
 from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, kernel, routine
 
 LARGEST_NORM = 150.0  # of an H component; the square of sinh a · sinh b must fit float64
-_SINE, _COSINE, _RATIO, _GROWTH, _DECAY = range(5)  # the columns after a point's direction
+_SINE, _COSINE, _RATIO, _GROWTH, _DECAY, _NORM = range(6)  # the columns after a point's direction
 _PARALLEL = 2 * 2.0**-52
 
 
 @kernel
 def polar_form(parts: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """[N, components, dim] -> the direction of each curved part, then sn a, cs a, sn a / a and exp(±a/2)."""
+    """[N, components, dim] -> the direction of each curved part, then sn a, cs a, sn a / a, exp(±a/2) and a."""
     dim = parts.shape[2]
-    polar = np.empty((len(parts), len(kinds), dim + 5))
+    polar = np.empty((len(parts), len(kinds), dim + 6))
     for node in prange(len(parts)):
         for component in range(len(kinds)):
             if kinds[component] != EUCLIDEAN:
@@ -47,7 +47,7 @@ def _fill_polar(v: np.ndarray, kind: int, polar: np.ndarray) -> None:
         decay = 1 / growth
         sine = (growth * growth - decay * decay) / 2 if norm > 1e-3 else norm * (1 + squared / 6)
         cosine = sine + decay * decay
-        polar[dim + _GROWTH], polar[dim + _DECAY] = growth, decay
+        polar[dim + _GROWTH], polar[dim + _DECAY], polar[dim + _NORM] = growth, decay, norm
     else:
         sine, cosine = math.sin(norm), math.cos(norm)
     polar[dim + _SINE], polar[dim + _COSINE], polar[dim + _RATIO] = sine, cosine, sine / norm if norm > 0 else 1.0
@@ -134,8 +134,10 @@ def _curved_edge(p: np.ndarray, q: np.ndarray, kind: int, slope: np.ndarray, dim
         half_chord += _chord(p[axis], q[axis]) ** 2 / 2
     if kind == HYPERBOLIC:
         rise, fall = p[dim + _GROWTH] * q[dim + _DECAY], p[dim + _DECAY] * q[dim + _GROWTH]
-        sine_gap = (rise - fall) * (rise + fall) / 2
-        s = (rise - fall) ** 2 / 4 + sine_a * sine_b * half_chord / 2
+        gap = p[dim + _NORM] - q[dim + _NORM]
+        swing = rise - fall if abs(gap) > 1e-5 else gap  # 2 sinh(gap / 2)
+        sine_gap = swing * (rise + fall) / 2
+        s = swing * swing / 4 + sine_a * sine_b * half_chord / 2
         sine_d = 2 * math.sqrt(s * (1 + s))
         distance = math.log(1 + 2 * s + sine_d) if s > 1e-9 else 2 * math.sqrt(s)
     else:

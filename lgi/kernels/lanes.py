@@ -161,7 +161,9 @@ def repeat(typing_context: Any, array: Any, offset: Any) -> Any:
     """One element of the array, in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _spread(context, builder, builder.load(_address(context, builder, signature, args)), array.dtype, _FLOATS)
+        return _spread(
+            context, builder, builder.load(_address(context, builder, signature, args)), array.dtype, _FLOATS
+        )
 
     return (_FLOATS(array, offset), emit) if _is_float_block(array) else None
 

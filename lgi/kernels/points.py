@@ -14,7 +14,9 @@ _COVARIANCE_SAMPLES = 128
 
 
 @kernel
-def describe_points(z: np.ndarray, kinds: np.ndarray, scales: np.ndarray, features: np.ndarray, flat: np.ndarray) -> None:
+def describe_points(
+    z: np.ndarray, kinds: np.ndarray, scales: np.ndarray, features: np.ndarray, flat: np.ndarray
+) -> None:
     """Fill `features` and `flat` with what `lgi.sampling.features` computes in torch."""
     dim = z.shape[1] // len(kinds)
     for point in prange(len(z)):
@@ -91,7 +93,9 @@ def squared_gaps(block: np.ndarray, at: int, point: np.ndarray, start: int, coun
 
 
 @routine
-def squared_distances(block: np.ndarray, at: int, point: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int) -> Lanes:
+def squared_distances(
+    block: np.ndarray, at: int, point: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int
+) -> Lanes:
     """The squared product distances from a point to 16 points, by the formulas in `lgi.sampling.features`."""
     total = full(0.0)
     for component in range(len(kinds)):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numba import prange
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from lgi.kernels.jit import kernel, routine
 from lgi.kernels.lane_math import Lanes
 from lgi.kernels.lanes import WIDTH, bitmask, full, lane_numbers, least, load, where
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 LEVEL_BITS = 4  # log2 of WIDTH
 _SPREAD_SAMPLES = 24

@@ -171,7 +171,9 @@ def _bound_children(
     span = 1 << LEVEL_BITS * (level - 1)
     size = min(len(seeker.members) - block * WIDTH * span, WIDTH * span)
     last = blocks(size, level - 1) - 1
-    shares = where(lane_numbers() == last, np.float32(1) / np.float32(size - last * span), np.float32(1) / np.float32(span))
+    shares = where(
+        lane_numbers() == last, np.float32(1) / np.float32(size - last * span), np.float32(1) / np.float32(span)
+    )
     noises = noise + exponentials(_child_uniforms(seeker.stream, level, block, size)) * shares
     store(scratch.noises, level * WIDTH, noises)
     axes = forest.flat.shape[1]
@@ -213,7 +215,9 @@ def _screen_leaf(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, lea
 
 
 @routine
-def _settle_leaf(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, leaf: int, limit: np.float32) -> np.float32:
+def _settle_leaf(
+    forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, leaf: int, limit: np.float32
+) -> np.float32:
     """Offer the leaf's points by their exact keys, and return the new limit."""
     at, lane = (seeker.first_leaf + leaf) * forest.features.shape[1] * WIDTH, leaf & WIDTH - 1
     squared = squared_distances(forest.features, at, seeker.features, law.kinds, law.scales, law.dim)

@@ -92,7 +92,12 @@ class DDGM(nn.Module):
         return (self.log_temperature if limit is None else self.log_temperature.clamp(-limit, limit)).exp()
 
     def forward(
-        self, x: Tensor, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None, *, seed: int | None = None
+        self,
+        x: Tensor,
+        edge_index: Tensor | Graph | None = None,
+        batch: Tensor | None = None,
+        *,
+        seed: int | None = None,
     ) -> LatentGraph:
         """Draw a graph. Without `seed`, torch's global generator supplies one, so `torch.manual_seed` applies."""
         graph = EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index

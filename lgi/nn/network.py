@@ -40,7 +40,9 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         self.encoder = nn.Linear(in_channels, widths[0])
         self.layers = nn.ModuleList(make_layer(model.layer or "GCN", *pair) for pair in pairwise(widths))
-        self.head = nn.Sequential(nn.Linear(widths[-1], widths[-1]), self.activation, nn.Linear(widths[-1], out_channels))
+        self.head = nn.Sequential(
+            nn.Linear(widths[-1], widths[-1]), self.activation, nn.Linear(widths[-1], out_channels)
+        )
         self.samplers = nn.ModuleList()
         if model.signature is not None and model.layer is not None:
             embedding_width = 0

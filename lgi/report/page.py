@@ -74,5 +74,9 @@ def _settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:
             if cell.setup.settings.affects(name, cell.setup.model):
                 values.setdefault(name, {}).setdefault(cell.setup.dataset, {})[value] = None
     datasets = list(values["epochs"])
-    rows = {name: [Entry(", ".join(map(str, found[dataset]))) for dataset in datasets] for name, found in values.items()}
-    return Table("The settings of these runs.", [titles[name] for name in datasets], dict(sorted(rows.items())), "Setting")
+    rows = {
+        name: [Entry(", ".join(map(str, found[dataset]))) for dataset in datasets] for name, found in values.items()
+    }
+    return Table(
+        "The settings of these runs.", [titles[name] for name in datasets], dict(sorted(rows.items())), "Setting"
+    )

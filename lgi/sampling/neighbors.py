@@ -133,4 +133,6 @@ def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Ten
     if temperature.numel() != 1:
         raise ValueError(f"temperature must be one number; got shape {tuple(temperature.shape)}")
     if batch is not None and (batch.shape != (len(z),) or batch.is_floating_point()):
-        raise ValueError(f"batch must hold one integer for each of {len(z)} nodes; got {batch.dtype} {tuple(batch.shape)}")
+        raise ValueError(
+            f"batch must hold one integer for each of {len(z)} nodes; got {batch.dtype} {tuple(batch.shape)}"
+        )

@@ -37,7 +37,9 @@ def draw(problem: Problem) -> Draws:
         flat = _rotated(flat, axes)
     queries = Queries(order, graph, _array(problem.exclude), flat, features)
     indices, keys = search(forest, queries, law, problem.k, threads)
-    return Draws(torch.from_numpy(indices).to(problem.queries.device), torch.from_numpy(keys).to(problem.queries.device))
+    return Draws(
+        torch.from_numpy(indices).to(problem.queries.device), torch.from_numpy(keys).to(problem.queries.device)
+    )
 
 
 def _array(tensor: Tensor) -> np.ndarray:

@@ -148,7 +148,9 @@ def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Itera
         splits = _FOLDS if settings.protocol == "cv10" else dataset.official_splits
         if not splits:
             raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
-        setup = Setup(dataset=dataset.name, data_identity=dataset.identity, model=model, settings=settings, splits=splits)
+        setup = Setup(
+            dataset=dataset.name, data_identity=dataset.identity, model=model, settings=settings, splits=splits
+        )
         yield Cell(setup, ", ".join(f"{key}={getattr(settings, key)}" for key in swept))
 
 

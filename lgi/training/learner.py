@@ -32,7 +32,11 @@ class Learner:
         self.weights = parameters_to_vector(self._parameters).detach()
         vector_to_parameters(self.weights, self._parameters)
         self.optimizer = torch.optim.Adam(
-            [self.weights], lr=settings.lr, weight_decay=settings.weight_decay, fused=True, capturable=self.weights.is_cuda
+            [self.weights],
+            lr=settings.lr,
+            weight_decay=settings.weight_decay,
+            fused=True,
+            capturable=self.weights.is_cuda,
         )
 
     def predict(self) -> Prediction:

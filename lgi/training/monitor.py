@@ -46,7 +46,9 @@ class Monitor:
         for number, ddgm in enumerate(self.network.ddgms, start=1):
             values[f"temperature.{number}"] = ddgm.temperature
             components = zip(ddgm.manifold.signature, ddgm.manifold.scales, strict=True)
-            values |= {f"scale.{number}.{kind}{place}": scale for place, (kind, scale) in enumerate(components, start=1)}
+            values |= {
+                f"scale.{number}.{kind}{place}": scale for place, (kind, scale) in enumerate(components, start=1)
+            }
         return values
 
     @property

@@ -44,7 +44,9 @@ def train(
             result = Result(status="diverged", message=str(error))
     curves = monitor.curves()
     result = replace(result, epochs_run=len(curves.get("task_loss", ())), seconds=time.perf_counter() - started)
-    return Outcome(result, History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}), learner.network)
+    return Outcome(
+        result, History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}), learner.network
+    )
 
 
 def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
@@ -53,12 +55,16 @@ def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
     prediction = learner.predict()
     losses = learner.losses(prediction)
     same_in_eval = settings.dropout == 0 and settings.sample_in_eval and settings.selection_samples == 1
-    monitor.observe(losses, score(learner.task, [prediction] if same_in_eval else learner.evaluate(settings.selection_samples)))
+    monitor.observe(
+        losses, score(learner.task, [prediction] if same_in_eval else learner.evaluate(settings.selection_samples))
+    )
     learner.update(losses)
     return prediction.graphs[-1].neighbors if prediction.graphs else None
 
 
-def _run_epochs(learner: Learner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]) -> None:
+def _run_epochs(
+    learner: Learner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]
+) -> None:
     settings = learner.settings
     for epoch in range(1, settings.epochs + 1):
         neighbors = run_epoch(learner, monitor)

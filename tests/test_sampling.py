@@ -1,0 +1,99 @@
+import os
+import subprocess
+import sys
+
+import laws
+import pytest
+import torch
+
+from lgi import ProductManifold, sample_neighbors
+
+MANIFOLD = ProductManifold("EHS")
+
+
+def sample(target, z, temperature=20.0, seed=0, batch=None, **options):
+    backend, device = target
+    return sample_neighbors(z.to(device), MANIFOLD, 5, temperature, seed, batch, backend, **options).cpu()
+
+
+@pytest.mark.parametrize("norm", [1e-2, 1.0, 25.0])
+def test_a_high_temperature_gives_the_nearest_nodes(target, norm):
+    z = norm * laws.clustered(400, 12)
+    distances = MANIFOLD.distance(z[:, None], z[None]).fill_diagonal_(torch.inf)
+    drawn = distances.gather(1, sample(target, z, temperature=1e30))
+    torch.testing.assert_close(drawn, distances.topk(5, largest=False).values, rtol=1e-4, atol=1e-6)
+
+
+def test_draws_stay_in_their_graph_and_small_graphs_are_padded(target):
+    sizes = torch.tensor([1, 2, 5, 6, 16, 17, 300])
+    names = torch.tensor([40, 3, 9, 10, 0, 7, 10**12])
+    shuffle = torch.randperm(int(sizes.sum()), generator=torch.Generator().manual_seed(0))
+    batch, size = names.repeat_interleave(sizes)[shuffle], sizes.repeat_interleave(sizes)[shuffle]
+    draws = sample(target, laws.clustered(len(batch), 12), batch=batch)
+    assert draws.dtype == torch.int64
+    assert torch.equal(draws >= 0, torch.arange(5) < size[:, None] - 1)
+    for node, row in enumerate(draws.tolist()):
+        drawn = [other for other in row if other != -1]
+        assert len({node, *drawn}) == len(drawn) + 1
+        assert (batch[drawn] == batch[node]).all()
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_one_small_graph_is_padded(target, count):
+    expected = [sorted([*set(range(count)) - {node}, *[-1] * (6 - count)]) for node in range(count)]
+    draws = sample(target, laws.clustered(count, 12))
+    assert draws.shape == (count, 5)
+    assert draws.sort().values.tolist() == expected
+
+
+def test_a_node_can_be_allowed_to_draw_itself(target):
+    assert torch.equal(sample(target, laws.clustered(50, 12), 1e4, allow_self=True)[:, 0], torch.arange(50))
+
+
+def test_the_seed_alone_decides_the_graph(target):
+    z, state = laws.clustered(300, 12), torch.get_rng_state()
+    graph = sample(target, z, seed=-3)
+    assert torch.equal(graph, sample(target, z.double().T.contiguous().T.requires_grad_(), seed=-3))
+    assert not torch.equal(graph, sample(target, z, seed=4))
+    assert torch.equal(state, torch.get_rng_state())
+
+
+def test_one_seed_gives_one_graph_at_any_thread_count():
+    program = """
+import torch, numba
+from lgi import ProductManifold, sample_neighbors
+z, manifold = torch.randn(1500, 12), ProductManifold("EHS")
+for backend in ("tree", "dense"):
+    graphs = []
+    for threads in (1, 2, 5):
+        torch.set_num_threads(threads)
+        graphs.append(sample_neighbors(z, manifold, backend=backend))
+        assert torch.get_num_threads() == threads
+        assert backend != "tree" or numba.get_num_threads() == threads
+    assert all(torch.equal(graphs[0], graph) for graph in graphs)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, env=os.environ | {"NUMBA_NUM_THREADS": "5"})
+
+
+@pytest.mark.parametrize("value", [torch.nan, torch.inf, -1e20])
+def test_points_out_of_range_are_refused(target, value):
+    z = torch.zeros(10, 12)
+    z[4, 7] = value
+    with pytest.raises(ValueError, match="z must be finite"):
+        sample(target, z)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"temperature": float("nan")}, "temperature"),
+        ({"temperature": -1.0}, "temperature"),
+        ({"k": 0}, "k must"),
+        ({"z": torch.zeros(10, 11)}, "shape"),
+        ({"batch": torch.zeros(9, dtype=torch.int64)}, "batch"),
+        ({"backend": "tre"}, "did you mean 'tree'"),
+    ],
+)
+def test_bad_arguments_are_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        sample_neighbors(**{"z": torch.zeros(10, 12), "manifold": MANIFOLD} | options)

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from sklearn.preprocessing import StandardScaler
+
+from lgi.datasets.features import scale_features
+from lgi.datasets.nodes import NodeData
+from lgi.datasets.splits import make_split
+from lgi.models import parse_model
+from lgi.settings import Settings
+from lgi.training.task import NodeTask
+from lgi.training.trainer import train
+
+devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+
+
+def planted(count=300):
+    """Three classes in two columns, hidden among louder noise."""
+    generator = np.random.default_rng(0)
+    y = np.arange(count) % 3
+    signal = np.array([[0, 1.5], [1.3, -0.7], [-1.3, -0.7]])[y] + 0.3 * generator.normal(size=(count, 2))
+    x = np.hstack([signal, 3 * generator.normal(size=(count, 8))]).astype(np.float32)
+    return NodeData(x=x, y=y, class_names=np.array(list("abc")), edge_index=generator.integers(count, size=(2, 900)))
+
+
+def run(data, model="GCN-dDGM*-EHS", device="cpu", seed=0, **settings):
+    task = NodeTask(data, make_split(data, "cv10", 0), "raw", torch.device(device))
+    return train(task, parse_model(model), Settings(**{"epochs": 30} | settings), seed)
+
+
+def same_weights(left, right):
+    return all(map(torch.equal, left.network.parameters(), right.network.parameters()))
+
+
+@devices
+def test_a_planted_graph_is_recovered(device):
+    result, history, _ = run(planted(), device=device, epochs=400)
+    assert history.curves["latent_homophily"][0] < 0.5
+    assert result.test_latent_homophily > 0.85
+    assert result.test_score > 0.9
+
+
+def test_without_the_graph_loss_the_geometry_stays_put():
+    curves = run(planted(), graph_loss_weight=0).history.curves
+    assert np.ptp(curves["temperature.1"]) == np.ptp(curves["scale.1.H2"]) == 0
+
+
+@pytest.mark.parametrize("settings", [{"patience": 10}, {"dropout": 0.2, "select_by": "loss", "selection_samples": 2}])
+def test_test_labels_change_neither_weights_nor_chosen_epoch(settings):
+    data = planted()
+    labels = data.y.copy()
+    test = make_split(data, "cv10", 0).test
+    labels[test] = (labels[test] + 1) % 3
+    honest, altered = (run(each, "GCN-dDGM-EH", **settings) for each in (data, replace(data, y=labels)))
+    assert same_weights(honest, altered)
+    assert (honest.result.best_epoch, honest.result.val_score) == (altered.result.best_epoch, altered.result.val_score)
+    assert not np.array_equal(honest.history.curves["test_score"], altered.history.curves["test_score"])
+
+
+def test_validation_labels_do_not_reach_the_losses():
+    data = planted()
+    labels = data.y.copy()
+    labels[make_split(data, "cv10", 0).validation] = 0
+    honest, altered = (run(each).history.curves for each in (data, replace(data, y=labels)))
+    assert all(np.array_equal(honest[name], altered[name]) for name in ("task_loss", "graph_loss"))
+
+
+@devices
+def test_scores_are_those_of_the_best_validation_epoch(device):
+    result, history, _ = run(planted(), "GCN", device, epochs=150)
+    curves = history.curves
+    best = np.lexsort((curves["val_loss"], -curves["val_score"]))[0]
+    assert result.best_epoch == best + 1 < 150
+    assert (result.val_score, result.test_score) == pytest.approx(
+        (curves["val_score"][best], curves["test_score"][best])
+    )
+
+
+@devices
+def test_patience_stops_a_run(device):
+    result, history, _ = run(planted(), "GCN-dDGM-E", device, epochs=2000, patience=20)
+    assert 20 <= result.epochs_run - result.best_epoch < 30
+    assert max(history.graphs) == result.epochs_run == len(history.curves["graph_loss"])
+
+
+def test_homophily_curve_describes_the_stored_graph():
+    data = planted()
+    _, history, _ = run(data)
+    alike = data.y[history.graphs[5]] == data.y[:, None]
+    assert history.curves["latent_homophily"][4] == pytest.approx(alike.mean())
+    assert history.curves["test_latent_homophily"][4] == pytest.approx(alike[make_split(data, "cv10", 0).test].mean())
+
+
+def test_a_seed_decides_the_run():
+    assert same_weights(run(planted()), run(planted()))
+    assert not same_weights(run(planted()), run(planted(), seed=1))
+
+
+@devices
+@pytest.mark.parametrize("model", ["MLP", "GCN-dDGM*-EHS"])
+def test_divergence_is_a_result(device, model):
+    result = run(planted(), model, device, lr=1e30).result
+    assert (result.status, result.test_score) == ("diverged", None)
+    assert "finite" in result.message
+
+
+def test_folds_partition_the_nodes_and_the_next_fold_validates():
+    data = planted(183)
+    splits = [make_split(data, "cv10", fold) for fold in range(10)]
+    assert sorted(np.concatenate([split.test for split in splits])) == list(range(183))
+    for split, following in zip(splits, splits[1:] + splits[:1], strict=True):
+        assert sorted(np.concatenate(split)) == list(range(183))
+        assert np.array_equal(split.validation, following.test)
+
+
+def test_standardising_learns_from_the_training_part_only():
+    x, train_nodes = planted().x, np.arange(100)
+    x[:100, 3] = 0.1
+    expected = StandardScaler().fit(x[train_nodes]).transform(x)
+    np.testing.assert_allclose(scale_features(x, "standardize", train_nodes), expected, atol=1e-5)
