@@ -11,16 +11,24 @@ from lgi.errors import InputError
 from lgi.models import Model
 
 
+def check_temperature(log_temperature: float, limit: float | None) -> None:
+    if limit is not None and abs(log_temperature) > limit:
+        raise InputError(
+            f"log_temperature {log_temperature} lies outside log_temperature_limit {limit}; raise that too"
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class LatentLayerSettings:
     k: int = 5
     modules: int = 1
     dim: int = 4
     dim_counts: str = "component"
+    squash: str = "tanh"
     scale: float = 0.5
     scale_euclidean: bool = True
     log_temperature: float = 4.0
-    log_temperature_limit: float | None = None
+    log_temperature_limit: float | None = 5.0
     squared: bool = False
     allow_self: bool = False
     detach_input: bool = True

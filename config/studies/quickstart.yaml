@@ -7,4 +7,4 @@ experiments:
     datasets: [digits, breast-cancer]
     models: [MLP, GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
     seeds: 5
-    epochs: 200
+    epochs: 300

@@ -3,12 +3,16 @@
 import torch
 from torch import Tensor, nn
 
+from lgi.errors import unknown
 from lgi.geometry.edges import edge_lengths
 from lgi.geometry.manifold import ProductManifold
 from lgi.nn.conv import make_activation, make_layer
 from lgi.nn.graphs import EdgeList, Graph
 from lgi.nn.latent_graph import LatentGraph
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE, check_backend, draw_neighbors, require_samplable
+from lgi.settings import check_temperature
+
+_SQUASHES = {"none": nn.Identity, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
 
 
 class DDGM(nn.Module):
@@ -25,10 +29,12 @@ class DDGM(nn.Module):
         hidden_channels: The width between the two layers of the embedding network.
         layer: Those layers' kind: "GCN", "GAT" or "GATv2". Without `edge_index` they are linear.
         activation: "elu", "relu" or "leaky_relu".
+        squash: What bounds the embedding network's output: "tanh", "sigmoid" or "none". The graph loss has no lower
+            bound, so without one it can drive points so far out in H that all draw the few nearest the origin.
         scale: Each component's initial scale.
         scale_euclidean: Whether E has a learned scale too.
         log_temperature: The initial t of T = exp(t).
-        log_temperature_limit: If given, t is clamped to ± this.
+        log_temperature_limit: t is clamped to ± this. With None, the graph loss can raise T without end.
         squared: Use d² in place of d.
         allow_self: Let a node draw itself.
         detach_input: Keep the graph loss from reaching the layers before this one.
@@ -50,10 +56,11 @@ class DDGM(nn.Module):
         hidden_channels: int = 16,
         layer: str = "GCN",
         activation: str = "elu",
+        squash: str = "tanh",
         scale: float = 0.5,
         scale_euclidean: bool = True,
         log_temperature: float = 4.0,
-        log_temperature_limit: float | None = None,
+        log_temperature_limit: float | None = 5.0,
         squared: bool = False,
         allow_self: bool = False,
         detach_input: bool = True,
@@ -64,6 +71,9 @@ class DDGM(nn.Module):
         super().__init__()
         if k < 1:
             raise ValueError(f"k must be at least 1; got {k}")
+        if squash not in _SQUASHES:
+            raise unknown("squash", squash, _SQUASHES)
+        check_temperature(log_temperature, log_temperature_limit)
         check_backend(backend)
         self.in_channels = in_channels
         self.k = k
@@ -79,6 +89,7 @@ class DDGM(nn.Module):
         self.hidden = make_layer(layer, in_channels, hidden_channels)
         self.activation = make_activation(activation)
         self.output = make_layer(layer, hidden_channels, self.manifold.tangent_dim)
+        self.squash = _SQUASHES[squash]()
         self.log_temperature = nn.Parameter(torch.tensor(float(log_temperature)))
 
     def reset_parameters(self) -> None:
@@ -101,7 +112,8 @@ class DDGM(nn.Module):
     ) -> LatentGraph:
         """Draw a graph. Without `seed`, torch's global generator supplies one, so `torch.manual_seed` applies."""
         graph = EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index
-        z = self.output(self.activation(self.hidden(x.detach() if self.detach_input else x, graph)), graph)
+        hidden = self.activation(self.hidden(x.detach() if self.detach_input else x, graph))
+        z = self.squash(self.output(hidden, graph))
         temperature = self.temperature
         neighbors = self._draw(z, temperature, batch, seed)
 

@@ -96,6 +96,7 @@ def _make_sampler(in_channels: int, layer: str, signature: str, settings: Networ
         hidden_channels=settings.width // 2,
         layer=layer,
         activation=settings.activation,
+        squash=settings.squash,
         scale=settings.scale,
         scale_euclidean=settings.scale_euclidean,
         log_temperature=settings.log_temperature,

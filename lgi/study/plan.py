@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from lgi.datasets.catalogue import Dataset, catalogue
+from lgi.datasets.splits import FOLDS
 from lgi.documents import read_yaml, schema, validate
 from lgi.errors import InputError, located, unknown
 from lgi.files import short_hash
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
-from lgi.settings import Settings
+from lgi.settings import Settings, check_temperature
 
-_FOLDS = 10
 _MOST_RUNS = 200_000
 # A study's folders sit beside these, in results/ and reports/.
 _RESERVED_NAMES = ("data", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
@@ -145,7 +145,8 @@ def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Itera
         settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_model(model)
         if model.signature:
             settings.component_dim(model.signature)
-        splits = _FOLDS if settings.protocol == "cv10" else dataset.official_splits
+            check_temperature(settings.log_temperature, settings.log_temperature_limit)
+        splits = FOLDS if settings.protocol == "cv10" else dataset.official_splits
         if not splits:
             raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
         setup = Setup(

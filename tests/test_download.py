@@ -1,0 +1,85 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from lgi.datasets import download
+from lgi.datasets.catalogue import Dataset, RemoteFile
+from lgi.datasets.readers import prepare
+from lgi.errors import InputError
+
+BODY = bytes(range(256)) * 2000
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        self.server.starts.append(start)
+        fault = self.server.faults.pop(0) if self.server.faults else None
+        start = 0 if fault == "no-resume" else start
+        body = {"html": b"<html>Sign in</html>", "wrong": BODY[::-1]}.get(fault, BODY)[start:]
+        self.send_response(fault if isinstance(fault, int) else 206 if start else 200)
+        self.send_header("Content-Type", "text/html" if fault == "html" else "application/octet-stream")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        if not isinstance(fault, int):
+            self.wfile.write(body[:70_000] if fault == "cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(download, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.faults, server.starts = [], []
+        url = f"http://127.0.0.1:{server.server_port}/toy.bin"
+        file = RemoteFile(path="upstream/toy.bin", url=url, sha256=(hashlib.sha256(BODY).hexdigest(),))
+        server.dataset = Dataset(name="toy", title="Toy", credit="", reader="planetoid", counts={}, files=(file,))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("faults", "starts"), [([], [0]), ([503], [0, 0]), (["cut"], [0, 65536]), (["cut", "no-resume"], [0, 65536])]
+)
+def test_a_download_retries_and_resumes(server, tmp_path, faults, starts):
+    server.faults = faults
+    download.fetch(server.dataset, tmp_path / "toy", None)
+    assert (tmp_path / "toy" / "toy.bin").read_bytes() == BODY
+    assert server.starts == starts
+
+
+@pytest.mark.parametrize(
+    ("faults", "cause"), [(["cut"] * 3, "cut off"), (["html"], "HTML"), (["wrong"], "checksum"), ([404], "HTTP 404")]
+)
+def test_a_failure_names_address_and_cause_and_the_next_try_works(server, tmp_path, faults, cause):
+    server.faults = faults
+    with pytest.raises(InputError, match=f"{server.dataset.files[0].url}.*{cause}"):
+        download.fetch(server.dataset, tmp_path / "toy", None)
+    assert not (tmp_path / "toy").exists()
+    download.fetch(server.dataset, tmp_path / "toy", None)
+    assert (tmp_path / "toy" / "toy.bin").read_bytes() == BODY
+
+
+@pytest.mark.parametrize("folder", ["upstream", "toy"])
+def test_a_mirror_spares_the_network_and_is_checked_too(server, tmp_path, folder):
+    copy = tmp_path / "mirror" / folder / "toy.bin"
+    copy.parent.mkdir(parents=True)
+    copy.write_bytes(BODY[:-1])
+    with pytest.raises(InputError, match=r"toy\.bin.*checksum"):
+        download.fetch(server.dataset, tmp_path / "toy", tmp_path / "mirror")
+    copy.write_bytes(BODY)
+    download.fetch(server.dataset, tmp_path / "toy", tmp_path / "mirror")
+    assert (tmp_path / "toy" / "toy.bin").read_bytes() == BODY
+    assert server.starts == []
+
+
+def test_a_file_changed_after_its_download_never_reaches_a_reader(server, tmp_path):
+    (tmp_path / "toy.bin").write_bytes(b"something else")
+    with pytest.raises(InputError, match="checksum"):
+        prepare(server.dataset, tmp_path)
