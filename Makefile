@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: report test lint install
+.PHONY: report test lint gpu install
 
 report: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -16,6 +16,12 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+# Uses the Python at hand, which needs only a CUDA build of torch, PyG, numba, triton, SciPy and pytest.
+gpu:
+	@$(PYTHON) -c 'import sys, torch; torch.cuda.is_available() or sys.exit("torch finds no CUDA device")'
+	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training cuda))
+	$(PYTHON) -m lgi.benchmark --device cuda
 
 install: .venv/.installed
 

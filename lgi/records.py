@@ -13,7 +13,7 @@ from lgi.errors import InputError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. An edit to the report does not make runs look stale.
-_NUMERICAL_SOURCES = ("datasets", "geometry", "kernels", "nn", "sampling", "training")
+_NUMERICAL_SOURCES = ("datasets", "geometry", "gpu", "kernels", "nn", "sampling", "training")
 
 
 @dataclass(frozen=True, kw_only=True)

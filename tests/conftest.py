@@ -1,7 +1,10 @@
+import os
 from importlib.util import find_spec
 
 import pytest
 import torch
+
+INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
 
 
 def pytest_collection_modifyitems(items):
@@ -12,16 +15,15 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(
     params=[
-        ("tree", "cpu"),
-        ("dense", "cpu"),
-        ("keops", "cpu"),
-        pytest.param(("dense", "cuda"), marks=pytest.mark.gpu),
-        pytest.param(("keops", "cuda"), marks=pytest.mark.gpu),
+        *((backend, "cpu") for backend in ("tree", "dense", "keops")),
+        *(pytest.param((backend, "cuda"), marks=pytest.mark.gpu) for backend in ("dense", "keops", "triton")),
+        *INTERPRETED,
     ],
     ids="-".join,
 )
 def target(request):
     """A backend and the device to run it on."""
-    if request.param[0] == "keops" and find_spec("pykeops") is None:
-        pytest.skip("pykeops is not installed")
+    package = {"keops": "pykeops", "triton": "triton"}.get(request.param[0])
+    if package and find_spec(package) is None:
+        pytest.skip(f"{package} is not installed")
     return request.param

@@ -131,7 +131,9 @@ def test_evaluation_can_take_the_nearest_nodes():
 
 
 def test_temperature_can_be_clamped():
-    assert DDGM(6, log_temperature=9, log_temperature_limit=5).temperature.log().item() == pytest.approx(5)
+    layer = DDGM(6, log_temperature_limit=5)
+    layer.log_temperature.data.fill_(9)
+    assert layer.temperature.log().item() == pytest.approx(5)
 
 
 def test_reward_gives_delta_before_it_updates():

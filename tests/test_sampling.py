@@ -38,6 +38,24 @@ def test_draws_stay_in_their_graph_and_small_graphs_are_padded(target):
         assert (batch[drawn] == batch[node]).all()
 
 
+def test_large_graphs_of_a_batch_find_their_own_nearest_nodes(target):
+    batch = torch.arange(4).repeat_interleave(torch.tensor([1100, 7, 3000, 300]))
+    z, rows = 0.5 * laws.clustered(len(batch), 12), torch.arange(0, len(batch), 29)
+    distances = MANIFOLD.distance(z[rows, None], z[None]).masked_fill(batch[rows, None] != batch, torch.inf)
+    drawn = distances.gather(1, sample(target, z, 1e30, batch=batch)[rows])
+    torch.testing.assert_close(drawn, distances.topk(6, largest=False).values[:, 1:], rtol=1e-4, atol=1e-6)
+
+
+def test_k_may_exceed_a_tile(target):
+    backend, device = target
+    if backend == "keops":
+        pytest.skip("each k costs KeOps a compilation")
+    z = laws.clustered(90, 12)
+    distances = MANIFOLD.distance(z[:, None], z[None])
+    drawn = sample_neighbors(z.to(device), MANIFOLD, 40, 1e30, backend=backend).cpu()
+    torch.testing.assert_close(distances.gather(1, drawn), distances.sort().values[:, 1:41], rtol=1e-4, atol=1e-6)
+
+
 @pytest.mark.parametrize("count", [0, 1, 3])
 def test_one_small_graph_is_padded(target, count):
     expected = [sorted([*set(range(count)) - {node}, *[-1] * (6 - count)]) for node in range(count)]

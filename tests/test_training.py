@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from sklearn.preprocessing import StandardScaler
 
 from lgi.datasets.features import scale_features
 from lgi.datasets.nodes import NodeData
@@ -116,6 +115,8 @@ def test_folds_partition_the_nodes_and_the_next_fold_validates():
 
 
 def test_standardising_learns_from_the_training_part_only():
+    from sklearn.preprocessing import StandardScaler  # the GPU tests in this file run without it
+
     x, train_nodes = planted().x, np.arange(100)
     x[:100, 3] = 0.1
     expected = StandardScaler().fit(x[train_nodes]).transform(x)

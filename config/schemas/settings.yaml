@@ -26,7 +26,7 @@ properties:
   detach_input: {type: boolean, description: Keep the graph loss from reaching earlier layers.}
   sample_in_eval: {type: boolean, description: Whether evaluation samples or takes the nearest nodes.}
   edge_direction: {enum: [in, out, both], description: Whether a node hears its draws or they hear it.}
-  backend: {enum: [auto, tree, dense, keops], description: The sampler.}
+  backend: {enum: [auto, tree, dense, keops, triton], description: The sampler.}
   graph_loss_weight: {type: number, minimum: 0, description: The weight of the graph loss.}
   graph_loss_reduction: {enum: [mean, sum], description: How it is reduced over training nodes and their edges.}
   graph_loss_term: {enum: [log_prob, prob], description: Whether it weights log p or p.}

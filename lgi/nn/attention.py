@@ -10,7 +10,7 @@ from lgi.nn.graphs import FixedDegreeGraph, Graph
 class GATLayer(nn.Module):
     def __init__(self, in_channels: int, out_channels: int) -> None:
         super().__init__()
-        self.conv = GATConv(in_channels, out_channels)
+        self.conv = GATConv(in_channels, out_channels, add_self_loops=False)
 
     def reset_parameters(self) -> None:
         self.conv.reset_parameters()
@@ -20,7 +20,7 @@ class GATLayer(nn.Module):
         if graph is None:
             return conv.lin(x) + conv.bias
         if not isinstance(graph, FixedDegreeGraph):
-            return conv(x, graph.edge_index)
+            return conv(x, graph.looped)
         values = conv.lin(x)
         scores = graph.gather(values @ conv.att_src.flatten()) + (values @ conv.att_dst.flatten())[:, None]
         return graph.attend(leaky_relu(scores, conv.negative_slope), graph.gather(values)) + conv.bias
@@ -29,7 +29,7 @@ class GATLayer(nn.Module):
 class GATv2Layer(nn.Module):
     def __init__(self, in_channels: int, out_channels: int) -> None:
         super().__init__()
-        self.conv = GATv2Conv(in_channels, out_channels)
+        self.conv = GATv2Conv(in_channels, out_channels, add_self_loops=False)
 
     def reset_parameters(self) -> None:
         self.conv.reset_parameters()
@@ -39,7 +39,7 @@ class GATv2Layer(nn.Module):
         if graph is None:
             return conv.lin_l(x) + conv.bias
         if not isinstance(graph, FixedDegreeGraph):
-            return conv(x, graph.edge_index)
+            return conv(x, graph.looped)
         messages = graph.gather(conv.lin_l(x))
         scores = leaky_relu(messages + conv.lin_r(x)[:, None], conv.negative_slope) @ conv.att.flatten()
         return graph.attend(scores, messages) + conv.bias

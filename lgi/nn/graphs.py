@@ -21,6 +21,12 @@ class EdgeList:
         self.num_nodes = num_nodes
 
     @cached_property
+    def looped(self) -> Tensor:
+        """The edges, with exactly one self-loop per node."""
+        loops = torch.arange(self.num_nodes, device=self.edge_index.device).expand(2, -1)
+        return torch.cat([self.edge_index[:, self.edge_index[0] != self.edge_index[1]], loops], dim=1)
+
+    @cached_property
     def normalized(self) -> tuple[Tensor, Tensor, Tensor]:
         """Sources, targets and weights, with one self-loop that counts per node."""
         loops = torch.arange(self.num_nodes, device=self.edge_index.device)
@@ -34,11 +40,11 @@ class EdgeList:
         return torch.zeros_like(x).index_add_(0, targets, x.index_select(0, sources) * weights[:, None].to(x.dtype))
 
 
-class StaticGraph:
+class StaticGraph(EdgeList):
     """A graph that serves many epochs, and so is worth compressing once."""
 
     def __init__(self, edge_index: Tensor, num_nodes: int) -> None:
-        self.edge_index = edge_index
+        super().__init__(edge_index, num_nodes)
         sources, targets, weights = (part.cpu().numpy() for part in EdgeList(edge_index, num_nodes).normalized)
         matrix = sparse.coo_array((weights, (targets, sources)), shape=(num_nodes, num_nodes))
         self._matrix = SparseMatrix(matrix, edge_index.device)
@@ -100,4 +106,4 @@ class _WeightedGather(torch.autograd.Function):
         return total, None, None
 
 
-Graph = EdgeList | StaticGraph | FixedDegreeGraph
+Graph = EdgeList | FixedDegreeGraph

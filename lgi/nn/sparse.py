@@ -39,6 +39,9 @@ class SparseMatrix:
             for csr in (matrix.tocsr(), matrix.T.tocsr())
         )
 
+    def to_dense(self) -> Tensor:
+        return torch.sparse_csr_tensor(*self.rows, size=self.shape, check_invariants=False).to_dense()
+
     def __matmul__(self, dense: Tensor) -> Tensor:
         return _Product.apply(dense, self.rows, self.transposed)
 

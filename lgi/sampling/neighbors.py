@@ -2,6 +2,7 @@
 
 import math
 import operator
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -12,7 +13,7 @@ from lgi.errors import NonFiniteError, unknown
 from lgi.geometry.manifold import ProductManifold
 from lgi.sampling.problem import Draws, Problem
 
-_PACKAGES = {"tree": "numba", "dense": "torch", "keops": "pykeops"}
+_PACKAGES = {"tree": "numba", "dense": "torch", "keops": "pykeops", "triton": "triton"}
 # Past these, T·d² could overflow float32. At the largest temperature the draws are already the nearest points.
 LARGEST_COORDINATE = 1e9
 LARGEST_TEMPERATURE = 1e15
@@ -65,6 +66,7 @@ def require_samplable(z: Tensor, manifold: ProductManifold, temperature: Tensor)
         raise NonFiniteError(f"z must be finite and at most {LARGEST_COORDINATE:g} in size; got {largest}")
 
 
+@cache
 def check_backend(backend: str) -> None:
     if backend == "auto":
         return
@@ -78,7 +80,11 @@ def choose_backend(backend: str, device: torch.device) -> str:
     check_backend(backend)
     if backend != "auto":
         return backend
-    return "tree" if device.type == "cpu" else "dense"
+    if device.type == "cpu":
+        return "tree"
+    # Triton supports NVIDIA's cards from Ampere on.
+    supported = device.type == "cuda" and not torch.version.hip and torch.cuda.get_device_capability(device) >= (8, 0)
+    return "triton" if supported and find_spec("triton") else "dense"
 
 
 def draw(problem: Problem, backend: str) -> Draws:

@@ -13,6 +13,7 @@ from lgi.models import Model
 from lgi.nn.network import Network
 from lgi.records import History, Result
 from lgi.settings import Settings
+from lgi.training.epochs import make_epoch
 from lgi.training.learner import Learner
 from lgi.training.monitor import Monitor
 from lgi.training.scores import score
@@ -49,25 +50,12 @@ def train(
     )
 
 
-def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
-    """Predict, take note, update. Returns the neighbours that the last module drew."""
-    settings = learner.settings
-    prediction = learner.predict()
-    losses = learner.losses(prediction)
-    same_in_eval = settings.dropout == 0 and settings.sample_in_eval and settings.selection_samples == 1
-    monitor.observe(
-        losses, score(learner.task, [prediction] if same_in_eval else learner.evaluate(settings.selection_samples))
-    )
-    learner.update(losses)
-    return prediction.graphs[-1].neighbors if prediction.graphs else None
-
-
 def _run_epochs(
     learner: Learner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]
 ) -> None:
-    settings = learner.settings
+    settings, run_epoch = learner.settings, make_epoch(learner, monitor)
     for epoch in range(1, settings.epochs + 1):
-        neighbors = run_epoch(learner, monitor)
+        neighbors = run_epoch()
         stop = epoch == settings.epochs
         if stop or epoch % CHECK_EVERY == 0:
             if not monitor.finite:

@@ -1,0 +1,85 @@
+"""The points and datasets that are timed."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lgi.benchmark.cases import Case
+from lgi.datasets.nodes import NodeData
+from lgi.datasets.splits import make_split
+from lgi.geometry.manifold import ProductManifold
+from lgi.models import parse_model
+from lgi.settings import Settings
+from lgi.training.learner import Learner
+from lgi.training.task import NodeTask
+
+_CLUSTERS = 7
+_TRAINING_EPOCHS = 200
+_TRAINING_NODES = 5000
+_UNTRAINED_TEMPERATURE = 40.0
+
+
+def clustered(count: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Seven clusters in four dimensions, mapped linearly to `width` with a little noise, and each point's cluster."""
+    generator = np.random.default_rng(0)
+    centres, mapping = generator.normal(size=(_CLUSTERS, 4)), 0.3 * generator.normal(size=(4, width))
+    labels = generator.integers(_CLUSTERS, size=count)
+    points = (centres[labels] + 0.3 * generator.normal(size=(count, 4))) @ mapping
+    return (points + 0.01 * generator.normal(size=points.shape)).astype(np.float32), labels
+
+
+def pointcloud(count: int) -> NodeData:
+    """Those clusters as classes, in 32 features whose noise makes them overlap."""
+    x, y = clustered(count, 32)
+    x += 0.7 * np.random.default_rng(1).standard_normal(x.shape, dtype=np.float32)
+    return NodeData(x=x, y=y, class_names=np.arange(_CLUSTERS).astype(str))
+
+
+def settings_of(case: Case) -> Settings:
+    return Settings(**case.recipe | {"k": case.k, "modules": case.modules})
+
+
+def task_of(case: Case, device: torch.device) -> NodeTask:
+    data = NodeData.load(case.path) if case.path else pointcloud(case.nodes or 0)
+    return NodeTask(data, make_split(data, "cv10", 0), settings_of(case).features, device)
+
+
+def save_points(case: Case, path: Path, device: torch.device) -> None:
+    torch.manual_seed(0)
+    manifold = ProductManifold(parse_model(case.model).signature or "", scale=0.99)
+    temperature, shape = _UNTRAINED_TEMPERATURE, (case.nodes or 0, manifold.tangent_dim)
+    if case.data == "clustered":
+        z = torch.from_numpy(clustered(*shape)[0])
+    elif case.data == "isotropic":
+        z = torch.randn(shape)
+    else:
+        z, manifold, temperature = _trained(case, device)
+    logits = manifold.scale_logits.numpy(force=True)
+    np.savez(path, z=z.numpy(force=True), scale_logits=logits, temperature=temperature)
+
+
+def load_points(case: Case, path: Path, device: torch.device) -> tuple[Tensor, ProductManifold, float]:
+    with np.load(path) as stored:
+        z, logits, temperature = stored["z"], stored["scale_logits"], float(stored["temperature"])
+    manifold = ProductManifold(parse_model(case.model).signature or "", dim=z.shape[1] // len(logits))
+    manifold.scale_logits.data = torch.from_numpy(logits)
+    return (
+        torch.from_numpy(z).to(device),
+        manifold.to(device),
+        temperature if case.temperature is None else case.temperature,
+    )
+
+
+def _trained(case: Case, device: torch.device) -> tuple[Tensor, ProductManifold, float]:
+    """A dataset's embedding after training on it. A generated cloud is embedded by a model trained on a small one."""
+    task = task_of(replace(case, nodes=_TRAINING_NODES), device)
+    learner = Learner(task, parse_model(case.model), settings_of(case))
+    for _ in range(_TRAINING_EPOCHS):
+        learner.update(learner.losses(learner.predict()))
+    if case.path is None:
+        learner.task = task_of(case, device)
+    ddgm = learner.network.ddgms[0]
+    return learner.evaluate(1)[0].graphs[0].embedding, ddgm.manifold, ddgm.temperature.item()

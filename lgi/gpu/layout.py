@@ -1,0 +1,57 @@
+"""The sizes for which the kernels are compiled."""
+
+from dataclasses import dataclass
+
+from lgi.sampling.features import EXTRA_FEATURES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """A point is a row of `features`, as in `lgi.sampling.features`, followed by `axes` flat coordinates."""
+
+    signature: str
+    dim: int
+    rows: int  # points or queries per program
+    level_bits: int = 5  # a tile has a point, and a node a child, for each lane of a warp
+
+    @property
+    def width(self) -> int:
+        return 1 << self.level_bits
+
+    @property
+    def components(self) -> int:
+        return len(self.signature)
+
+    @property
+    def hyperbolic(self) -> int:
+        """One bit per component, as Triton cannot index a string."""
+        return sum((kind == "H") << place for place, kind in enumerate(self.signature))
+
+    @property
+    def spherical(self) -> int:
+        return sum((kind == "S") << place for place, kind in enumerate(self.signature))
+
+    @property
+    def stride(self) -> int:
+        """Features per component."""
+        return self.dim + EXTRA_FEATURES
+
+    @property
+    def features(self) -> int:
+        return self.components * self.stride
+
+    @property
+    def axes(self) -> int:
+        return self.components * self.dim + self.signature.count("S")
+
+    @property
+    def columns(self) -> int:
+        return self.features + self.axes
+
+    @property
+    def padded_dim(self) -> int:
+        return 1 << (self.dim - 1).bit_length()
+
+    @property
+    def padded_axes(self) -> int:
+        return 1 << (self.axes - 1).bit_length()
