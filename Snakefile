@@ -6,6 +6,7 @@ min_version("9.0")
 include: "rules/common.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"
+include: "rules/benchmark.smk"
 include: "rules/report.smk"
 
 
@@ -13,3 +14,6 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+        # Named too, or Snakemake would not notice that one has gone.
+        list(JOBS),
+        timing_tables(),

@@ -10,13 +10,14 @@ sys.path.insert(0, str(ROOT))
 from lgi.errors import one_line_errors
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
-from lgi.study.jobs import plan_jobs, void_stale_receipts
+from lgi.study.jobs import plan_jobs, plan_timings, void_stale_receipts
 from lgi.study.plan import load_study
 
 with one_line_errors():
     CONFIG = load_config(config, Path(workflow.workdir_init))
     STUDY = load_study(CONFIG.study_path)
 JOBS = plan_jobs(STUDY, only_this_code=CONFIG.redo == "other-code")
+TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=CONFIG.redo == "other-code")
 if workflow.is_main_process:
     void_stale_receipts(JOBS)
 
@@ -40,6 +41,7 @@ wildcard_constraints:
     identity=r"\w+",
     model=r"[\w-]+",
     digest="[0-9a-f]+",
+    timing=r"[\w-]+",
     block=r"seeds[\w-]+",
 
 
@@ -58,6 +60,14 @@ def prepared_datasets():
 
 def job_for(wildcards):
     return JOBS["results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)]
+
+
+def timed_data(wildcards):
+    return [ancient(str(path)) for path in {case.path for case in TIMINGS[wildcards.timing].cases} - {None}]
+
+
+def timing_tables():
+    return [f"results/timings/{name}.csv" for name in TIMINGS]
 
 
 def report_sources():

@@ -16,6 +16,7 @@ rule tables:
 rule figures:
     input:
         runs=rules.collect.output.runs,
+        timings=rules.collect_timings.output.timings,
         data=prepared_datasets(),
         sources=report_sources(),
     output:
@@ -25,7 +26,7 @@ rule figures:
     conda:
         "../envs/lgi.yaml"
     shell:
-        command("figures", '"$LGI_STUDY" {input.runs:q} {output.figures:q}')
+        command("figures", '"$LGI_STUDY" {input.runs:q} {input.timings:q} {output.figures:q}')
 
 
 rule report:
@@ -33,6 +34,7 @@ rule report:
         runs=rules.collect.output.runs,
         summary=rules.tables.output.summary,
         figures=rules.figures.output.figures,
+        timings=rules.collect_timings.output.timings,
         data=prepared_datasets(),
         sources=report_sources(),
     output:
@@ -45,4 +47,7 @@ rule report:
     params:
         code=source_fingerprint(),
     shell:
-        command("report", '"$LGI_STUDY" {input.runs:q} {input.summary:q} {input.figures:q} {output.page:q}')
+        command(
+            "report",
+            '"$LGI_STUDY" {input.runs:q} {input.summary:q} {input.timings:q} {input.figures:q} {output.page:q}',
+        )

@@ -6,9 +6,9 @@ from lgi.scripting import run_script
 from lgi.study.plan import load_study
 
 
-def main(study: Path, runs: Path, folder: Path) -> None:
+def main(study: Path, runs: Path, timings: Path, folder: Path) -> None:
     """Draw a study's figures."""
-    draw_figures(load_study(study), read_csv(runs), folder)
+    draw_figures(load_study(study), read_csv(runs), read_csv(timings), folder)
 
 
 if __name__ == "__main__":

@@ -1,28 +1,8 @@
-# A study file. An experiment's other keys are settings, each checked against settings.yaml.
+# A study file. Each named entry of a section is checked against the schema of that section's name.
 type: object
 additionalProperties: false
-required: [experiments]
 properties:
   title: {type: string}
   description: {type: string}
-  experiments:
-    type: object
-    minProperties: 1
-    additionalProperties:
-      type: object
-      required: [datasets, models]
-      properties:
-        datasets: &names {type: [array, string], minItems: 1, items: {type: string}}
-        models: *names
-        draw:
-          description: The models whose latent graphs are drawn. By default one with the most components.
-          type: [array, string]
-          items: {type: string}
-        seeds:
-          description: How many seeds, counted from 0, or a list of them. By default 10.
-          type: [integer, array]
-          minimum: 1
-          maximum: 10000
-          minItems: 1
-          uniqueItems: true
-          items: {type: integer, minimum: 0, maximum: 1000000000}
+  experiments: {type: object}
+  timings: {type: object}

@@ -7,7 +7,7 @@ import pandas as pd
 from lgi.files import atomic
 
 # Columns that may hold what a user typed, and so stay text whatever they look like.
-_TEXT_COLUMNS = ("experiment", "dataset", "variant", "message", "data_hash", "source")
+_TEXT_COLUMNS = ("experiment", "timing", "data", "dataset", "variant", "message", "data_hash", "source")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

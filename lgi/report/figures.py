@@ -15,26 +15,36 @@ from lgi.report.curves import curves_figure
 from lgi.report.drawings import MOST_NODES, evolution_figure
 from lgi.report.style import use_style
 from lgi.report.tables import label_cells
+from lgi.report.timing_plots import timing_figures
 from lgi.runs import prepared_path, record_path
-from lgi.study.plan import Experiment, Study
+from lgi.study.experiments import Experiment
+from lgi.study.plan import Study
 
 INDEX = "index.json"
 
 
-def draw_figures(study: Study, runs: pd.DataFrame, folder: Path) -> None:
+def draw_figures(study: Study, runs: pd.DataFrame, timings: pd.DataFrame, folder: Path) -> None:
     use_style()
     folder.mkdir(parents=True, exist_ok=True)
     index: list[dict[str, str]] = []
+    for section, name, kind, caption, figure in _figures(study, runs, timings):
+        file = re.sub(r"[^\w-]", "_", f"{len(index) + 1:02}-{name[:40]}-{kind}") + ".png"
+        figure.savefig(folder / file)
+        index.append({"section": section, "kind": kind, "file": file, "caption": caption})
+        print(f"drew {file}")
+    write_json(folder / INDEX, index)
+
+
+def _figures(study: Study, runs: pd.DataFrame, timings: pd.DataFrame) -> Iterator[tuple[str, str, str, str, Figure]]:
     for experiment in study.experiments:
         own = runs[runs["experiment"] == experiment.name]
         finished = own.assign(label=label_cells(own))[own["status"] == "ok"]
         for name, of_dataset in finished.groupby("dataset", sort=False):
-            for kind, caption, figure in _dataset_figures(experiment, study.datasets[name], of_dataset):
-                file = re.sub(r"[^\w-]", "_", f"{len(index) + 1:02}-{name[:40]}-{kind}") + ".png"
-                figure.savefig(folder / file)
-                index.append({"experiment": experiment.name, "kind": kind, "file": file, "caption": caption})
-                print(f"drew {file}")
-    write_json(folder / INDEX, index)
+            for found in _dataset_figures(experiment, study.datasets[name], of_dataset):
+                yield experiment.name, name, *found
+    for name, rows in timings.groupby("timing", sort=False):
+        for caption, figure in timing_figures(rows):
+            yield name, name, "timing", caption, figure
 
 
 def _dataset_figures(experiment: Experiment, dataset: Dataset, runs: pd.DataFrame) -> Iterator[tuple[str, str, Figure]]:

@@ -15,11 +15,15 @@ from lgi.records import source_fingerprint
 from lgi.report.drawings import MOST_NODES
 from lgi.report.figures import INDEX
 from lgi.report.tables import Entry, Table, homophily_table, score_table
+from lgi.report.timing_tables import timing_table
 from lgi.runs import prepared_path
-from lgi.study.plan import Experiment, Study
+from lgi.study.experiments import Experiment
+from lgi.study.plan import Study
 
 
-def render_page(study: Study, runs: pd.DataFrame, summary: pd.DataFrame, figure_folder: Path) -> str:
+def render_page(
+    study: Study, runs: pd.DataFrame, summary: pd.DataFrame, timings: pd.DataFrame, figure_folder: Path
+) -> str:
     titles = {name: dataset.title for name, dataset in study.datasets.items()}
     facts = {}
     for name, dataset in study.datasets.items():
@@ -40,9 +44,18 @@ def render_page(study: Study, runs: pd.DataFrame, summary: pd.DataFrame, figure_
                 "scores": score_table(cells, titles),
                 "homophily": homophily_table(latent, titles, homophily) if len(latent) else None,
                 "settings": _settings_table(experiment, titles),
-                "figures": [figure for figure in figures if figure["experiment"] == experiment.name],
+                "figures": [figure for figure in figures if figure["section"] == experiment.name],
             }
         )
+    timed = [
+        {
+            "name": timing.name,
+            "description": timing.description,
+            "table": timing_table(timings[timings["timing"] == timing.name]),
+            "figures": [figure for figure in figures if figure["section"] == timing.name],
+        }
+        for timing in study.timings
+    ]
     distinct = runs.drop_duplicates("run_id")
     made = distinct[distinct["status"] != "missing"]
     environment = Environment(
@@ -55,6 +68,8 @@ def render_page(study: Study, runs: pd.DataFrame, summary: pd.DataFrame, figure_
     return environment.get_template("report.html").render(
         study=study,
         sections=sections,
+        timed=timed,
+        stale_timings=bool((timings["source"] != source_fingerprint()).any()),
         datasets=facts.values(),
         runs=len(distinct),
         failures=distinct[distinct["status"] != "ok"].to_dict("records"),

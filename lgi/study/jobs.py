@@ -13,6 +13,7 @@ from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
 from lgi.runs import RESULTS, Setup
 from lgi.study.plan import Study
+from lgi.study.timings import TimingStudy
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,9 @@ def void_stale_receipts(jobs: dict[str, Job]) -> None:
     for job in jobs.values():
         if job.receipt.exists() and not all(is_recorded(job.setup.record_path(seed)) for seed in job.seeds):
             job.receipt.unlink(missing_ok=True)
+
+
+def plan_timings(study: Study, device: str, *, only_this_code: bool) -> dict[str, TimingStudy]:
+    """The study's timings by the name of their table in results/timings."""
+    code = f"-code{source_fingerprint()}" * only_this_code
+    return {f"{timing.digest}-{device}{code}": timing for timing in study.timings}

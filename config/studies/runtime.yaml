@@ -1,0 +1,30 @@
+title: Runtime
+description: The paper's Tables 5 to 8 for every backend, and how sampling scales to a million nodes.
+timings:
+  Tables 5 and 6:
+    description: An epoch against the number of dDGM modules.
+    measure: epoch
+    data: [cora, citeseer]
+    models: [GCN-dDGM-E, GCN-dDGM-EHS]
+    modules: [1, 2, 3]
+    k: 3
+    methods: &tabled [paper, dense, keops, tree, triton]
+    seconds: 1
+  Tables 7 and 8:
+    description: An epoch against k.
+    measure: epoch
+    data: [cora, citeseer]
+    models: [GCN-dDGM-E, GCN-dDGM-EHS]
+    k: [1, 3, 5, 10, 20, 30]
+    methods: *tabled
+    seconds: 1
+  Scaling:
+    description: >-
+      All three kinds of points are generated. The pointcloud is embedded by a GCN-dDGM*-EHS that was trained on 5,000
+      of its kind.
+    measure: sampling
+    data: [pointcloud, clustered, isotropic]
+    nodes: [1000, 3000, 10000, 100000, 1000000]
+    temperature: [0.5, 5, 55]
+    seconds: 0.5
+    most_seconds: 60

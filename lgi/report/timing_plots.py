@@ -1,0 +1,60 @@
+"""Time and memory against whichever quantity a timing sweeps."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from lgi.benchmark.cases import METHODS
+from lgi.report.style import colors, new_figure
+from lgi.report.timing_tables import UNITS, describe, varied
+
+_SWEEPS = {"nodes": "Nodes", "k": "k", "modules": "Modules", "temperature": "Temperature T"}
+_ALL_METHODS = list(dict.fromkeys(METHODS["sampling"] + METHODS["epoch"]))
+_PEERS = ("paper", "textbook", "keops-knn", "ckdtree")
+_MOST_PANELS = 24
+
+
+def timing_figures(rows: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+    done = rows[rows["status"] == "ok"]
+    sweep = next((column for column in _SWEEPS if done[column].nunique() > 1), None)
+    if sweep is None:
+        return
+    done = done[done[sweep].notna()]
+    others = [column for column in varied(done) if column != sweep] or ["data"]
+    panels = [panel for _, panel in done.groupby(others, sort=False, dropna=False)][:_MOST_PANELS]
+    scale, unit = UNITS[done["measure"].iloc[0]]
+    plots = [(unit, "seconds", scale), *[("Peak memory in MB", "peak_mb", 1)] * (sweep == "nodes")]
+    for label, column, factor in plots:
+        columns = 3 if len(panels) % 3 == 0 else min(4, len(panels))
+        figure = new_figure(3.1 * -(-len(panels) // columns) + 0.6)
+        figure.set_figwidth(min(figure.get_figwidth(), 6.5 * columns))
+        axes = figure.subplots(-(-len(panels) // columns), columns, squeeze=False, sharey=True).flatten()
+        for axis, panel in zip(axes, panels, strict=False):
+            axis.set_title(describe(next(panel.itertuples()), others))
+            _plot(axis, panel, sweep, column, factor)
+        for axis in axes[len(panels) :]:
+            axis.axis("off")
+        figure.supylabel(label, fontsize="medium")
+        lines = {line.get_label(): line for axis in axes for line in axis.get_lines()}
+        figure.legend(lines.values(), lines, loc="outside lower center", ncols=len(lines), frameon=False)
+        yield f"{label}. Peers are dashed. A line ends where its method reached a cap.", figure
+
+
+def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, column: str, factor: float) -> None:
+    for method, line in panel.groupby("method", sort=False):
+        color = colors(len(_ALL_METHODS))[_ALL_METHODS.index(method)]
+        style = "--" if method in _PEERS else "-"
+        axis.plot(line[sweep], factor * line[column], style, color=color, marker="o", markersize=4, label=method)
+    logarithmic = sweep in ("nodes", "temperature") and panel[sweep].min() > 0
+    axis.set(xlabel=_SWEEPS[sweep], xscale="log" if logarithmic else "linear", yscale="log")
+    for side in (axis.xaxis, axis.yaxis):
+        side.set_major_formatter("{x:,.10g}")
+        side.set_minor_formatter("")
+    if sweep != "nodes":
+        axis.set_xticks(panel[sweep].unique())
+    low, high = axis.get_ylim()
+    if high < 20 * low:  # too few powers of ten to read the axis by
+        axis.yaxis.set_minor_formatter("{x:,.10g}")
+        axis.tick_params(axis="y", which="minor", labelsize="x-small")

@@ -1,0 +1,83 @@
+"""A study's experiment, expanded into the runs that it asks for."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from lgi.datasets.catalogue import Dataset
+from lgi.datasets.splits import FOLDS
+from lgi.documents import schema, validate
+from lgi.errors import InputError
+from lgi.models import Model, parse_model
+from lgi.runs import Setup
+from lgi.settings import Settings, check_temperature
+from lgi.study.entries import check_entry, find_dataset, listed, own_keys
+
+_MOST_RUNS = 200_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One entry of an experiment's table."""
+
+    setup: Setup
+    variant: str  # the swept settings, other than k, that tell it from its neighbours
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    name: str
+    cells: list[Cell]
+    seeds: list[int]
+    drawn_models: list[Model]
+
+
+def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -> Experiment:
+    check_entry(entry, "experiments", also=schema("settings")["properties"])
+    datasets = [find_dataset(text, known) for text in listed(entry["datasets"])]
+    models = [parse_model(text) for text in listed(entry["models"])]
+    seeds = entry.get("seeds", 10)
+    seeds = sorted(seeds) if isinstance(seeds, list) else list(range(seeds))
+    sweep = {key: listed(value) for key, value in entry.items() if key not in own_keys("experiments")}
+    runs = math.prod(map(len, [datasets, models, seeds, *sweep.values()]))
+    if runs > _MOST_RUNS:
+        raise InputError(f"it asks for {runs:,} runs; the limit is {_MOST_RUNS:,}")
+    for key, values in sweep.items():
+        if not values:
+            raise InputError(f"{key}: an empty list leaves nothing to run")
+        for value in values:
+            validate({key: value}, "settings")
+    cells = {cell.setup.key: cell for dataset in datasets for model in models for cell in _cells(dataset, model, sweep)}
+    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=_drawn_models(entry, models))
+
+
+def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Iterator[Cell]:
+    if model.needs_graph and not dataset.has_graph:
+        instead = Model(model.layer, model.signature or "EHS", star=True).name
+        raise InputError(f"{model.name} needs a graph and {dataset.name} has none; use MLP or {instead}")
+    swept = [key for key, values in sweep.items() if len(values) > 1 and key != "k" and Settings.affects(key, model)]
+    for values in product(*sweep.values()):
+        settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_model(model)
+        if model.signature:
+            settings.component_dim(model.signature)
+            check_temperature(settings.log_temperature, settings.log_temperature_limit)
+        splits = FOLDS if settings.protocol == "cv10" else dataset.official_splits
+        if not splits:
+            raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
+        setup = Setup(
+            dataset=dataset.name, data_identity=dataset.identity, model=model, settings=settings, splits=splits
+        )
+        yield Cell(setup, ", ".join(f"{key}={getattr(settings, key)}" for key in swept))
+
+
+def _drawn_models(entry: dict[str, Any], models: list[Model]) -> list[Model]:
+    latent = [model for model in models if model.signature]
+    if "draw" not in entry:
+        return sorted(latent, key=lambda model: (len(model.signature or ""), model.star))[-1:]
+    drawn = [parse_model(text) for text in listed(entry["draw"])]
+    for model in drawn:
+        if model not in latent:
+            raise InputError(f"draw: {model.name} is not one of this experiment's latent-graph models")
+    return drawn
