@@ -39,7 +39,7 @@ def pointcloud(count: int) -> NodeData:
 
 
 def settings_of(case: Case) -> Settings:
-    return Settings(**case.recipe | {"k": case.k, "modules": case.modules})
+    return replace(Settings(**case.recipe), k=case.k, modules=case.modules)
 
 
 def task_of(case: Case, device: torch.device) -> NodeTask:

@@ -45,7 +45,7 @@ def load_columns(row: tl.tensor, count: tl.constexpr) -> tl.tuple:
     """`count` consecutive numbers as a tuple, which stays in registers."""
     values = ()
     for column in tl.static_range(count):
-        values += (tl.load(row + column),)
+        values += (tl.load(row + column),)  # type: ignore[assignment]
     return values
 
 

@@ -38,7 +38,7 @@ def routine(function: Callable[..., Any]) -> Any:
 def share_threads() -> int:
     """Give numba as many threads as torch has, so that one setting limits both, and return that number."""
     wanted = torch.get_num_threads()
-    threads = min(wanted, numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    threads = min(wanted, numba.config.NUMBA_NUM_THREADS)
     numba.set_num_threads(threads)
     if torch.get_num_threads() != wanted:  # starting numba's pool resets the OpenMP count that both read
         torch.set_num_threads(wanted)

@@ -154,7 +154,7 @@ def _widest_axis(entries: np.ndarray, flat: np.ndarray) -> int:
 @routine
 def _select(entries: np.ndarray, cut: int) -> None:
     """Move the `cut` smallest of distinct entries to the front: quickselect, with no branch in its inner loop."""
-    low, high = 0, len(entries)
+    low, high = np.int64(0), np.int64(len(entries))
     while low < cut < high:
         quarter = (high - low) // 4
         a, b, c = low + quarter, (low + high) // 2, high - 1 - quarter

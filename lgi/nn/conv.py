@@ -1,12 +1,18 @@
 """Diffusion layers by name. Given no graph, each acts as if every node had only its self-loop."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
 from lgi.errors import unknown
 from lgi.nn.graphs import Graph
 
-ACTIVATIONS = {"elu": nn.ELU, "relu": nn.ReLU, "leaky_relu": lambda: nn.LeakyReLU(0.1)}
+ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
+    "elu": nn.ELU,
+    "relu": nn.ReLU,
+    "leaky_relu": lambda: nn.LeakyReLU(0.1),
+}
 
 
 class GCNLayer(nn.Module):

@@ -52,7 +52,7 @@ def _layout(edges: np.ndarray, start: np.ndarray) -> np.ndarray:
     graph.add_nodes_from(range(count + 1))
     graph.add_edges_from([(source, target, 1.0) for source, target in edges.T.tolist() if source != target])
     graph.add_edges_from([(node, count, 2 / count**0.5) for node in range(count)])
-    known = dict(enumerate([*start.tolist(), [0.5, 0.5]]))
+    known = {node: (x, y) for node, (x, y) in enumerate([*start.tolist(), (0.5, 0.5)])}
     found = rustworkx.spring_layout(graph, pos=known, weight_fn=float, num_iter=_ITERATIONS, seed=0)
     positions = np.array([found[node] for node in range(count)])
     return (positions - positions.min(axis=0)) / np.ptp(positions, axis=0).max()
@@ -62,5 +62,5 @@ def _draw(axis: Axes, edges: np.ndarray, positions: np.ndarray, node_colors: np.
     opacity = float(np.clip(12 / edges.shape[1] ** 0.5, 0.03, 0.5))
     axis.add_collection(LineCollection(list(positions[edges.T]), colors="0.3", linewidths=0.4, alpha=opacity))
     size = float(np.clip(250 / len(positions) ** 0.5, 2, 20))
-    axis.scatter(*positions.T, c=node_colors, s=size, linewidths=0, zorder=2)
+    axis.scatter(positions[:, 0], positions[:, 1], c=node_colors, s=size, linewidths=0, zorder=2)
     axis.set_aspect("equal")

@@ -25,7 +25,7 @@ def render_page(
     study: Study, runs: pd.DataFrame, summary: pd.DataFrame, timings: pd.DataFrame, figure_folder: Path
 ) -> str:
     titles = {name: dataset.title for name, dataset in study.datasets.items()}
-    facts = {}
+    facts: dict[str, dict[str, Any]] = {}
     for name, dataset in study.datasets.items():
         data = NodeData.load(prepared_path(name, dataset.identity))
         facts[name] = {"title": dataset.title, "credit": dataset.credit, "homophily": data.homophily, **data.counts}

@@ -41,7 +41,7 @@ def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset
     seeds = entry.get("seeds", 10)
     seeds = sorted(seeds) if isinstance(seeds, list) else list(range(seeds))
     sweep = {key: listed(value) for key, value in entry.items() if key not in own_keys("experiments")}
-    runs = math.prod(map(len, [datasets, models, seeds, *sweep.values()]))
+    runs = len(datasets) * len(models) * len(seeds) * math.prod(map(len, sweep.values()))
     if runs > _MOST_RUNS:
         raise InputError(f"it asks for {runs:,} runs; the limit is {_MOST_RUNS:,}")
     for key, values in sweep.items():

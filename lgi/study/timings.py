@@ -37,7 +37,9 @@ def expand_timing(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -
     for method in set(methods) - set(METHODS[measure]):
         raise unknown("method", method, METHODS[measure])
     models = [parse_model(text) for text in listed(entry.get("models", Case.model))]
-    sweep = {key: sorted(listed(entry[key])) for key in ("modules", "k", "temperature") if key in entry}
+    sweep: dict[str, list[Any]] = {
+        key: sorted(listed(entry[key])) for key in ("modules", "k", "temperature") if key in entry
+    }
     sweep["method"] = [method for method in METHODS[measure] if method in methods]
     sizes, data = sorted(listed(entry.get("nodes", []))), listed(entry["data"])
     if math.prod(map(len, [data, models, sizes or [None], *sweep.values()])) > _MOST_CASES:
