@@ -1,8 +1,9 @@
 PYTHON ?= python3
 CORES ?= all
+CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda))
 BIN := .venv/bin
 
-.PHONY: report test lint gpu install
+.PHONY: report test lint gpu cfd install
 
 report: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -20,8 +21,15 @@ lint: install
 # Uses the Python at hand, which needs only a CUDA build of torch, PyG, numba, triton, SciPy and pytest.
 gpu:
 	@$(PYTHON) -c 'import sys, torch; torch.cuda.is_available() or sys.exit("torch finds no CUDA device")'
-	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training cuda))
+	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training molecules cuda))
 	$(PYTHON) -m lgi.benchmark --device cuda
+
+# Gmsh and SU2, for the aero dataset. The workflow looks for them here after PATH.
+cfd: .cfd/bin/SU2_CFD
+
+.cfd/bin/SU2_CFD:
+	$(if $(CONDA),,$(error make cfd needs micromamba, mamba or conda))
+	$(CONDA) env create -y -p $(CURDIR)/.cfd -f envs/cfd.yaml
 
 install: .venv/.installed
 

@@ -4,6 +4,7 @@ min_version("9.0")
 
 
 include: "rules/common.smk"
+include: "rules/flow.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"
 include: "rules/benchmark.smk"
@@ -17,3 +18,4 @@ rule all:
         # Named too, or Snakemake would not notice that one has gone.
         list(JOBS),
         timing_tables(),
+        prediction_tables(),

@@ -1,9 +1,12 @@
 # The catalogue: each built-in dataset's files, checksums, expected counts and training recipe.
+# Under `pinned: false`, upstream's checksum is unknown; one that is listed there is of a converted copy.
 # A recipe gives the paper's settings where it states them. docs/datasets.md says where the rest come from.
 
 digits:
   title: Digits
-  credit: Alpaydin and Kaynak 1998, UCI repository (CC BY 4.0), as shipped with scikit-learn
+  credit: Alpaydin and Kaynak 1998, UCI repository, as shipped with scikit-learn
+  licence: CC BY 4.0
+  has_graph: false
   reader: sklearn
   counts: {nodes: 1797, features: 64, classes: 10}
   recipes:
@@ -11,7 +14,9 @@ digits:
 
 breast-cancer:
   title: Breast cancer
-  credit: Wolberg, Street and Mangasarian 1995, UCI repository (CC BY 4.0), as shipped with scikit-learn
+  credit: Wolberg, Street and Mangasarian 1995, UCI repository, as shipped with scikit-learn
+  licence: CC BY 4.0
+  has_graph: false
   reader: sklearn
   counts: {nodes: 569, features: 30, classes: 2}
   recipes:
@@ -19,7 +24,8 @@ breast-cancer:
 
 cora:
   title: Cora
-  credit: Sen et al. 2008; files by Yang et al. 2016 (MIT)
+  credit: Sen et al. 2008; files by Yang et al. 2016
+  licence: MIT
   reader: planetoid
   counts: {nodes: 2708, edges: 10556, features: 1433, classes: 7}
   official_splits: 1
@@ -41,7 +47,8 @@ cora:
 
 citeseer:
   title: CiteSeer
-  credit: Sen et al. 2008; files by Yang et al. 2016 (MIT)
+  credit: Sen et al. 2008; files by Yang et al. 2016
+  licence: MIT
   reader: planetoid
   counts: {nodes: 3327, edges: 9104, features: 3703, classes: 6}
   official_splits: 1
@@ -63,7 +70,8 @@ citeseer:
 
 pubmed:
   title: PubMed
-  credit: Namata et al. 2012; files by Yang et al. 2016 (MIT)
+  credit: Namata et al. 2012; files by Yang et al. 2016
+  licence: MIT
   reader: planetoid
   counts: {nodes: 19717, edges: 88648, features: 500, classes: 3}
   official_splits: 1
@@ -85,12 +93,13 @@ pubmed:
 
 texas:
   title: Texas
-  credit: CMU WebKB project; files by Pei et al. 2020 (no licence stated)
-  reader: webkb
+  credit: CMU WebKB project; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
   counts: {nodes: 183, edges: 325, features: 1703, classes: 5}
   official_splits: 10
   recipes:
-    all: {weight_decay: 1.0e-3, epochs: 1000, k: 2}
+    all: {<<: &heterophilic {weight_decay: 1.0e-3, epochs: 1000}, k: 2}
   files:
     - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/new_data/texas
       folder: geom-gcn/new_data/texas
@@ -113,12 +122,13 @@ texas:
 
 wisconsin:
   title: Wisconsin
-  credit: CMU WebKB project; files by Pei et al. 2020 (no licence stated)
-  reader: webkb
+  credit: CMU WebKB project; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
   counts: {nodes: 251, edges: 515, features: 1703, classes: 5}
   official_splits: 10
   recipes:
-    all: {weight_decay: 1.0e-3, epochs: 1000, k: 10}
+    all: {<<: *heterophilic, k: 10}
   files:
     - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/new_data/wisconsin
       folder: geom-gcn/new_data/wisconsin
@@ -138,3 +148,401 @@ wisconsin:
         wisconsin_split_0.6_0.2_7.npz: 57ad808c8d4dd94dc4404124370bbcebb3dcc597c2bea6457bf05f220adf1527
         wisconsin_split_0.6_0.2_8.npz: 27d4d62a2a6aea2cdc399302237512ab0d64fb0c84e648112f97c5896274e42f
         wisconsin_split_0.6_0.2_9.npz: 3c149cd124a19021031609e0d7743a7be59aae4f88c8d38410138e8f06f5daaf
+
+squirrel:
+  title: Squirrel
+  credit: Rozemberczki et al. 2021; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
+  counts: {nodes: 5201, edges: 217073, features: 2089, classes: 5}
+  official_splits: 10
+  seeds_per_job: 2
+  recipes:
+    all: {<<: *heterophilic, k: 3}
+  files:
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/new_data/squirrel
+      folder: geom-gcn/new_data/squirrel
+      sha256:
+        out1_graph_edges.txt: 453d8e96754d68e2ab0a7ebb56f93506b59531d95abaec7a2b46fe1eae7c39cd
+        out1_node_feature_label.txt: ac15ab755983717a187992eef8ce2017aae33ea444fd655b07e4662690dcc03a
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/splits
+      folder: geom-gcn/splits
+      sha256:
+        squirrel_split_0.6_0.2_0.npz: f112b88d3354e86d164d4d915b6a1f695c10f0e01e3e6b9893fc7b09bb93191d
+        squirrel_split_0.6_0.2_1.npz: 2486c687c8befb55930a6237f76f1d86ce2ba345782eda6157f4e752d05f304f
+        squirrel_split_0.6_0.2_2.npz: d62ff83862ad96022d3400dfc9b7ca405834ca62767319d97c36b3f02db978c0
+        squirrel_split_0.6_0.2_3.npz: af3d90e0b2718ac7417e10e8b5b382443667412e846cabc3cc4e4a592f4cedae
+        squirrel_split_0.6_0.2_4.npz: fbe848298bb72b88db0704050cf216e2a93c916540d577906f3e644b679a6a2c
+        squirrel_split_0.6_0.2_5.npz: cd04fab46a181151ddd97ce93c65fe79558fb79ffa230b62f488ebfaf5fdcd75
+        squirrel_split_0.6_0.2_6.npz: b9189f7903ca7556a025c54dd5be6c00ec5952d4299e71630bc9876157676412
+        squirrel_split_0.6_0.2_7.npz: ea7fb3ca5d5aa45b917b99fb7d64d4e87322b2b5303a0156c547aa3f1a6c8941
+        squirrel_split_0.6_0.2_8.npz: b43faa190ca6dd4885a39dfc2a93d59f56f5174f3567bdbc49b18dd9cd9b7fb4
+        squirrel_split_0.6_0.2_9.npz: 529ade4b86fd191908a96011f25c454653083674b6d4f090b3fdd27af2d14f62
+
+chameleon:
+  title: Chameleon
+  credit: Rozemberczki et al. 2021; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
+  counts: {nodes: 2277, edges: 36101, features: 2325, classes: 5}
+  official_splits: 10
+  seeds_per_job: 5
+  recipes:
+    all: {<<: *heterophilic, k: 3}
+  files:
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/new_data/chameleon
+      folder: geom-gcn/new_data/chameleon
+      sha256:
+        out1_graph_edges.txt: 45ac593de9207470090230c8fd76beeb2f60b5371a9be088e8bf31e7f0619a4b
+        out1_node_feature_label.txt: 5fd29736ff31b43a1bfcf305bc8b4cffc3103fb0957667976b2ea0f78aedcf5b
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/splits
+      folder: geom-gcn/splits
+      sha256:
+        chameleon_split_0.6_0.2_0.npz: 36605525b69be4e7df5b31fe6a1d044288c6ebf9f9f0514ca151f6a36afc5e8b
+        chameleon_split_0.6_0.2_1.npz: d0779d5a1bedf1967d394468a52c0175fb00595d361fba897faf73322386c952
+        chameleon_split_0.6_0.2_2.npz: 86ad0d827bf4301dff830598fc0b70d0dd8689c5b4d72dab1d87a6c1970c4c6e
+        chameleon_split_0.6_0.2_3.npz: 37b3e994adf3afc55e16b617ed05af4e3ce308800755839084d77eced0528e9d
+        chameleon_split_0.6_0.2_4.npz: f6b1d067b2b330132839d8b6120077bdc6cf759f7ce421f881a02e2953ec4596
+        chameleon_split_0.6_0.2_5.npz: e7661834275c826692510cea0457b18b2c1ee38771f178d06e701b97541a1f6d
+        chameleon_split_0.6_0.2_6.npz: 16648d1197c1d3a2dec385346212c382030b0d5a8c997f4255aa2afa68a6b174
+        chameleon_split_0.6_0.2_7.npz: 61adcc53846becefecd466a5364dda23b983d387d1ac5d58c6e24d080c0fcba7
+        chameleon_split_0.6_0.2_8.npz: 7076ad5341a8218b1f5b6eccf9cfd15d28286ea11ef5c06eeee77af24ff2bf63
+        chameleon_split_0.6_0.2_9.npz: 743c4f813bf6130398a6511eb9ff07d2366c73bd6c7fddaf226a3f9e2917e0e7
+
+# Upstream's files were a copy of Texas's until July 2022. These checksums are of the corrected ones.
+cornell:
+  title: Cornell
+  credit: CMU WebKB project; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
+  counts: {nodes: 183, edges: 298, features: 1703, classes: 5}
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/master/new_data/cornell
+      folder: geom-gcn/new_data/cornell
+      sha256:
+        out1_graph_edges.txt: 12dc60defc4f8a1f18499e3695bfd62ef0421f9b722297276e7f02dec7ae3dca
+        out1_node_feature_label.txt: 38561ad44e29199a826ccef7f94f469b94a912076f83fbc453a69b8ac2b4b858
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/splits
+      folder: geom-gcn/splits
+      sha256:
+        cornell_split_0.6_0.2_0.npz: 14022a1e19ec7fc0a07a2c06a785a2f9dc52809dbcd1c14fc318f7800675d73f
+        cornell_split_0.6_0.2_1.npz: 5568fa27e968a724c92211bf97026a36a08893cf94b218043e49b4c973c35cfb
+        cornell_split_0.6_0.2_2.npz: 763fc1f423395e4172617fa5b6bc0d7adad2241e5fedd1a4f0a098a67f9dc8e9
+        cornell_split_0.6_0.2_3.npz: 4334321cd9ec42de9d51107fb9a6dc310512e0921bc1cff0f390301ee37315fa
+        cornell_split_0.6_0.2_4.npz: 2b6b3ef396f4dc7fcdc276fb16b88bb87409b25879dd672b3a506eca844dd8d7
+        cornell_split_0.6_0.2_5.npz: 1a40ef8b20aa9e1aa850e1abdaba3efac1f66c98ef2c6a59eadefa21136ece6b
+        cornell_split_0.6_0.2_6.npz: bcddf4ab59eae4c7d47b8a6cec9025a54ec0e6d3f3bdcd7678e201f25ace4642
+        cornell_split_0.6_0.2_7.npz: 2b497e12dfc123d7e7c9bb4fc4a82b5bee18409e109a3e3a04da439cacec964d
+        cornell_split_0.6_0.2_8.npz: 5c4e110d252d7ad156b2e4cd34b6dbd1cecbcc1755f8d72e932cc2a54f2b643c
+        cornell_split_0.6_0.2_9.npz: 80f1531807194d301affbf6f879a4ab4f56a19bdccb62d192e3ecd1b5275f052
+
+actor:
+  title: Actor
+  credit: Tang et al. 2009; files by Pei et al. 2020
+  licence: none stated
+  reader: geom_gcn
+  counts: {nodes: 7600, edges: 30019, features: 932, classes: 5}
+  official_splits: 10
+  seeds_per_job: 2
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/new_data/film
+      folder: geom-gcn/new_data/film
+      sha256:
+        out1_graph_edges.txt: 997cdce67ea9c29257d3ffe796328391931901cf823830affa453178b60e2c3e
+        out1_node_feature_label.txt: 1d5cdd094f8b91e770f6decfca85b35cf42f75d1efb51055fd6af16e11820ff8
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/splits
+      folder: geom-gcn/splits
+      sha256:
+        film_split_0.6_0.2_0.npz: 4505a41d4e90abd94d1ec22571ce528b09ad7cf20d87f764aebd4177590767f5
+        film_split_0.6_0.2_1.npz: 1871b0d24e3977c41e378fd24acc8025b63f86b77739be77a5b558d1287f207d
+        film_split_0.6_0.2_2.npz: d26680e911ef3ecc9fc2a26d90c9d35028c63aadd7a5aea774649d1496c282cb
+        film_split_0.6_0.2_3.npz: 6755ad5f6a0be8594b344af3d2261eed935b83b73c4d70136e1a7beea7f78cb0
+        film_split_0.6_0.2_4.npz: 328fdca62b25074f21f2922518e042f24b3b8a1fc378f9dfb2cae36439aed902
+        film_split_0.6_0.2_5.npz: 5b3161a8dc8de4b2e651ebd56d68e768d1377044895b325566117fe26ab81cb7
+        film_split_0.6_0.2_6.npz: e251b38abd4d7931b5e9ae5aba99dcdf87f0be283bdf6e65421274a1c9ef1df6
+        film_split_0.6_0.2_7.npz: 12164ef9f5620a2f12a387f4f2b8636859d42201101d6d32829ade62d5a98326
+        film_split_0.6_0.2_8.npz: 405cd1f7f631f678119f8bf2405809e86614d532985beb59566fcf95abd35b3f
+        film_split_0.6_0.2_9.npz: 505691c5d41bb37b20d085415dcdde2e8e68b5bc4e1feb2c0e361308002012bb
+
+cs:
+  title: CS
+  credit: Shchur et al. 2018
+  licence: MIT
+  reader: coauthor
+  counts: {nodes: 18333, edges: 163788, features: 6805, classes: 15}
+  seeds_per_job: 1
+  recipes:
+    all: *homophilic
+  files:
+    - url: https://github.com/shchur/gnn-benchmark/raw/master/data/npz
+      folder: coauthor
+      pinned: false
+      sha256:
+        ms_academic_cs.npz: cc99dff7138335f634ca31e5ebe1ce92bae7972c09675ef820276019260eaa11
+
+physics:
+  title: Physics
+  credit: Shchur et al. 2018
+  licence: MIT
+  reader: coauthor
+  counts: {nodes: 34493, edges: 495924, features: 8415, classes: 5}
+  seeds_per_job: 1
+  recipes:
+    all: *homophilic
+  files:
+    - url: https://github.com/shchur/gnn-benchmark/raw/master/data/npz
+      folder: coauthor
+      pinned: false
+      sha256:
+        ms_academic_phy.npz: c598b313ee474875ef5e6b0dc2d06cacbae80572ebb9d4baa92512decb85bfe0
+
+chameleon-filtered:
+  title: Chameleon, filtered
+  credit: Platonov et al. 2023
+  licence: MIT
+  reader: heterophilous
+  counts: {nodes: 890, edges: 17708, features: 2325, classes: 5}
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+      folder: heterophilous
+      sha256:
+        chameleon_filtered.npz: bf46f07e1fb5249280447e5fe3100f3e82fc4b93ad1e13ffcfdec924b6ac0bb5
+
+squirrel-filtered:
+  title: Squirrel, filtered
+  credit: Platonov et al. 2023
+  licence: MIT
+  reader: heterophilous
+  counts: {nodes: 2223, edges: 93996, features: 2089, classes: 5}
+  seeds_per_job: 5
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+      folder: heterophilous
+      sha256:
+        squirrel_filtered.npz: f06370ffb3116c5de8b7a600005400b2293c025e0ce2f6916d8201a825505ac7
+
+tolokers:
+  title: Tolokers
+  credit: Platonov et al. 2023
+  licence: MIT
+  reader: heterophilous
+  counts: {nodes: 11758, edges: 1038000, features: 10, classes: 2}
+  metric: roc_auc
+  seeds_per_job: 1
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+      folder: heterophilous
+      sha256:
+        tolokers.npz: dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667
+
+minesweeper:
+  title: Minesweeper (synthetic)
+  credit: Platonov et al. 2023
+  licence: MIT
+  reader: heterophilous
+  counts: {nodes: 10000, edges: 78804, features: 7, classes: 2}
+  metric: roc_auc
+  seeds_per_job: 1
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+      folder: heterophilous
+      sha256:
+        minesweeper.npz: e664c8dacf1e8ac466c2c09ed4b237bd2c5541f47a6eae9c6092cb87f16412b3
+
+roman-empire:
+  title: Roman Empire
+  credit: Platonov et al. 2023
+  licence: MIT
+  reader: heterophilous
+  counts: {nodes: 22662, edges: 65854, features: 300, classes: 18}
+  seeds_per_job: 1
+  official_splits: 10
+  recipes:
+    all: *heterophilic
+  files:
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+      folder: heterophilous
+      pinned: false
+      sha256:
+        roman_empire.npz: []
+
+tadpole:
+  title: TadPole
+  credit: ADNI; Marinescu et al. 2018; folds and features by Kazi et al. 2022
+  licence: restricted by the ADNI data use agreement
+  reader: tadpole
+  terms: it holds measurements of patients from ADNI (adni.loni.usc.edu), whose data use agreement forbids passing them on
+  has_graph: false
+  counts: {nodes: 564, features: 30, classes: 3}
+  official_splits: 10
+  recipes:
+    all: {<<: *pointcloud, epochs: 800, k: 3}
+  files:
+    - url: https://github.com/lcosmo/DGM_pytorch/raw/489b43c69af7/data
+      folder: tadpole
+      sha256:
+        tadpole_data.pickle: 67a58253549dacd534e9d076f50ea5f2a1e920774b7f592f9887afa085daf7c7
+
+ogbn-arxiv:
+  title: ogbn-arxiv
+  credit: Hu et al. 2020, from the Microsoft Academic Graph (Wang et al. 2020)
+  licence: ODC-BY
+  reader: ogb
+  task: subgraphs
+  counts: {nodes: 169343, edges: 1166243, features: 128, classes: 40}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: {lr: 1.0e-3, epochs: 100, width: 128, symmetrize: true, fanout: 1000, eval_samples: 3}
+  files:
+    - url: https://snap.stanford.edu/ogb/data/nodeproppred
+      folder: ogb
+      pinned: false
+      sha256:
+        arxiv.zip: []
+
+ogbn-products:
+  title: ogbn-products
+  credit: Hu et al. 2020, from Bhatia et al. 2016 and Chiang et al. 2019
+  licence: Amazon licence
+  reader: ogb
+  task: subgraphs
+  options: {undirected: true}
+  counts: {nodes: 2449029, features: 100, classes: 47} # the number of edges after removing repeats is not known
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: {epochs: 30, width: 128, fanout: 200, eval_samples: 1}
+  files:
+    - url: https://snap.stanford.edu/ogb/data/nodeproppred
+      folder: ogb
+      pinned: false
+      sha256:
+        products.zip: []
+
+qm9:
+  title: QM9
+  credit: Ramakrishnan et al. 2014 and Ruddigkeit et al. 2012; tensors by PyTorch Geometric
+  licence: none stated
+  reader: qm9
+  task: molecules
+  metric: r2
+  counts: {graphs: 130831, features: 11, targets: 19}
+  seeds_per_job: 1
+  recipes:
+    all: &molecules {features: standardize, lr: 2.0e-3, epochs: 60, width: 128, batch_size: 64, pooling: sum, targets: 12}
+  files:
+    - &qm9_file
+      url: https://data.pyg.org/datasets
+      folder: qm9
+      pinned: false
+      sha256:
+        qm9_v3.zip: 1489a68274a7d71668354b047f9a1bd126d809fdf38bc684512b78a3b6965d9d
+
+qm9-5000:
+  title: QM9, 5,000 molecules
+  credit: Ramakrishnan et al. 2014 and Ruddigkeit et al. 2012; tensors by PyTorch Geometric
+  licence: none stated
+  reader: qm9
+  source: qm9
+  options: {subset: 5000}
+  task: molecules
+  metric: r2
+  counts: {graphs: 5000, features: 11, targets: 19}
+  seeds_per_job: 2
+  recipes:
+    all: *molecules
+  files: [*qm9_file]
+
+alchemy:
+  title: Alchemy
+  credit: Chen et al. 2019; files by Morris et al. 2020
+  licence: none stated
+  reader: tu
+  task: molecules
+  metric: r2
+  counts: {graphs: 202579, targets: 12}
+  seeds_per_job: 1
+  recipes:
+    all: *molecules
+  files:
+    - url: https://www.chrsmrrs.com/graphkerneldatasets
+      folder: tu
+      pinned: false
+      sha256:
+        alchemy_full.zip: []
+
+aero:
+  title: Rocket nose
+  credit: Computed by this workflow with Gmsh (Geuzaine and Remacle 2009) and SU2 (Economon et al. 2016)
+  licence: MIT
+  reader: su2
+  stand_in: the paper's Aerothermodynamics field, which is unpublished
+  has_graph: false
+  options: &nose {mesh_size: 0.004, crop: [[-0.12, 0.12], [-0.22, 0.22]], points: 3000, classes: 4}
+  seeds_per_job: 5
+  recipes:
+    all: &flow {<<: *pointcloud, epochs: 1000, k: 7}
+
+aero-7:
+  title: Rocket nose, 7 classes
+  credit: Computed by this workflow with Gmsh (Geuzaine and Remacle 2009) and SU2 (Economon et al. 2016)
+  licence: MIT
+  reader: su2
+  stand_in: the paper's Aerothermodynamics field, which is unpublished
+  source: aero
+  has_graph: false
+  options: {<<: *nose, classes: 7}
+  seeds_per_job: 5
+  recipes:
+    all: *flow
+
+bluntfin:
+  title: Blunt fin
+  credit: Hung and Buning 1985 (NASA Ames), from the VTK data
+  licence: BSD-style
+  reader: plot3d
+  stand_in: the paper's Aerothermodynamics field, which is unpublished
+  has_graph: false
+  options: &fin {crop: [[-1.5, 1.5], [0, 2.5], [0, 2]], points: 3000, classes: 4}
+  seeds_per_job: 5
+  recipes:
+    all: *flow
+  files:
+    - &fin_files
+      url: https://github.com/pyvista/vtk-data/raw/126ee906165a/Data
+      folder: cfd/bluntfin
+      sha256:
+        bluntfinxyz.bin: b0748b066152c7001d2979245e729da32b44eb6f171b0c49cf6ed0eb84fe0e6a
+        bluntfinq.bin: 1fa8642d08f6bbbda6a7bc95571a06ec26afa8abac556a7330bfc74b60899397
+
+bluntfin-7:
+  title: Blunt fin, 7 classes
+  credit: Hung and Buning 1985 (NASA Ames), from the VTK data
+  licence: BSD-style
+  reader: plot3d
+  stand_in: the paper's Aerothermodynamics field, which is unpublished
+  source: bluntfin
+  has_graph: false
+  options: {<<: *fin, classes: 7}
+  seeds_per_job: 5
+  recipes:
+    all: *flow
+  files: [*fin_files]

@@ -1,7 +1,7 @@
 """Run records: a JSON file of results and provenance, with an npz of curves and graphs beside it. Imports no torch."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from lgi.errors import InputError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. An edit to the report does not make runs look stale.
-_NUMERICAL_SOURCES = ("datasets", "geometry", "gpu", "kernels", "nn", "sampling", "training")
+_NUMERICAL_SOURCES = ("datasets", "geometry", "gpu", "kernels", "nn", "readers", "sampling", "training")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,7 @@ class Result:
     test_latent_homophily: float | None = None
     last_latent_homophily: float | None = None
     seconds: float = 0.0
+    per_target: dict[str, float] = field(default_factory=dict)  # of a regression: test MAE in its unit, and R²
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,7 @@ class Record:
 class History:
     curves: dict[str, np.ndarray]  # name -> [epochs]
     graphs: dict[int, np.ndarray]  # epoch -> the last module's neighbours [N, k]
+    probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
 
 
 @cache
@@ -68,6 +70,8 @@ def source_fingerprint() -> str:
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
     arrays |= {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in history.graphs.items()}
+    if history.probabilities is not None:
+        arrays["probabilities"] = history.probabilities
     with atomic(path.with_suffix(".npz")) as draft:
         np.savez_compressed(draft, allow_pickle=False, **arrays)
     write_json(path, {"format_version": formats.RUN_RECORD, **asdict(record)})  # last: its presence means done
@@ -91,4 +95,4 @@ def read_history(path: Path) -> History:
     with np.load(path.with_suffix(".npz")) as stored:
         curves = {name.removeprefix("curve."): stored[name] for name in stored if name.startswith("curve.")}
         graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
-    return History(curves, graphs)
+        return History(curves, graphs, stored.get("probabilities"))

@@ -1,16 +1,27 @@
 """What identifies a run and a job, and where their files live. Imports no torch."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 
 from lgi.files import short_hash
 from lgi.models import Model, parse_model
-from lgi.settings import Settings
+from lgi.settings import NODES, Settings
 
 RESULTS = Path("results")
 _IDENTITY_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batching:
+    """What decides a graph's sampled subgraphs, so that all models share them."""
+
+    protocol: str
+    split: int
+    batch_size: int
+    fanout: int
+    hops: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +33,8 @@ class Setup:
     model: Model
     settings: Settings
     splits: int  # how many the protocol offers; seed s uses split s modulo this
+    task: str = NODES
+    metric: str = "accuracy"
 
     @cached_property
     def digest(self) -> str:
@@ -45,14 +58,27 @@ class Setup:
     def record_path(self, seed: int) -> Path:
         return record_path(self.run_id(seed))
 
+    @property
+    def mapped_path(self) -> Path:
+        return self.data_path.with_suffix("") / ("symmetrized" if self.settings.symmetrize else "as-listed") / "graph"
+
+    def batching(self, split: int) -> Batching:
+        given = self.settings
+        return Batching(
+            protocol=given.protocol, split=split, batch_size=given.batch_size, fanout=given.fanout, hops=given.hops
+        )
+
+    def subgraphs_path(self, split: int) -> Path:
+        return self.mapped_path.with_name(f"subgraphs-{short_hash(astuple(self.batching(split)))}")
+
     def to_json(self) -> str:
-        return json.dumps([self.dataset, self.data_identity, self.model.name, self.settings.changed(), self.splits])
+        plain = {name: getattr(self, name) for name in ("dataset", "data_identity", "splits", "task", "metric")}
+        return json.dumps(plain | {"model": self.model.name, "settings": self.settings.changed()})
 
     @classmethod
     def from_json(cls, text: str) -> "Setup":
-        dataset, identity, model, changed, splits = json.loads(text)
-        settings = replace(Settings(), **changed)
-        return cls(dataset=dataset, data_identity=identity, model=parse_model(model), settings=settings, splits=splits)
+        given = json.loads(text)
+        return cls(**given | {"model": parse_model(given["model"]), "settings": Settings(**given["settings"])})
 
 
 def prepared_path(dataset: str, identity: str) -> Path:

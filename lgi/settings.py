@@ -4,11 +4,13 @@ config/schemas/settings.yaml has each setting's meaning and range. A default her
 identity and must never change: to prefer another value, put it in a dataset's recipe.
 """
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from lgi.errors import InputError
 from lgi.models import Model
+
+NODES, SUBGRAPHS, MOLECULES = "nodes", "subgraphs", "molecules"  # the ways in which a dataset is trained on
 
 
 def check_temperature(log_temperature: float, limit: float | None) -> None:
@@ -48,6 +50,12 @@ class LatentTrainingSettings:
 
 
 _LATENT_DEFAULTS: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
+_OF_THE_INPUT_GRAPH = ("symmetrize", "self_loops", "fanout", "hops")
+_TASKS = {
+    "batch_size": [SUBGRAPHS, MOLECULES],
+    **{name: [SUBGRAPHS] for name in ("fanout", "hops")},
+    **{name: [MOLECULES] for name in ("pooling", "targets")},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,14 +81,23 @@ class Settings(NetworkSettings, LatentTrainingSettings):
     select_by: str = "score"
     lr: float = 0.01
     weight_decay: float = 0.0
+    symmetrize: bool = False
+    self_loops: str = "add"
+    batch_size: int = 1000
+    fanout: int = 1000
+    hops: int = 1
+    pooling: str = "mean"
+    targets: int | None = None
 
     @staticmethod
-    def affects(name: str, model: Model) -> bool:
-        return model.signature is not None or name not in _LATENT_DEFAULTS
+    def affects(name: str, model: Model, task: str) -> bool:
+        if name in _LATENT_DEFAULTS:
+            return model.signature is not None
+        return task in _TASKS.get(name, [task]) and (model.needs_graph or name not in _OF_THE_INPUT_GRAPH)
 
-    def for_model(self, model: Model) -> "Settings":
-        """With whatever the model ignores at its default, so that a sweep over k trains one MLP."""
-        return self if model.signature is not None else replace(self, **_LATENT_DEFAULTS)
+    def for_run(self, model: Model, task: str) -> "Settings":
+        """With whatever the run ignores at its default, so that a sweep over k trains one MLP."""
+        return Settings(**{name: value for name, value in self.changed().items() if self.affects(name, model, task)})
 
     def changed(self) -> dict[str, Any]:
         """The settings that are not at their default."""

@@ -7,10 +7,11 @@ from pathlib import Path
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT))
 
-from lgi.errors import one_line_errors
+from lgi.errors import InputError, one_line_errors
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
-from lgi.study.jobs import plan_jobs, plan_timings, void_stale_receipts
+from lgi.study.jobs import plan_jobs, plan_subgraphs, plan_timings, void_stale_receipts
+from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
 
 with one_line_errors():
@@ -18,6 +19,7 @@ with one_line_errors():
     STUDY = load_study(CONFIG.study_path)
 JOBS = plan_jobs(STUDY, only_this_code=CONFIG.redo == "other-code")
 TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=CONFIG.redo == "other-code")
+SUBGRAPH_SETS = plan_subgraphs(JOBS)
 if workflow.is_main_process:
     void_stale_receipts(JOBS)
 
@@ -31,9 +33,23 @@ os.environ.update(
     LGI_STUDY=str(CONFIG.study_path),
     LGI_MIRROR=str(CONFIG.mirror or ""),
     LGI_DEVICE=CONFIG.device,
+    LGI_SUBGRAPH_BYTES=str(CONFIG.subgraph_gb * 1e9 / max(1, len(SUBGRAPH_SETS))),
     LGI_ROOT=str(ROOT),
+    PATH=os.pathsep.join([os.environ.get("PATH", ""), str(ROOT / ".cfd" / "bin")]),
     PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])),
 )
+
+NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=uses_conda)
+if workflow.dryrun:
+    for need in NEEDS:
+        print(f"Missing: {need.message}", file=sys.stderr)
+
+
+onstart:
+    planned = {(job.rule.name, job.wildcards.get("dataset")) for job in workflow.dag.needrun_jobs()}
+    if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:
+        with one_line_errors():
+            raise InputError("\n       ".join(blocking))
 
 
 wildcard_constraints:
@@ -41,6 +57,8 @@ wildcard_constraints:
     identity=r"\w+",
     model=r"[\w-]+",
     digest="[0-9a-f]+",
+    edges="symmetrized|as-listed",
+    size=r"[\d.]+",
     timing=r"[\w-]+",
     block=r"seeds[\w-]+",
 
@@ -51,11 +69,25 @@ def command(script, arguments):
 
 
 def raw_files(wildcards):
-    return [f"results/raw/{wildcards.dataset}"] if STUDY.datasets[wildcards.dataset].files else []
+    """A user's own files are not inputs: their content is in the dataset's identity."""
+    path = STUDY.datasets[wildcards.dataset].raw_path
+    return [str(path)] if path else []
+
+
+def downloads():
+    return sorted({str(dataset.raw_path) for dataset in STUDY.datasets.values() if dataset.files})
 
 
 def prepared_datasets():
-    return [f"results/data/{dataset.name}/{dataset.identity}.npz" for dataset in STUDY.datasets.values()]
+    return [str(dataset.data_path) for dataset in STUDY.datasets.values()]
+
+
+def descriptions():
+    return [str(dataset.description_path) for dataset in STUDY.datasets.values()]
+
+
+def prediction_tables():
+    return [f"{RESULTS}/predictions/{name}.csv" for name, dataset in STUDY.datasets.items() if dataset.has_ids]
 
 
 def job_for(wildcards):

@@ -20,4 +20,58 @@ rule prepare:
     conda:
         "../envs/lgi.yaml"
     shell:
-        command("prepare", "{wildcards.dataset:q} {output.data:q} results/raw/{wildcards.dataset:q}")
+        command("prepare", '"$LGI_STUDY" {wildcards.dataset:q} {wildcards.identity}')
+
+
+rule describe:
+    input:
+        data=rules.prepare.output.data,
+    output:
+        facts="results/data/{dataset}/{identity}.json",
+    log:
+        "results/logs/describe/{dataset}/{identity}.log",
+    conda:
+        "../envs/lgi.yaml"
+    shell:
+        command("describe", '"$LGI_STUDY" {wildcards.dataset:q} {output.facts:q}')
+
+
+rule map_graph:
+    input:
+        data=ancient(rules.prepare.output.data),
+    output:
+        graph=directory("results/data/{dataset}/{identity}/{edges}/graph"),
+    log:
+        "results/logs/map_graph/{dataset}/{identity}-{edges}.log",
+    conda:
+        "../envs/lgi.yaml"
+    shell:
+        command("map_graph", "{input.data:q} {wildcards.edges} {output.graph:q}")
+
+
+rule subgraphs:
+    input:
+        graph=ancient(rules.map_graph.output.graph),
+    output:
+        subgraphs=directory("results/data/{dataset}/{identity}/{edges}/subgraphs-{digest}"),
+    log:
+        "results/logs/subgraphs/{dataset}/{identity}-{edges}-{digest}.log",
+    conda:
+        "../envs/lgi.yaml"
+    params:
+        batching=lambda wildcards, output: SUBGRAPH_SETS[str(output.subgraphs)],
+    shell:
+        command("subgraphs", '{input.graph:q} {params.batching:q} "$LGI_SUBGRAPH_BYTES" {output.subgraphs:q}')
+
+
+# For clusters whose compute nodes are offline: everything that the study takes from the network.
+rule fetch:
+    input:
+        downloads(),
+    localrule: True
+
+
+rule datasets:
+    input:
+        descriptions(),
+    localrule: True

@@ -35,7 +35,7 @@ rule report:
         summary=rules.tables.output.summary,
         figures=rules.figures.output.figures,
         timings=rules.collect_timings.output.timings,
-        data=prepared_datasets(),
+        descriptions=descriptions(),
         sources=report_sources(),
     output:
         page=f"{REPORTS}/index.html",
@@ -46,6 +46,7 @@ rule report:
         "../envs/lgi.yaml"
     params:
         code=source_fingerprint(),
+        study=STUDY.digest,
     shell:
         command(
             "report",

@@ -1,7 +1,7 @@
 rule train:
     input:
         # The digest already covers the data's identity, so preparing it again changes nothing.
-        data=lambda wildcards: ancient(str(job_for(wildcards).setup.data_path)),
+        data=lambda wildcards: [ancient(str(path)) for path in job_for(wildcards).inputs],
     output:
         receipt=touch("results/jobs/{dataset}/{model}/{digest}/{block}.done"),
     log:
@@ -31,3 +31,18 @@ rule collect:
         study=STUDY.digest,
     shell:
         command("collect", '"$LGI_STUDY" {output.runs:q}')
+
+
+rule predict:
+    input:
+        data=lambda wildcards: str(STUDY.datasets[wildcards.dataset].data_path),
+        runs=rules.collect.output.runs,
+    output:
+        predictions=f"{RESULTS}/predictions/{{dataset}}.csv",
+    log:
+        f"results/logs/{STUDY.name}/predict/{{dataset}}.log",
+    localrule: True
+    conda:
+        "../envs/lgi.yaml"
+    shell:
+        command("predict", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.predictions:q}")

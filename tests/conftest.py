@@ -1,5 +1,6 @@
 import os
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 import torch
@@ -27,3 +28,10 @@ def target(request):
     if package and find_spec(package) is None:
         pytest.skip(f"{package} is not installed")
     return request.param
+
+
+@pytest.fixture
+def mirror():
+    if not os.environ.get("LGI_MIRROR"):
+        pytest.skip("needs real data: set LGI_MIRROR")
+    return Path(os.environ["LGI_MIRROR"]).resolve()

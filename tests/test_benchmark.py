@@ -15,7 +15,6 @@ from lgi.benchmark import peers
 from lgi.benchmark.cases import Case, Limits
 from lgi.benchmark.peer_network import PeerNetwork, peer_epoch
 from lgi.benchmark.runner import run_cases
-from lgi.datasets.splits import make_split
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.training.task import NodeTask
@@ -47,9 +46,7 @@ def test_the_peer_network_is_as_large_as_ours_and_learns(name, whole):
     networks = PeerNetwork(model, 10, 3, settings, whole=whole), build_network(name, 10, 3, modules=2)
     assert len({sum(parameter.numel() for parameter in network.parameters()) for network in networks}) == 1
     data = replace(data, edge_index=np.stack([np.arange(120), (np.arange(120) + 3) % 120]))  # within classes
-    epoch = peer_epoch(
-        NodeTask(data, make_split(data, "cv10", 0), "raw", torch.device("cpu")), model, settings, whole=whole
-    )
+    epoch = peer_epoch(NodeTask(data, 0, Settings(), torch.device("cpu")), model, settings, whole=whole)
     losses = [epoch() for _ in range(60)]
     assert losses[-1] < 0.9 * losses[0]
 
@@ -79,4 +76,4 @@ timings:
     assert timings["speed_up_over_paper"][5] == pytest.approx(timings["seconds"][4] / timings["seconds"][5])
     assert "Seconds per 100 epochs" in workflow.page
     assert workflow.page.count("data:image/png") == 2
-    assert workflow.plan(study, "device=cpu") == []
+    assert "Nothing to be done" in workflow.run(study, "device=cpu")

@@ -4,12 +4,11 @@ import torch
 from test_training import planted
 
 from lgi import ProductManifold, sample_neighbors
-from lgi.datasets.splits import make_split
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.training.epochs import make_epoch, run_epoch
-from lgi.training.learner import Learner
 from lgi.training.monitor import Monitor
+from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
 pytestmark = pytest.mark.gpu
@@ -18,8 +17,8 @@ pytestmark = pytest.mark.gpu
 def start(model, nodes=300, **settings):
     torch.manual_seed(0)
     data = planted(nodes)
-    task = NodeTask(data, make_split(data, "cv10", 0), "raw", torch.device("cuda"))
-    learner = Learner(task, parse_model(model), Settings(backend="triton", **settings))
+    task = NodeTask(data, 0, Settings(), torch.device("cuda"))
+    learner = NodeLearner(task, parse_model(model), Settings(backend="triton", **settings))
     return learner, Monitor(learner)
 
 

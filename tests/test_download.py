@@ -1,12 +1,17 @@
+import gzip
 import hashlib
+import ssl
 import threading
+import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import trustme
 
 from lgi.datasets import download
-from lgi.datasets.catalogue import Dataset, RemoteFile
-from lgi.datasets.readers import prepare
+from lgi.datasets.catalogue import Dataset, RemoteFile, catalogue
+from lgi.datasets.preparation import prepare
 from lgi.errors import InputError
 
 BODY = bytes(range(256)) * 2000
@@ -83,3 +88,42 @@ def test_a_file_changed_after_its_download_never_reaches_a_reader(server, tmp_pa
     (tmp_path / "toy.bin").write_bytes(b"something else")
     with pytest.raises(InputError, match="checksum"):
         prepare(server.dataset, tmp_path)
+
+
+def test_a_gzipped_copy_in_a_mirror_is_unpacked(server, tmp_path):
+    (tmp_path / "upstream").mkdir()
+    (tmp_path / "upstream" / "toy.bin.gz").write_bytes(gzip.compress(BODY)[:-9])
+    with pytest.raises(InputError, match=r"toy\.bin.*checksum"):
+        download.fetch(server.dataset, tmp_path / "raw", tmp_path)
+    (tmp_path / "upstream" / "toy.bin.gz").write_bytes(gzip.compress(BODY))
+    download.fetch(server.dataset, tmp_path / "raw", tmp_path)
+    assert (tmp_path / "raw" / "toy.bin").read_bytes() == BODY
+
+
+def test_an_archive_with_no_known_checksum_must_pass_its_own(tmp_path):
+    file, path = RemoteFile(path="toy.zip", url="", sha256=(), pinned=False), tmp_path / "toy.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("member", BODY)
+    whole = path.read_bytes()
+    assert download.verify(file, path, "here") == hashlib.sha256(whole).hexdigest()
+    for damaged in (whole[:-30], whole[:500] + b"xx" + whole[502:], b"<html>"):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match=r"toy\.zip.*checksum"):
+            download.verify(file, path, "here")
+
+
+def test_an_untrusted_certificate_is_refused(server, tmp_path):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    with HTTPServer(("127.0.0.1", 0), Handler) as secure:
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        threading.Thread(target=secure.handle_request, daemon=True).start()
+        file = replace(server.dataset.files[0], url=f"https://127.0.0.1:{secure.server_port}/toy.bin")
+        with pytest.raises(InputError, match=r"TLS failed.*CERTIFICATE_VERIFY_FAILED"):
+            download.fetch(replace(server.dataset, files=(file,)), tmp_path / "toy", None)
+
+
+def test_only_archives_lack_a_pinned_checksum():
+    files = [file for dataset in catalogue().values() for file in dataset.files]
+    assert all(file.url.startswith("https://") for file in files)
+    assert all(file.sha256 if file.pinned else file.name.endswith((".zip", ".npz")) for file in files)

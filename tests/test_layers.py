@@ -50,6 +50,16 @@ def test_layers_equal_pyg(device, name, form):
     assert_close(ours(x, None), theirs(x, edge_index[:, :0]))
 
 
+@pytest.mark.parametrize("name", ["GCN", "GAT", "GATv2"])
+@pytest.mark.parametrize("self_loops", ["keep", "remove"])
+def test_self_loops_can_be_kept_or_removed(name, self_loops):
+    others = torch.tensor([[0, 1, 2, 3], [1, 2, 1, 0]])
+    edges, x = torch.cat([others, torch.tensor([[2], [2]])], dim=1), torch.randn(5, 6)
+    ours, theirs = make_layer(name, 6, 5), getattr(pyg, f"{name}Conv")(6, 5, add_self_loops=False)
+    getattr(ours, "conv", ours).load_state_dict(theirs.state_dict())
+    assert_close(ours(x, StaticGraph(edges, 5, self_loops)), theirs(x, edges if self_loops == "keep" else others))
+
+
 @devices
 def test_sparse_product_equals_dense(device):
     dense = torch.randn(20, 9) * (torch.rand(20, 9) < 0.2)

@@ -9,6 +9,7 @@ from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import make_split
 from lgi.models import parse_model
 from lgi.settings import Settings
+from lgi.training.scores import roc_auc
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
 
@@ -25,7 +26,7 @@ def planted(count=300):
 
 
 def run(data, model="GCN-dDGM*-EHS", device="cpu", seed=0, **settings):
-    task = NodeTask(data, make_split(data, "cv10", 0), "raw", torch.device(device))
+    task = NodeTask(data, 0, Settings(), torch.device(device))
     return train(task, parse_model(model), Settings(**{"epochs": 30} | settings), seed)
 
 
@@ -103,6 +104,39 @@ def test_divergence_is_a_result(device, model):
     result = run(planted(), model, device, lr=1e30).result
     assert (result.status, result.test_score) == ("diverged", None)
     assert "finite" in result.message
+
+
+def test_unlabelled_nodes_are_in_no_split_and_get_predictions():
+    truth = planted()
+    data = replace(truth, y=np.where(np.arange(300) < 60, -1, truth.y))
+    for protocol in ("cv10", "random"):
+        assert sorted(np.concatenate(make_split(data, protocol, 3))) == list(range(60, 300))
+    history = run(data, epochs=200).history
+    assert (history.probabilities.argmax(axis=1) == truth.y[:60]).mean() > 0.85
+    drawn = np.stack([history.graphs[5].ravel(), np.arange(300).repeat(5)])
+    assert history.curves["latent_homophily"][4] == pytest.approx(data.homophily_of(drawn))
+
+
+def test_random_splits_are_60_20_20_and_differ_by_seed():
+    first, second = (make_split(planted(), "random", seed) for seed in (0, 11))
+    assert list(map(len, first)) == [180, 60, 60]
+    assert 0 < len(np.intersect1d(first.test, second.test)) < 30
+
+
+@devices
+def test_roc_auc_equals_scikit_learns(device):
+    metrics = pytest.importorskip("sklearn.metrics")
+    generator = torch.Generator().manual_seed(0)
+    margins, y = torch.randint(12, (200,), generator=generator).float(), torch.randint(2, (200,), generator=generator)
+    assert roc_auc((margins + y).to(device), y.to(device)).item() == pytest.approx(
+        metrics.roc_auc_score(y, margins + y)
+    )
+
+
+def test_a_missing_value_gets_the_training_mean():
+    x = np.array([[1, np.nan], [3, 5], [np.nan, 7], [100, 100]], dtype=np.float32)
+    assert scale_features(x, "raw", np.arange(3)).tolist() == [[1, 6], [3, 5], [2, 7], [100, 100]]
+    assert scale_features(x, "standardize", np.arange(3)).tolist() == [[-1, 0], [1, -1], [0, 1], [98, 94]]
 
 
 def test_folds_partition_the_nodes_and_the_next_fold_validates():

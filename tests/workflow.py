@@ -34,7 +34,7 @@ class Workflow:
 
     def plan(self, study, *arguments):
         """The rule of each job that would run."""
-        return re.findall(r"^(?:local)?rule (\w+):", self.run(study, *arguments, "--dry-run"), re.MULTILINE)
+        return re.findall(r"^(?:local)?rule (\w+):", self.run(study, "--dry-run", *arguments), re.MULTILINE)
 
     @property
     def runs(self):

@@ -6,3 +6,5 @@ properties:
   device: {enum: [auto, cpu, cuda], description: Where to train.}
   threads: {type: integer, minimum: 1, description: Threads per training job.}
   redo: {enum: [nothing, other-code], description: Which finished runs to train again.}
+  accept_terms: {type: [string, array], items: {type: string}, description: Datasets whose terms of use are accepted.}
+  subgraph_gb: {type: number, minimum: 0, description: The disk that a study's stored subgraphs may take.}

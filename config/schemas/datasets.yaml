@@ -3,11 +3,20 @@ propertyNames: {pattern: "^[a-z0-9-]+$"}
 additionalProperties:
   type: object
   additionalProperties: false
-  required: [title, credit, reader, counts]
+  required: [title, credit, licence, reader]
   properties:
     title: {type: string}
-    credit: {type: string, description: "Who made it, and its licence."}
-    reader: {type: string, description: A key of READERS in lgi/datasets/readers.py.}
+    credit: {type: string, description: Who made it.}
+    licence: {type: string}
+    terms: {type: string, description: What a user must accept before it is fetched.}
+    stand_in: {type: string, description: What it stands in for.}
+    reader: {type: string, description: A key of READERS in lgi/datasets/preparation.py.}
+    options: {type: object, description: For the reader.}
+    source: {type: string, description: The dataset whose download or flow solution it shares.}
+    task: {enum: [nodes, subgraphs, molecules]}
+    metric: {enum: [accuracy, roc_auc, r2]}
+    has_graph: {type: boolean}
+    homophily: {type: number, description: "What the reader must produce, to three places."}
     revision: {type: integer, minimum: 1}
     counts: {type: object, additionalProperties: {type: integer}, description: What the reader must produce.}
     official_splits: {type: integer, minimum: 1}
@@ -25,4 +34,5 @@ additionalProperties:
         properties:
           url: {type: string, description: The address of the folder that holds the files.}
           folder: {type: string, description: That folder's place in a mirror.}
+          pinned: {type: boolean, description: False where upstream's checksum is unknown. Only for zip and npz files.}
           sha256: {type: object, additionalProperties: {type: [string, array], items: {type: string}}}

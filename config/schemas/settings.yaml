@@ -2,13 +2,20 @@
 type: object
 additionalProperties: false
 properties:
-  protocol: {enum: [cv10, official], description: How nodes are split.}
+  protocol: {enum: [cv10, random, official], description: How the data is split.}
   features: {enum: [raw, row_sum, standardize], description: How input features are scaled.}
   epochs: {type: integer, minimum: 1, maximum: 1000000, description: The most epochs to train.}
   patience: {type: [integer, "null"], minimum: 1, description: Stop after this many epochs without a better one.}
   select_by: {enum: [score, loss], description: The validation figure that picks the epoch.}
   lr: {type: number, exclusiveMinimum: 0, description: Adam's learning rate.}
   weight_decay: {type: number, minimum: 0, description: Adam's L2 penalty.}
+  symmetrize: {type: boolean, description: Add the reverse of each edge of the input graph.}
+  self_loops: {enum: [add, keep, remove], description: What becomes of the input graph's self-loops.}
+  batch_size: {type: integer, minimum: 1, description: Target nodes or molecules per step.}
+  fanout: {type: integer, minimum: 1, maximum: 1000000, description: The most neighbours sampled per node.}
+  hops: {type: integer, minimum: 1, maximum: 3, description: How far a subgraph reaches from its targets.}
+  pooling: {enum: [mean, sum, max], description: How a molecule's atoms are pooled.}
+  targets: {type: [integer, "null"], minimum: 1, description: How many of the first regression targets are learned.}
   width: {type: integer, minimum: 4, maximum: 8192, description: The first hidden width; the others follow from it.}
   activation: {enum: [elu, relu, leaky_relu], description: The non-linearity.}
   dropout: {type: number, minimum: 0, exclusiveMaximum: 1, description: Dropout before each diffusion layer.}

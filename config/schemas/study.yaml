@@ -4,5 +4,6 @@ additionalProperties: false
 properties:
   title: {type: string}
   description: {type: string}
+  datasets: {type: object}
   experiments: {type: object}
   timings: {type: object}

@@ -9,11 +9,10 @@ from torch import Tensor
 
 from lgi.benchmark.cases import Case
 from lgi.datasets.nodes import NodeData
-from lgi.datasets.splits import make_split
 from lgi.geometry.manifold import ProductManifold
 from lgi.models import parse_model
 from lgi.settings import Settings
-from lgi.training.learner import Learner
+from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
 _CLUSTERS = 7
@@ -44,7 +43,7 @@ def settings_of(case: Case) -> Settings:
 
 def task_of(case: Case, device: torch.device) -> NodeTask:
     data = NodeData.load(case.path) if case.path else pointcloud(case.nodes or 0)
-    return NodeTask(data, make_split(data, "cv10", 0), settings_of(case).features, device)
+    return NodeTask(data, 0, settings_of(case), device)
 
 
 def save_points(case: Case, path: Path, device: torch.device) -> None:
@@ -76,7 +75,7 @@ def load_points(case: Case, path: Path, device: torch.device) -> tuple[Tensor, P
 def _trained(case: Case, device: torch.device) -> tuple[Tensor, ProductManifold, float]:
     """A dataset's embedding after training on it. A generated cloud is embedded by a model trained on a small one."""
     task = task_of(replace(case, nodes=_TRAINING_NODES), device)
-    learner = Learner(task, parse_model(case.model), settings_of(case))
+    learner = NodeLearner(task, parse_model(case.model), settings_of(case))
     for _ in range(_TRAINING_EPOCHS):
         learner.update(learner.losses(learner.predict()))
     if case.path is None:

@@ -17,8 +17,8 @@ from lgi.models import parse_model
 from lgi.sampling.neighbors import sample_neighbors
 from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
 from lgi.training.job import device_name
-from lgi.training.learner import Learner
 from lgi.training.monitor import Monitor
+from lgi.training.node_learner import NodeLearner
 
 _FEWEST_REPEATS, _MOST_REPEATS = 3, 100
 
@@ -76,5 +76,5 @@ def _epoch(case: Case, device: torch.device) -> Callable[[], object]:
         from lgi.benchmark.peer_network import peer_epoch  # PyG would add to the others' memory
 
         return peer_epoch(task, model, settings, whole=case.method == "paper")
-    learner = Learner(task, model, replace(settings, backend=case.method, epochs=2 * _MOST_REPEATS))
+    learner = NodeLearner(task, model, replace(settings, backend=case.method, epochs=2 * _MOST_REPEATS))
     return make_epoch(learner, Monitor(learner))

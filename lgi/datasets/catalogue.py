@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import located
+from lgi.files import short_hash
+from lgi.runs import RESULTS, prepared_path
+from lgi.settings import NODES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +17,7 @@ class RemoteFile:
     path: str  # where a mirror keeps it
     url: str
     sha256: tuple[str, ...]  # any of these is accepted
+    pinned: bool = True  # False where upstream's checksum is unknown; such a file is a zip and is never unpickled
 
     @property
     def name(self) -> str:
@@ -26,20 +30,52 @@ class Dataset:
     title: str
     credit: str
     reader: str
-    counts: dict[str, int]
+    licence: str = ""
+    task: str = NODES
+    metric: str = "accuracy"
+    has_graph: bool = True
+    counts: dict[str, int] = field(default_factory=dict)  # what the reader must produce
+    homophily: float | None = None  # likewise, to three places
+    options: dict[str, Any] = field(default_factory=dict)  # for the reader
     revision: int = 1  # raised when the prepared data changes, which makes its runs new runs
     files: tuple[RemoteFile, ...] = ()
+    source: str | None = None  # the dataset whose download or flow solution it shares
+    terms: str | None = None  # what a user must accept before it is fetched
+    stand_in: str | None = None  # what it stands in for
     official_splits: int = 0
     seeds_per_job: int = 10
     recipes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    own_files: dict[str, Path] = field(default_factory=dict)  # by the study's key for each
+    contents: tuple[str | None, ...] = ()  # their checksums; None for one that is missing
 
     @property
     def identity(self) -> str:
-        return f"r{self.revision}"
+        decisive = [self.reader, self.options, self.contents]
+        return f"r{self.revision}" + (f"_{short_hash(decisive)}" if self.options or self.contents else "")
 
     @property
-    def has_graph(self) -> bool:
-        return "edges" in self.counts
+    def label(self) -> str:
+        return f"{self.title} (stand-in)" if self.stand_in else self.title
+
+    @property
+    def has_ids(self) -> bool:
+        """Whether it is a user's nodes, of which the unlabelled ones get predictions."""
+        return "nodes" in self.own_files
+
+    @property
+    def raw_path(self) -> Path | None:
+        """The folder that the reader reads, unless the files are the user's own or come with a package."""
+        if self.reader == "su2":
+            return RESULTS / "flow" / (self.source or self.name) / str(self.options["mesh_size"]) / "solution"
+        return RESULTS / "raw" / (self.source or self.name) if self.files else None
+
+    @property
+    def data_path(self) -> Path:
+        return prepared_path(self.name, self.identity)
+
+    @property
+    def description_path(self) -> Path:
+        return self.data_path.with_suffix(".json")
 
     def recipe(self, model: str) -> dict[str, Any]:
         return self.recipes.get("all", {}) | self.recipes.get(model, {})
@@ -60,6 +96,7 @@ def _files(entry: dict[str, Any]) -> tuple[RemoteFile, ...]:
             path=f"{group['folder']}/{name}",
             url=f"{group['url']}/{name}",
             sha256=(checksums,) if isinstance(checksums, str) else tuple(checksums),
+            pinned=group.get("pinned", True),
         )
         for group in entry.get("files", [])
         for name, checksums in group["sha256"].items()

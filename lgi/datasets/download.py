@@ -1,7 +1,10 @@
 """Fetching a dataset's raw files from a mirror or the network. Nothing else in the package opens a connection."""
 
+import gzip
 import shutil
 import time
+import zipfile
+import zlib
 from pathlib import Path
 
 import requests
@@ -25,14 +28,14 @@ def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
     staging.mkdir(parents=True, exist_ok=True)
     for file in dataset.files:
         target = staging / file.name
-        if target.exists() and file_sha256(target) in file.sha256:
+        if target.exists() and _is_sound(file, target, file_sha256(target)):
             continue
         source = find_in_mirror(dataset, file, mirror)
         if source is None:
             _download(file, target)
             continue
         with atomic(target) as draft:
-            shutil.copyfile(source, draft)
+            _copy(source, draft, unpack=source.name != file.name)
             verify(file, draft, source)
     shutil.rmtree(folder, ignore_errors=True)
     staging.rename(folder)
@@ -40,14 +43,38 @@ def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
 
 
 def find_in_mirror(dataset: Dataset, file: RemoteFile, mirror: Path | None) -> Path | None:
-    """A mirror has upstream's layout, or one folder per dataset as results/raw does."""
+    """A mirror has upstream's layout, or one folder per dataset as results/raw does. A file may be gzipped."""
     places = [mirror / file.path, mirror / dataset.name / file.name] if mirror else []
+    places += [place.with_name(f"{place.name}.gz") for place in places]
     return next((place for place in places if place.is_file()), None)
 
 
-def verify(file: RemoteFile, path: Path, origin: object) -> None:
-    if (found := file_sha256(path)) not in file.sha256:
-        raise InputError(f"{file.name} from {origin} fails its checksum: expected {file.sha256[0]}, found {found}")
+def _copy(source: Path, target: Path, *, unpack: bool) -> None:
+    try:
+        with gzip.open(source) if unpack else source.open("rb") as content, target.open("wb") as output:
+            shutil.copyfileobj(content, output)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{source} fails its checksum: {error}") from None
+
+
+def verify(file: RemoteFile, path: Path, origin: object) -> str:
+    """The file's SHA-256, if it is sound."""
+    found = file_sha256(path)
+    if not _is_sound(file, path, found):
+        expected = file.sha256[0] if file.pinned else "a whole zip archive"
+        raise InputError(f"{file.name} from {origin} fails its checksum: expected {expected}, found {found}")
+    return found
+
+
+def _is_sound(file: RemoteFile, path: Path, checksum: str) -> bool:
+    """Where upstream's checksum is unknown, the archive's own checksums must hold."""
+    if checksum in file.sha256 or file.pinned:
+        return checksum in file.sha256
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError):
+        return False
 
 
 def _download(file: RemoteFile, target: Path) -> None:

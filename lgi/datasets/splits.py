@@ -1,14 +1,27 @@
-"""Protocols: named ways to give nodes their roles. Splits depend on the dataset alone, so models are paired."""
+"""Protocols: named ways to give labelled items their roles. Splits depend on the dataset alone, so models are paired.
+
+They use `RandomState`, whose stream NumPy keeps fixed.
+"""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lgi.datasets.nodes import TEST, TRAIN, VALIDATION, NodeData
+from lgi.datasets.nodes import TEST, TRAIN, VALIDATION
 from lgi.errors import InputError
 
 FOLDS = 10
+RANDOM_SPLITS = 2**31
+
+
+class Splittable(Protocol):
+    @property
+    def labelled(self) -> np.ndarray: ...
+    @property
+    def folds(self) -> np.ndarray | None: ...
+    @property
+    def official_splits(self) -> np.ndarray | None: ...
 
 
 class Split(NamedTuple):
@@ -17,21 +30,39 @@ class Split(NamedTuple):
     test: np.ndarray
 
 
-def _cross_validation(data: NodeData, index: int) -> np.ndarray:
-    """Fold `index` tests and the next validates. Folds ignore the labels, so no test label can shape training."""
-    folds = np.random.RandomState(0).permutation(len(data.y)) % FOLDS  # NumPy keeps this stream fixed
+def fold_roles(folds: np.ndarray, index: int) -> np.ndarray:
     return np.select([folds == index, folds == (index + 1) % FOLDS], [TEST, VALIDATION], TRAIN)
 
 
-def _official(data: NodeData, index: int) -> np.ndarray:
+def _places(data: Splittable, seed: int) -> np.ndarray:
+    """A random order of the labelled items. It ignores their labels, so no test label can shape training."""
+    places = np.zeros(len(data.labelled), dtype=np.int64)
+    places[data.labelled] = np.random.RandomState(seed).permutation(int(data.labelled.sum()))
+    return places
+
+
+def _cross_validation(data: Splittable, index: int) -> np.ndarray:
+    """Fold `index` tests and the next validates."""
+    return fold_roles(_places(data, 0) % FOLDS if data.folds is None else data.folds, index)
+
+
+def _random(data: Splittable, index: int) -> np.ndarray:
+    return np.array([TEST, VALIDATION, TRAIN, TRAIN, TRAIN])[_places(data, index + 1) % 5]
+
+
+def _official(data: Splittable, index: int) -> np.ndarray:
     if data.official_splits is None:
         raise InputError("this dataset has no official split")
     return data.official_splits[index]
 
 
-PROTOCOLS: dict[str, Callable[[NodeData, int], np.ndarray]] = {"cv10": _cross_validation, "official": _official}
+PROTOCOLS: dict[str, Callable[[Splittable, int], np.ndarray]] = {
+    "cv10": _cross_validation,
+    "random": _random,
+    "official": _official,
+}
 
 
-def make_split(data: NodeData, protocol: str, index: int) -> Split:
-    roles = PROTOCOLS[protocol](data, index)
+def make_split(data: Splittable, protocol: str, index: int) -> Split:
+    roles = PROTOCOLS[protocol](data, index) * data.labelled
     return Split(*(np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST)))

@@ -14,25 +14,33 @@ from lgi.nn.sparse import SparseMatrix
 
 
 class EdgeList:
-    """Any graph, for one use."""
+    """Any graph, for one use. `self_loops` is "add" for exactly one per node, "keep" for those listed, or "remove"."""
 
-    def __init__(self, edge_index: Tensor, num_nodes: int) -> None:
+    def __init__(self, edge_index: Tensor, num_nodes: int, self_loops: str = "add") -> None:
         self.edge_index = edge_index
         self.num_nodes = num_nodes
+        self.self_loops = self_loops
+
+    def _marked(self) -> tuple[Tensor, Tensor]:
+        """Edges and whether each counts, as removing some would make a GPU wait."""
+        edges = self.edge_index
+        counts = (edges[0] != edges[1]) | (self.self_loops == "keep")
+        if self.self_loops != "add":
+            return edges, counts
+        loops = torch.arange(self.num_nodes, device=edges.device)
+        return torch.cat([edges, loops.expand(2, -1)], dim=1), torch.cat([counts, loops >= 0])
 
     @cached_property
     def looped(self) -> Tensor:
-        """The edges, with exactly one self-loop per node."""
-        loops = torch.arange(self.num_nodes, device=self.edge_index.device).expand(2, -1)
-        return torch.cat([self.edge_index[:, self.edge_index[0] != self.edge_index[1]], loops], dim=1)
+        edges, counts = self._marked()
+        return edges[:, counts]
 
     @cached_property
     def normalized(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Sources, targets and weights, with one self-loop that counts per node."""
-        loops = torch.arange(self.num_nodes, device=self.edge_index.device)
-        sources, targets = torch.cat([self.edge_index, loops.expand(2, -1)], dim=1)
-        counts = torch.cat([self.edge_index[0] != self.edge_index[1], torch.ones_like(loops, dtype=torch.bool)]).float()
-        scale = counts.new_zeros(self.num_nodes).index_add_(0, targets, counts).rsqrt()
+        """Sources, targets and weights."""
+        (sources, targets), counts = self._marked()
+        degrees = torch.zeros(self.num_nodes, device=counts.device).index_add_(0, targets, counts.float())
+        scale = degrees.rsqrt().masked_fill_(degrees == 0, 0)
         return sources, targets, counts * scale[sources] * scale[targets]
 
     def smooth(self, x: Tensor) -> Tensor:
@@ -43,9 +51,11 @@ class EdgeList:
 class StaticGraph(EdgeList):
     """A graph that serves many epochs, and so is worth compressing once."""
 
-    def __init__(self, edge_index: Tensor, num_nodes: int) -> None:
-        super().__init__(edge_index, num_nodes)
-        sources, targets, weights = (part.cpu().numpy() for part in EdgeList(edge_index, num_nodes).normalized)
+    def __init__(self, edge_index: Tensor, num_nodes: int, self_loops: str = "add") -> None:
+        super().__init__(edge_index, num_nodes, self_loops)
+        sources, targets, weights = (
+            part.cpu().numpy() for part in EdgeList(edge_index, num_nodes, self_loops).normalized
+        )
         matrix = sparse.coo_array((weights, (targets, sources)), shape=(num_nodes, num_nodes))
         self._matrix = SparseMatrix(matrix, edge_index.device)
 

@@ -20,14 +20,19 @@ _DIRECTIONS = ("in", "out", "both")
 
 
 class Prediction(NamedTuple):
-    logits: Tensor  # [N, out_channels]
+    logits: Tensor  # [nodes or pooled graphs, out_channels]
     graphs: list[LatentGraph]  # one per module
 
 
 class Network(nn.Module):
-    """linear F→w | diffusion w→w→w/2→w/4 | linear w/4→w/4→outputs, with module m before diffusion layer m."""
+    """linear F→w | diffusion w→w→w/2→w/4 | linear w/4→w/4→outputs, with module m before diffusion layer m.
 
-    def __init__(self, model: Model, in_channels: int, out_channels: int, settings: NetworkSettings) -> None:
+    With `pooling`, each graph of the batch is pooled before the last two layers.
+    """
+
+    def __init__(
+        self, model: Model, in_channels: int, out_channels: int, settings: NetworkSettings, pooling: str | None = None
+    ) -> None:
         super().__init__()
         widths = [settings.width, settings.width, settings.width // 2, settings.width // 4]
         if not 1 <= settings.modules < len(widths):
@@ -36,6 +41,7 @@ class Network(nn.Module):
             raise unknown("edge_direction", settings.edge_direction, _DIRECTIONS)
         self.model = model
         self.settings = settings
+        self.pooling = pooling
         self.activation = make_activation(settings.activation)
         self.dropout = nn.Dropout(settings.dropout)
         self.encoder = nn.Linear(in_channels, widths[0])
@@ -71,6 +77,10 @@ class Network(nn.Module):
                 latent.append(sampler(self._sampler_input(h, latent), graph, batch))
                 graph = self._diffusion_graph(latent[-1])
             h = self.activation(layer(self.dropout(h), graph))
+        if self.pooling is not None:
+            from torch_geometric.utils import scatter  # importing PyG takes seconds
+
+            h = scatter(h, h.new_zeros(len(h), dtype=torch.int64) if batch is None else batch, reduce=self.pooling)
         return Prediction(self.head(h), latent)
 
     def _sampler_input(self, h: Tensor, earlier: list[LatentGraph]) -> Tensor:

@@ -12,7 +12,7 @@ from lgi.report.style import colors, new_figure
 _PANELS = {
     "task_loss": "Training loss",
     "val_loss": "Validation loss",
-    "val_score": "Validation accuracy",
+    "val_score": "Validation score",
     "latent_homophily": "Latent homophily",
     "graph_loss": "Graph loss",
     "temperature.1": "Temperature T",

@@ -12,6 +12,7 @@ from lgi.report.style import PAGE_WIDTH, colors, new_figure
 
 MOST_NODES = 6000  # the layout's time is quadratic, and more points only overplot
 _ITERATIONS = 60
+_UNLABELLED_COLOR = (0.85, 0.85, 0.85)
 _MOST_CLASSES_IN_LEGEND = 20
 
 
@@ -31,8 +32,9 @@ def evolution_figure(title: str, data: NodeData, graphs: dict[int, np.ndarray]) 
         axis.axis("off")
     for axis, (name, edges) in zip(axes, panels.items(), strict=False):
         positions = _layout(edges, positions)  # each starts from the last, so that clusters keep their places
-        _draw(axis, edges, positions, palette[data.y])
-        axis.set_title(f"{name}, h = {np.equal(*data.y[edges]).mean():.2f}")
+        _draw(axis, edges, positions, np.vstack([palette, _UNLABELLED_COLOR])[data.y])
+        homophily = data.homophily_of(edges)
+        axis.set_title(name if homophily is None else f"{name}, h = {homophily:.2f}")
     if len(palette) <= _MOST_CLASSES_IN_LEGEND:
         marks = [Line2D([], [], marker="o", linestyle="", color=tuple(color)) for color in palette]
         figure.legend(marks, list(data.class_names), loc="outside lower center", ncols=10, frameon=False, title="Class")

@@ -13,10 +13,12 @@ from lgi.files import write_json
 from lgi.records import read_history
 from lgi.report.curves import curves_figure
 from lgi.report.drawings import MOST_NODES, evolution_figure
+from lgi.report.fields import field_figure
 from lgi.report.style import use_style
 from lgi.report.tables import label_cells
 from lgi.report.timing_plots import timing_figures
-from lgi.runs import prepared_path, record_path
+from lgi.runs import record_path
+from lgi.settings import NODES
 from lgi.study.experiments import Experiment
 from lgi.study.plan import Study
 
@@ -42,6 +44,12 @@ def _figures(study: Study, runs: pd.DataFrame, timings: pd.DataFrame) -> Iterato
         for name, of_dataset in finished.groupby("dataset", sort=False):
             for found in _dataset_figures(experiment, study.datasets[name], of_dataset):
                 yield experiment.name, name, *found
+    for name, dataset in study.datasets.items():
+        if dataset.reader in ("su2", "plot3d", "field"):
+            caption = (
+                f"{dataset.label}: the points after cropping and coarsening, seen along z. Models see only pressure."
+            )
+            yield name, name, "field", caption, field_figure(dataset.label, NodeData.load(dataset.data_path))
     for name, rows in timings.groupby("timing", sort=False):
         for caption, figure in timing_figures(rows):
             yield name, name, "timing", caption, figure
@@ -53,12 +61,15 @@ def _dataset_figures(experiment: Experiment, dataset: Dataset, runs: pd.DataFram
         for label, group in runs.groupby("label", sort=False)
     }
     curves = {label: [history.curves for history in group] for label, group in histories.items()}
-    caption = f"{dataset.title}: means over the finished runs, as far as half of them trained."
-    yield "curves", caption, curves_figure(dataset.title, curves)
+    caption = f"{dataset.label}: means over the finished runs, as far as half of them trained."
+    yield "curves", caption, curves_figure(dataset.label, curves)
 
-    data = NodeData.load(prepared_path(dataset.name, dataset.identity))
+    if dataset.task != NODES:
+        return
+    data = NodeData.load(dataset.data_path)
     for model in experiment.drawn_models if len(data.y) <= MOST_NODES else []:
         for run in runs[runs["model"] == model.name].head(1).itertuples():
-            title = f"{dataset.title}: {run.label}"
+            title = f"{dataset.label}: {run.label}"
             caption = f"{title}, with k = {int(run.k)} and seed {run.seed}. h is the homophily of the graph shown."
+            caption += " Each point is a patient: do not publish this drawing." * bool(dataset.terms)
             yield "graphs", caption, evolution_figure(title, data, histories[run.label][0].graphs)

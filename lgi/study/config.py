@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lgi.datasets.catalogue import catalogue
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import InputError, located, unknown
+from lgi.study.entries import listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +18,8 @@ class Config:
     device: str
     threads: int
     redo: str
+    accepted_terms: list[str]
+    subgraph_gb: float
 
 
 def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
@@ -29,7 +33,17 @@ def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
             device=values["device"],
             threads=values["threads"],
             redo=values["redo"],
+            accepted_terms=_accepted_terms(values["accept_terms"]),
+            subgraph_gb=values["subgraph_gb"],
         )
+
+
+def _accepted_terms(given: str | list[str]) -> list[str]:
+    restricted = [name for name, dataset in catalogue().items() if dataset.terms]
+    names = [name.strip().lower() for name in listed(given)]
+    for name in set(names) - set(restricted):
+        raise unknown("dataset with terms", name, restricted)
+    return names
 
 
 def _places(text: str, launch_folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from lgi.datasets.catalogue import Dataset
-from lgi.datasets.splits import FOLDS
+from lgi.datasets.splits import FOLDS, RANDOM_SPLITS
 from lgi.documents import schema, validate
 from lgi.errors import InputError
 from lgi.models import Model, parse_model
@@ -57,19 +57,36 @@ def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Itera
     if model.needs_graph and not dataset.has_graph:
         instead = Model(model.layer, model.signature or "EHS", star=True).name
         raise InputError(f"{model.name} needs a graph and {dataset.name} has none; use MLP or {instead}")
-    swept = [key for key, values in sweep.items() if len(values) > 1 and key != "k" and Settings.affects(key, model)]
+    swept = [
+        key
+        for key, values in sweep.items()
+        if len(values) > 1 and key != "k" and Settings.affects(key, model, dataset.task)
+    ]
     for values in product(*sweep.values()):
-        settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_model(model)
+        settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_run(
+            model, dataset.task
+        )
         if model.signature:
             settings.component_dim(model.signature)
             check_temperature(settings.log_temperature, settings.log_temperature_limit)
-        splits = FOLDS if settings.protocol == "cv10" else dataset.official_splits
-        if not splits:
-            raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
         setup = Setup(
-            dataset=dataset.name, data_identity=dataset.identity, model=model, settings=settings, splits=splits
+            dataset=dataset.name,
+            data_identity=dataset.identity,
+            model=model,
+            settings=settings,
+            splits=_count_splits(dataset, settings.protocol),
+            task=dataset.task,
+            metric=dataset.metric,
         )
         yield Cell(setup, ", ".join(f"{key}={getattr(settings, key)}" for key in swept))
+
+
+def _count_splits(dataset: Dataset, protocol: str) -> int:
+    if protocol == "official" and not dataset.official_splits:
+        raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
+    if protocol == "random" and dataset.reader == "tadpole":
+        raise InputError("tadpole's features were selected within its stored folds, so other splits would leak labels")
+    return {"cv10": FOLDS, "random": RANDOM_SPLITS, "official": dataset.official_splits}[protocol]
 
 
 def _drawn_models(entry: dict[str, Any], models: list[Model]) -> list[Model]:

@@ -4,7 +4,8 @@ Snakemake deletes a failed job's declared outputs. So a job declares only a rece
 elsewhere as soon as it has it.
 """
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
 from lgi.runs import RESULTS, Setup
+from lgi.settings import SUBGRAPHS
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy
 
@@ -31,6 +33,16 @@ class Job:
         return f"{name}-code{source_fingerprint()}" if self.only_this_code else name
 
     @property
+    def subgraph_splits(self) -> list[int]:
+        sampled = self.setup.task == SUBGRAPHS and self.setup.model.needs_graph
+        return sorted({seed % self.setup.splits for seed in self.seeds}) if sampled else []
+
+    @property
+    def inputs(self) -> list[Path]:
+        data = self.setup.mapped_path if self.setup.task == SUBGRAPHS else self.setup.data_path
+        return [data, *map(self.setup.subgraphs_path, self.subgraph_splits)]
+
+    @property
     def receipt(self) -> Path:
         return RESULTS / "jobs" / self.setup.key / f"{self.block}.done"
 
@@ -47,6 +59,12 @@ def plan_jobs(study: Study, *, only_this_code: bool) -> dict[str, Job]:
         blocks = groupby(sorted((seed // size, seed) for seed in seeds), key=itemgetter(0))
         jobs += [Job(setup, tuple(seed for _, seed in block), only_this_code) for _, block in blocks]
     return {str(job.receipt): job for job in jobs}
+
+
+def plan_subgraphs(jobs: dict[str, Job]) -> dict[str, str]:
+    """Each folder of subgraphs that the jobs read, with its `Batching` as JSON."""
+    wanted = [(job.setup, split) for job in jobs.values() for split in job.subgraph_splits]
+    return {str(setup.subgraphs_path(split)): json.dumps(asdict(setup.batching(split))) for setup, split in wanted}
 
 
 def void_stale_receipts(jobs: dict[str, Job]) -> None:

@@ -12,10 +12,11 @@ from lgi.errors import InputError, located
 from lgi.files import short_hash
 from lgi.study.entries import lower_keys
 from lgi.study.experiments import Experiment, expand_experiment
+from lgi.study.own_data import define_dataset
 from lgi.study.timings import TimingStudy, expand_timing
 
 # A study's folders sit beside these, in results/ and reports/.
-_RESERVED_NAMES = ("data", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
+_RESERVED_NAMES = ("data", "flow", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
 
 Expanded = TypeVar("Expanded")
 
@@ -37,8 +38,9 @@ class Study:
             + [[cell.setup.key, cell.variant] for cell in each.cells]
             for each in self.experiments
         ]
+        captions = [[dataset.title, dataset.credit, dataset.stand_in] for dataset in self.datasets.values()]
         timings = [[each.name, each.description, each.digest] for each in self.timings]
-        return short_hash([self.title, self.description, experiments, timings])
+        return short_hash([self.title, self.description, captions, experiments, timings])
 
 
 def load_study(path: Path) -> Study:
@@ -46,7 +48,10 @@ def load_study(path: Path) -> Study:
         _check_name(path.stem)
         content = lower_keys(read_yaml(path))
         validate(content, "study")
-        known = catalogue()
+        own = _expand_all("dataset", content.get("datasets", {}), define_dataset, path.parent)
+        known = catalogue() | {dataset.name: dataset for dataset in own}
+        if len({dataset.name for dataset in own}) < len(own):
+            raise InputError("two datasets' names differ only in letter case")
         experiments = _expand_all("experiment", content.get("experiments", {}), expand_experiment, known)
         timings = _expand_all("timing", content.get("timings", {}), expand_timing, known)
         if not experiments and not timings:
@@ -63,13 +68,11 @@ def load_study(path: Path) -> Study:
     )
 
 
-def _expand_all(
-    kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], known: dict[str, Dataset]
-) -> list[Expanded]:
+def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], context: Any) -> list[Expanded]:
     expanded = []
     for name, entry in entries.items():
         with located(f"{kind} {str(name)!r}"):
-            expanded.append(expand(str(name), lower_keys(entry), known))
+            expanded.append(expand(str(name), lower_keys(entry), context))
     return expanded
 
 

@@ -10,7 +10,7 @@ from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
 from lgi.files import short_hash
 from lgi.models import Model, parse_model
-from lgi.runs import prepared_path
+from lgi.settings import NODES
 from lgi.study.entries import check_entry, find_dataset, listed
 
 _MOST_CASES = 10_000
@@ -70,4 +70,6 @@ def _subjects(measure: str, text: str, model: Model, sizes: list[int], known: di
             raise InputError(f"{name} is generated, so say how many nodes it should have")
         return [replace(case, nodes=nodes) for nodes in sizes]
     dataset = find_dataset(name, known)
-    return [replace(case, path=prepared_path(name, dataset.identity), recipe=dataset.recipe(model.name))]
+    if dataset.task != NODES:
+        raise InputError(f"{name} trains in mini-batches, and only whole graphs are timed")
+    return [replace(case, path=dataset.data_path, recipe=dataset.recipe(model.name))]

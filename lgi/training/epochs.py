@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from lgi.sampling.neighbors import choose_backend
-from lgi.training.learner import Learner
+from lgi.training.batch_learner import BatchLearner
 from lgi.training.monitor import Monitor
+from lgi.training.node_learner import NodeLearner
 from lgi.training.scores import score
 
 WARM_UP_EPOCHS = 3  # real epochs, in which kernels compile and the optimiser makes its state
@@ -16,15 +17,17 @@ WARM_UP_EPOCHS = 3  # real epochs, in which kernels compile and the optimiser ma
 Epoch = Callable[[], Tensor | None]
 
 
-def make_epoch(learner: Learner, monitor: Monitor) -> Epoch:
+def make_epoch(learner: NodeLearner | BatchLearner, monitor: Monitor) -> Epoch:
     """Each call trains one epoch and returns the last module's neighbours, which the next call may overwrite."""
+    if isinstance(learner, BatchLearner):
+        return lambda: monitor.observe(learner.train_pass(), learner.validate(learner.settings.selection_samples))
     epoch = partial(run_epoch, learner, monitor)
     return (
         _Replayed(epoch, learner.task.device) if learner.task.device.type == "cuda" and _never_waits(learner) else epoch
     )
 
 
-def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
+def run_epoch(learner: NodeLearner, monitor: Monitor) -> Tensor | None:
     """Predict, take note, update."""
     settings = learner.settings
     prediction = learner.predict()
@@ -36,7 +39,7 @@ def run_epoch(learner: Learner, monitor: Monitor) -> Tensor | None:
     return prediction.graphs[-1].neighbors if prediction.graphs else None
 
 
-def _never_waits(learner: Learner) -> bool:
+def _never_waits(learner: NodeLearner) -> bool:
     """Other backends read their seed on the host, and other directions count their edges there."""
     settings = learner.settings
     on_triton = choose_backend(settings.backend, learner.task.device) == "triton"

@@ -9,12 +9,17 @@ from importlib.metadata import version
 import torch
 
 from lgi import __version__
+from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
-from lgi.datasets.splits import make_split
+from lgi.datasets.subgraphs import Batches, MappedGraph
 from lgi.errors import InputError
 from lgi.records import Record, source_fingerprint, write_record
 from lgi.runs import Setup
 from lgi.sampling.neighbors import choose_backend
+from lgi.settings import MOLECULES, SUBGRAPHS
+from lgi.training.batches import BatchTask
+from lgi.training.molecule_task import MoleculeTask
+from lgi.training.subgraph_task import SubgraphTask
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
 
@@ -32,15 +37,16 @@ def device_name(device: torch.device) -> str:
 
 
 def run_seeds(setup: Setup, seeds: list[int], device: torch.device) -> None:
-    data, settings = NodeData.load(setup.data_path), setup.settings
+    settings = setup.settings
     torch.set_flush_denormal(True)  # weight decay breeds subnormal numbers, which are slow
-    data_hash = data.content_hash()
+    make_task, data_hash = _open_data(setup, device)
     versions = {name: version(name) for name in ("torch", "torch-geometric", "numba", "numpy")}
     for seed in seeds:
         label = f"{setup.dataset} {setup.model.name} seed {seed} on {device.type}"
         split = seed % setup.splits
-        task = NodeTask(data, make_split(data, settings.protocol, split), settings.features, device)
-        result, history, network = train(task, setup.model, settings, seed, _reporter(label, settings.epochs))
+        result, history, network = train(
+            make_task(split), setup.model, settings, seed, _reporter(label, settings.epochs)
+        )
         record = Record(
             dataset=setup.dataset,
             model=setup.model.name,
@@ -59,6 +65,24 @@ def run_seeds(setup: Setup, seeds: list[int], device: torch.device) -> None:
         write_record(setup.record_path(seed), record, history)
         outcome = f"validation {result.val_score:.3f}" if result.status == "ok" else result.message
         print(f"{label}: {result.status}, {outcome}, {result.epochs_run} epochs in {result.seconds:.1f} s", flush=True)
+
+
+def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int], NodeTask | BatchTask], str]:
+    """A function from a split to its task, and the data's hash."""
+    settings = setup.settings
+    if setup.task == MOLECULES:
+        molecules = MoleculeData.load(setup.data_path)
+        return lambda split: MoleculeTask(molecules, split, settings, device), molecules.content_hash()
+    if setup.task == SUBGRAPHS:
+        graph = MappedGraph.open(setup.mapped_path)
+
+        def subgraph_task(split: int) -> SubgraphTask:
+            batches = Batches(graph, setup.batching(split), setup.subgraphs_path(split))
+            return SubgraphTask(batches, settings, device, uses_graph=setup.model.needs_graph)
+
+        return subgraph_task, str(graph.data_hash)
+    data = NodeData.load(setup.data_path)
+    return lambda split: NodeTask(data, split, settings, device, setup.metric), data.content_hash()
 
 
 def _reporter(label: str, epochs: int) -> Callable[[int], None]:

@@ -1,17 +1,18 @@
-"""One network with its optimiser and reward. Of the labels it sees only the training nodes'."""
+"""One network with its optimiser and reward."""
 
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from lgi.models import Model
 from lgi.nn.graph_loss import RunningReward, graph_loss
-from lgi.nn.network import Network, Prediction
+from lgi.nn.latent_graph import LatentGraph
+from lgi.nn.network import Network
 from lgi.settings import Settings
-from lgi.training.task import NodeTask
 
 
 class Losses(NamedTuple):
@@ -19,39 +20,34 @@ class Losses(NamedTuple):
     graph: Tensor
 
 
-class Learner:
-    def __init__(self, task: NodeTask, model: Model, settings: Settings) -> None:
-        self.task = task
+@dataclass(frozen=True)
+class Assessment:
+    scores: dict[str, Tensor]  # val_score, val_loss, test_score and, for a latent graph on nodes, its homophily
+    per_target: dict[str, float] = field(default_factory=dict)
+    probabilities: np.ndarray | None = None  # of the unlabelled nodes' classes
+
+
+class Learner(ABC):
+    def __init__(self, network: Network, rewarded: int, settings: Settings, device: torch.device) -> None:
         self.settings = settings
-        self.network = Network(model, task.x.shape[1], task.classes, settings).to(task.device)
+        self.network = network.to(device)
         for ddgm in self.network.ddgms:
             ddgm.check_finite = False  # the trainer finds divergence in the curves
-        self.reward = RunningReward(len(task.train), settings.reward_beta).to(task.device)
+        self.reward = RunningReward(rewarded, settings.reward_beta).to(device)
         # The parameters become views of one vector, so that a step or a snapshot is one operation.
         self._parameters = list(self.network.parameters())
         self.weights = parameters_to_vector(self._parameters).detach()
         vector_to_parameters(self.weights, self._parameters)
-        self.optimizer = torch.optim.Adam(
-            [self.weights],
-            lr=settings.lr,
-            weight_decay=settings.weight_decay,
-            fused=True,
-            capturable=self.weights.is_cuda,
-        )
+        options = {"fused": True, "capturable": self.weights.is_cuda}
+        self.optimizer = torch.optim.Adam([self.weights], settings.lr, weight_decay=settings.weight_decay, **options)  # type: ignore[arg-type]
 
-    def predict(self) -> Prediction:
-        return self.network(self.task.x, self.task.graph)
+    @abstractmethod
+    def assess(self, samples: int) -> Assessment:
+        """The present weights, on the validation and test sets."""
 
-    def losses(self, prediction: Prediction) -> Losses:
-        """Both losses of a training pass. Advances the running reward."""
-        task, settings = self.task, self.settings
-        logits = prediction.logits.index_select(0, task.train)
-        task_loss = cross_entropy(logits, task.train_labels)
-        if not prediction.graphs:
-            return Losses(task_loss, torch.zeros_like(task_loss))
-        delta = self.reward(logits.detach().max(dim=1).indices == task.train_labels)
-        options = {"reduction": settings.graph_loss_reduction, "term": settings.graph_loss_term}
-        return Losses(task_loss, graph_loss(prediction.graphs, delta, task.train, **options))
+    def graph_loss(self, graphs: list[LatentGraph], delta: Tensor, nodes: Tensor | None) -> Tensor:
+        reduction, term = self.settings.graph_loss_reduction, self.settings.graph_loss_term
+        return graph_loss(graphs, delta, nodes, reduction=reduction, term=term)
 
     def update(self, losses: Losses) -> None:
         loss = torch.add(losses.task, losses.graph, alpha=self.settings.graph_loss_weight)
@@ -59,11 +55,6 @@ class Learner:
         self.weights.grad = torch.cat([gradient.flatten() for gradient in gradients])
         self.optimizer.step()
 
-    @torch.no_grad()
-    def evaluate(self, samples: int) -> list[Prediction]:
-        """Predictions in evaluation mode, on `samples` graphs if the network draws any."""
-        self.network.eval()
-        draws = samples if self.network.ddgms and self.settings.sample_in_eval else 1
-        predictions = [self.predict() for _ in range(draws)]
-        self.network.train()
-        return predictions
+    def draws(self, samples: int) -> range:
+        """One pass for each of `samples` graphs, or a single one if all would be alike."""
+        return range(samples if self.network.ddgms and self.settings.sample_in_eval else 1)

@@ -56,12 +56,16 @@ class Monitor:
         return int(self._best_epoch)
 
     @property
+    def epochs_run(self) -> int:
+        return int(self._epoch)
+
+    @property
     def finite(self) -> bool:
-        return bool(self._rows[: int(self._epoch), :2].isfinite().all())  # the two losses
+        return bool(self._rows[: self.epochs_run, :2].isfinite().all())  # the two losses
 
     def restore_best(self) -> None:
         self._weights.copy_(self._best_weights)
 
     def curves(self) -> dict[str, np.ndarray]:
-        rows = self._rows[: int(self._epoch)].cpu().numpy()
+        rows = self._rows[: self.epochs_run].cpu().numpy()
         return {name: rows[:, column] for column, name in enumerate(self._names)}

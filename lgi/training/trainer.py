@@ -1,10 +1,12 @@
-"""Full-graph training of one run."""
+"""Training one run."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -13,10 +15,12 @@ from lgi.models import Model
 from lgi.nn.network import Network
 from lgi.records import History, Result
 from lgi.settings import Settings
+from lgi.training.batch_learner import BatchLearner
+from lgi.training.batches import BatchTask
 from lgi.training.epochs import make_epoch
-from lgi.training.learner import Learner
+from lgi.training.learner import Assessment, Learner
 from lgi.training.monitor import Monitor
-from lgi.training.scores import score
+from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
 CHECK_EVERY = 10  # epochs between looks at divergence and patience; each look makes a GPU wait
@@ -30,34 +34,39 @@ class Outcome(NamedTuple):
 
 
 def train(
-    task: NodeTask, model: Model, settings: Settings, seed: int, progress: Callable[[int], object] = lambda epoch: None
+    task: NodeTask | BatchTask,
+    model: Model,
+    settings: Settings,
+    seed: int,
+    progress: Callable[[int], object] = lambda epoch: None,
 ) -> Outcome:
     started = time.perf_counter()
     with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
         torch.manual_seed(seed)
-        learner = Learner(task, model, settings)
+        learner = (
+            NodeLearner(task, model, settings) if isinstance(task, NodeTask) else BatchLearner(task, model, settings)
+        )
         monitor = Monitor(learner)
         graphs: dict[int, Tensor] = {}
         try:
             _run_epochs(learner, monitor, graphs, progress)
-            result = _conclude(learner, monitor)
+            result, probabilities = _conclude(learner, monitor)
         except NonFiniteError as error:
-            result = Result(status="diverged", message=str(error))
-    curves = monitor.curves()
-    result = replace(result, epochs_run=len(curves.get("task_loss", ())), seconds=time.perf_counter() - started)
-    return Outcome(
-        result, History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}), learner.network
-    )
+            result, probabilities = Result(status="diverged", message=str(error)), None
+    curves, seconds = monitor.curves(), time.perf_counter() - started
+    result = replace(result, metric=task.metric, epochs_run=len(curves.get("task_loss", ())), seconds=seconds)
+    history = History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}, probabilities)
+    return Outcome(result, history, learner.network)
 
 
 def _run_epochs(
-    learner: Learner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]
+    learner: NodeLearner | BatchLearner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]
 ) -> None:
     settings, run_epoch = learner.settings, make_epoch(learner, monitor)
     for epoch in range(1, settings.epochs + 1):
         neighbors = run_epoch()
         stop = epoch == settings.epochs
-        if stop or epoch % CHECK_EVERY == 0:
+        if stop or epoch % CHECK_EVERY == 0 or isinstance(learner, BatchLearner):
             if not monitor.finite:
                 raise NonFiniteError(f"the loss was not finite by epoch {epoch}")
             stop |= settings.patience is not None and epoch - monitor.best_epoch >= settings.patience
@@ -68,11 +77,13 @@ def _run_epochs(
             return
 
 
-def _conclude(learner: Learner, monitor: Monitor) -> Result:
-    last = _final_scores(learner)
-    monitor.restore_best()
-    best = _final_scores(learner)
-    return Result(
+def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, np.ndarray | None]:
+    final = chosen = _assess(learner)
+    if monitor.best_epoch < monitor.epochs_run:
+        monitor.restore_best()
+        chosen = _assess(learner)
+    best, last = _figures(chosen), _figures(final)
+    result = Result(
         status="ok",
         best_epoch=monitor.best_epoch,
         val_score=best["val_score"],
@@ -81,12 +92,19 @@ def _conclude(learner: Learner, monitor: Monitor) -> Result:
         latent_homophily=best.get("latent_homophily"),
         test_latent_homophily=best.get("test_latent_homophily"),
         last_latent_homophily=last.get("latent_homophily"),
+        per_target=chosen.per_target,
     )
+    return result, chosen.probabilities
 
 
-def _final_scores(learner: Learner) -> dict[str, float]:
+def _assess(learner: Learner) -> Assessment:
     """On fresh graphs: the draw that made an epoch look best was partly luck."""
-    scores = score(learner.task, learner.evaluate(learner.settings.eval_samples))
-    if not scores["val_loss"].isfinite():
+    assessment = learner.assess(learner.settings.eval_samples)
+    if not all(assessment.scores[name].isfinite() for name in ("val_loss", "val_score", "test_score")):
         raise NonFiniteError("the trained network's output is not finite")
-    return {name: round(value.item(), 7) for name, value in scores.items()}
+    return assessment
+
+
+def _figures(assessment: Assessment) -> dict[str, float]:
+    """A homophily is undefined, and left out, if no edge joins two labelled nodes."""
+    return {name: round(value.item(), 7) for name, value in assessment.scores.items() if not math.isnan(value)}

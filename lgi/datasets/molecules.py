@@ -1,0 +1,59 @@
+"""A prepared dataset of small graphs, each with a row of regression targets."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lgi.datasets.arrays import hash_arrays, load_arrays, ranges, save_arrays
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoleculeData:
+    x: np.ndarray  # [atoms, F] float32, molecule after molecule
+    edge_index: np.ndarray  # [2, bonds] int32, counting atoms within each molecule
+    node_starts: np.ndarray  # [molecules + 1]
+    edge_starts: np.ndarray  # [molecules + 1]
+    y: np.ndarray  # [molecules, targets] float32
+    target_names: np.ndarray  # [targets] text, with the unit in brackets
+    notes: np.ndarray | None = None
+
+    official_splits = folds = homophily = None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        sizes = {"graphs": len(self.y), "nodes": len(self.x), "edges": self.edge_index.shape[1]}
+        return sizes | {"features": self.x.shape[1], "targets": self.y.shape[1]}
+
+    @property
+    def labelled(self) -> np.ndarray:
+        return np.ones(len(self.y), dtype=bool)
+
+    def take(self, molecules: np.ndarray) -> "MoleculeData":
+        atoms, bonds = (starts[molecules + 1] - starts[molecules] for starts in (self.node_starts, self.edge_starts))
+        return replace(
+            self,
+            x=self.x[ranges(self.node_starts[molecules], atoms)],
+            edge_index=self.edge_index[:, ranges(self.edge_starts[molecules], bonds)],
+            node_starts=np.append(0, np.cumsum(atoms)),
+            edge_starts=np.append(0, np.cumsum(bonds)),
+            y=self.y[molecules],
+        )
+
+    def as_one_graph(self) -> tuple[np.ndarray, np.ndarray]:
+        """The bonds with atoms counted throughout, and each atom's molecule."""
+        edges = self.edge_index + np.repeat(self.node_starts[:-1], np.diff(self.edge_starts))
+        return edges, np.repeat(np.arange(len(self.y)), np.diff(self.node_starts))
+
+    def content_hash(self) -> str:
+        return hash_arrays(self._arrays())
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, self._arrays())
+
+    @classmethod
+    def load(cls, path: Path) -> "MoleculeData":
+        return cls(**load_arrays(path))

@@ -1,0 +1,87 @@
+"""The public benchmark graphs. Edges are as PyG's loaders list them."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lgi.datasets.catalogue import Dataset
+from lgi.datasets.edges import symmetrized
+from lgi.datasets.nodes import TEST, TRAIN, VALIDATION, NodeData
+
+_SPARSE_BELOW = 0.2
+
+
+def read_planetoid(dataset: Dataset, raw: Path) -> NodeData:
+    from torch_geometric.io import read_planetoid_data
+
+    return _from_pyg(read_planetoid_data(str(raw), dataset.name))
+
+
+def read_geom_gcn(dataset: Dataset, raw: Path) -> NodeData:
+    from torch_geometric.datasets import Actor, WebKB, WikipediaNetwork
+
+    name = dataset.name
+    with tempfile.TemporaryDirectory() as root:  # PyG writes beside the raw files
+        if name == "actor":
+            shutil.copytree(raw, Path(root, "raw"))
+            return _from_pyg(Actor(root)[0])
+        wikipedia = name in ("chameleon", "squirrel")
+        shutil.copytree(raw, Path(root, name, "geom_gcn" * wikipedia, "raw"))
+        return _from_pyg((WikipediaNetwork if wikipedia else WebKB)(root, name)[0])
+
+
+def read_coauthor(dataset: Dataset, raw: Path) -> NodeData:
+    """What PyG's `read_npz` gives, without its gigabyte of dense features."""
+    with np.load(raw / dataset.files[0].name) as stored:
+        x, links = (
+            sparse.csr_array(
+                tuple(stored[f"{name}_{part}"] for part in ("data", "indices", "indptr")),
+                tuple(stored[f"{name}_shape"]),
+            )
+            for name in ("attr", "adj")
+        )
+        y = stored["labels"]
+    edges = np.stack(links.tocoo().coords)
+    return _node_data((x > 0).astype(np.float32), y, symmetrized(edges[:, edges[0] != edges[1]], len(y)), None)
+
+
+def read_heterophilous(dataset: Dataset, raw: Path) -> NodeData:
+    with np.load(raw / dataset.files[0].name) as stored:
+        x, y, masks = (
+            stored["node_features"],
+            stored["node_labels"],
+            [stored[f"{role}_masks"] for role in ("train", "val", "test")],
+        )
+        return _node_data(compact(x), y, symmetrized(stored["edges"].T, len(y)), masks)
+
+
+def compact(x: np.ndarray) -> np.ndarray | sparse.csr_array:
+    """float32, and sparse if that pays."""
+    x = x.astype(np.float32, copy=False)
+    return sparse.csr_array(x) if np.count_nonzero(x) < _SPARSE_BELOW * x.size else x
+
+
+def _from_pyg(graph: Any) -> NodeData:
+    masks = [graph[name].numpy().reshape(graph.num_nodes, -1).T for name in ("train_mask", "val_mask", "test_mask")]
+    return _node_data(compact(graph.x.numpy()), graph.y.numpy(), graph.edge_index.numpy(), masks)
+
+
+def _node_data(
+    x: np.ndarray | sparse.csr_array, y: np.ndarray, edges: np.ndarray, masks: list[np.ndarray] | None
+) -> NodeData:
+    roles = (
+        None
+        if masks is None
+        else np.select([mask.astype(bool) for mask in masks], [TRAIN, VALIDATION, TEST]).astype(np.int8)
+    )
+    return NodeData(
+        x=x,
+        y=y.astype(np.int64),
+        class_names=np.arange(int(y.max()) + 1).astype(str),
+        edge_index=edges.astype(np.int64),
+        official_splits=roles,
+    )

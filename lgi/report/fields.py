@@ -1,0 +1,28 @@
+"""A flow field's points in space."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from lgi.datasets.nodes import NodeData
+from lgi.report.style import colors, new_figure
+
+
+def field_figure(title: str, data: NodeData) -> Figure:
+    """The classes, the one feature, and how far the second decides the first."""
+    assert data.positions is not None
+    figure = new_figure(4.6)
+    figure.suptitle(title)
+    by_class, by_pressure, spread = figure.subplots(1, 3)
+    x, y, pressure = data.positions[:, 0], data.positions[:, 1], np.asarray(data.x)[:, 0]
+    palette = np.array(colors(len(data.class_names)))
+    size = float(np.clip(20_000 / len(x), 0.5, 20))
+    by_class.scatter(x, y, c=palette[data.y], s=size, linewidths=0)
+    figure.colorbar(by_pressure.scatter(x, y, c=pressure, s=size, linewidths=0, cmap="viridis"))
+    for axis, name in ((by_class, "Speed class"), (by_pressure, "Pressure")):
+        axis.set(title=name, xlabel="x", ylabel="y", aspect="equal")
+    classes = [pressure[data.y == label] for label in range(len(palette))]
+    spread.hist(classes, bins=40, stacked=True, color=palette.tolist(), label=list(data.class_names), linewidth=0)
+    spread.set(title="Classes by pressure", xlabel="Pressure", ylabel="Points")
+    spread.locator_params(axis="x", nbins=4)
+    spread.legend(frameon=False)
+    return figure

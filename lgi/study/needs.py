@@ -1,0 +1,48 @@
+"""What a study needs that the workflow cannot fetch for it."""
+
+import shutil
+from dataclasses import dataclass
+
+from lgi.datasets.catalogue import Dataset
+from lgi.study.config import Config
+from lgi.study.plan import Study
+
+_PROGRAMS = {"mesh": "gmsh", "solve": "SU2_CFD"}
+
+
+@dataclass(frozen=True)
+class Need:
+    rule: str  # the one that would fail without it
+    dataset: str  # that rule's wildcard
+    message: str
+
+
+def unmet_needs(study: Study, config: Config, *, conda_supplies_programs: bool) -> list[Need]:
+    needs = []
+    for dataset in study.datasets.values():
+        if not dataset.data_path.exists():
+            needs += _of_files(dataset, config) + ([] if conda_supplies_programs else _of_programs(dataset))
+    return list(dict.fromkeys(needs))
+
+
+def _of_files(dataset: Dataset, config: Config) -> list[Need]:
+    name = dataset.name
+    needs = [
+        Need("prepare", name, f"{name} needs {path}, which is not a file; paths are relative to the study file")
+        for path, checksum in zip(dataset.own_files.values(), dataset.contents, strict=True)
+        if checksum is None
+    ]
+    if dataset.terms and name not in config.accepted_terms and not (dataset.raw_path and dataset.raw_path.exists()):
+        message = (
+            f"{name} is restricted: {dataset.terms}. If you accept those terms, add accept_terms={name} after --config"
+        )
+        needs.append(Need("download", name, message))
+    return needs
+
+
+def _of_programs(dataset: Dataset) -> list[Need]:
+    if dataset.reader != "su2" or (dataset.raw_path and dataset.raw_path.exists()):
+        return []
+    name, advice = dataset.source or dataset.name, "run `make cfd`, put it on PATH, or use --sdm conda"
+    missing = {rule: program for rule, program in _PROGRAMS.items() if shutil.which(program) is None}
+    return [Need(rule, name, f"{name} needs the program {program}; {advice}") for rule, program in missing.items()]

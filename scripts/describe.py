@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from lgi.datasets.description import describe
+from lgi.datasets.preparation import load_prepared
+from lgi.files import write_json
+from lgi.report.datasets import remarks
+from lgi.scripting import run_script
+from lgi.study.plan import load_study
+
+
+def main(study: Path, name: str, output: Path) -> None:
+    """Write a prepared dataset's counts, classes and oddities."""
+    dataset = load_study(study).datasets[name]
+    facts = describe(load_prepared(dataset))
+    write_json(output, facts)
+    print(f"{name}: {' '.join(remarks(dataset, facts))}")
+
+
+if __name__ == "__main__":
+    run_script(main)

@@ -1,0 +1,16 @@
+import json
+from pathlib import Path
+
+from lgi.datasets.subgraphs import Batches, MappedGraph
+from lgi.runs import Batching
+from lgi.scripting import run_script
+
+
+def main(graph: Path, batching: str, most_bytes: float, folder: Path) -> None:
+    """Sample and store as many of a split's subgraphs as fit."""
+    batches = Batches(MappedGraph.open(graph), Batching(**json.loads(batching)), folder)
+    print(f"{folder}: stored {batches.store(most_bytes):,} of {len(batches.targets):,} subgraphs")
+
+
+if __name__ == "__main__":
+    run_script(main)
