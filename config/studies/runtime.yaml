@@ -15,7 +15,7 @@ timings:
     measure: epoch
     data: [cora, citeseer]
     models: [GCN-dDGM-E, GCN-dDGM-EHS]
-    k: [1, 3, 5, 10, 20, 30]
+    k: [1, 5, 10, 30]
     methods: *tabled
     seconds: 1
   Scaling:
@@ -24,7 +24,7 @@ timings:
       of its kind.
     measure: sampling
     data: [pointcloud, clustered, isotropic]
-    nodes: [1000, 3000, 10000, 100000, 1000000]
+    nodes: [1000, 10000, 100000, 1000000]
     temperature: [0.5, 5, 55]
     seconds: 0.5
     most_seconds: 60

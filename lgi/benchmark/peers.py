@@ -12,7 +12,7 @@ from torch import Tensor
 from lgi.geometry.manifold import ProductManifold
 
 _CLIP = 1e-6
-_PAIRS_PER_BLOCK = {"cpu": 1 << 19, "cuda": 1 << 26}
+_PAIRS_PER_BLOCK = {"cpu": 1 << 20, "cuda": 1 << 26}  # on a CPU, the fastest of 2^17 to 2^22
 
 
 def textbook_squared_distances(left: list[Tensor], right: list[Tensor], manifold: ProductManifold) -> Tensor:
@@ -47,11 +47,11 @@ def gumbel_top_k(log_p: Tensor, k: int, first_row: int = 0) -> Tensor:
 @torch.no_grad()
 def textbook_neighbors(z: Tensor, manifold: ProductManifold, k: int, temperature: float | Tensor) -> Tensor:
     points, step = list(manifold.expmap(z)), max(1, _PAIRS_PER_BLOCK[z.device.type] // len(z))
-    blocks = []
+    neighbors = z.new_empty(len(z), k, dtype=torch.int64)
     for row in range(0, len(z), step):
         squared = textbook_squared_distances([part[row : row + step] for part in points], points, manifold)
-        blocks.append(gumbel_top_k(squared.sqrt_().mul_(-temperature), k, row))
-    return torch.cat(blocks)
+        neighbors[row : row + step] = gumbel_top_k(squared.sqrt_().mul_(-temperature), k, row)
+    return neighbors
 
 
 @torch.no_grad()

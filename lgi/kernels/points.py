@@ -85,11 +85,15 @@ def rotate(flat: np.ndarray, axes: np.ndarray, rotated: np.ndarray) -> None:
 @routine
 def squared_gaps(block: np.ndarray, at: int, point: np.ndarray, start: int, count: int) -> Lanes:
     """The squared Euclidean distances from `count` coordinates of a point to those of 16 points stored by column."""
-    total = full(0.0)
-    for axis in range(count):
-        gap = load(block, at + axis * WIDTH) - repeat(point, start + axis)
+    total = other = full(0.0)  # two sums, so that neither waits for the last addition
+    for pair in range(count >> 1):
+        gap = load(block, at + 2 * pair * WIDTH) - repeat(point, start + 2 * pair)
+        next_gap = load(block, at + (2 * pair + 1) * WIDTH) - repeat(point, start + 2 * pair + 1)
+        total, other = total + gap * gap, other + next_gap * next_gap
+    if count & 1:
+        gap = load(block, at + (count - 1) * WIDTH) - repeat(point, start + count - 1)
         total = total + gap * gap
-    return total
+    return total + other
 
 
 @routine

@@ -20,6 +20,8 @@ from lgi.kernels.tree_build import LEVEL_BITS, Forest, blocks, root_level
 
 _LEVELS = 10  # enough for 2^32 points
 _QUERIES_PER_TURN = 64
+_GUESS_MARGIN = 2.0
+_GUESS_MEMORY = 0.2
 _ROUNDING = 2e-6  # the relative error that a float32 bound is allowed
 
 
@@ -113,15 +115,41 @@ def _search(  # numba cannot pass tuples of arrays into a parallel loop
             np.empty(k, np.float64),
         )
         for turn in range(np.int64(thread) * _QUERIES_PER_TURN, len(query_order), threads * _QUERIES_PER_TURN):
-            for query in query_order[turn : turn + _QUERIES_PER_TURN]:
-                _answer(forest, queries, law, query, scratch, indices[query], keys[query])
+            _answer_turn(forest, queries, law, query_order[turn : turn + _QUERIES_PER_TURN], scratch, indices, keys)
 
 
 @routine
-def _answer(
-    forest: Forest, queries: Queries, law: Law, query: int, scratch: Scratch, indices: np.ndarray, keys: np.ndarray
+def _answer_turn(
+    forest: Forest,
+    queries: Queries,
+    law: Law,
+    turn: np.ndarray,
+    scratch: Scratch,
+    indices: np.ndarray,
+    keys: np.ndarray,
 ) -> None:
-    for rank in range(len(indices)):
+    """Close queries have like k-th keys, so each starts from a guess at its own. A guess too low costs a second walk."""
+    mean, spread = np.inf, 1.0
+    for query in turn:
+        guess = np.float32(mean + _GUESS_MARGIN * spread)
+        while True:
+            _answer(forest, queries, law, query, guess, scratch)
+            if guess == np.inf or _limit(scratch) < guess:
+                break
+            guess = np.float32(np.inf)
+        for rank in range(indices.shape[1]):
+            indices[query, rank], keys[query, rank] = scratch.best[rank], scratch.best_keys[rank]
+        worst = keys[query, -1]
+        if max(mean, worst) == np.inf:
+            mean = worst
+        else:
+            spread += _GUESS_MEMORY * (abs(worst - mean) - spread)
+            mean += _GUESS_MEMORY * (worst - mean)
+
+
+@routine
+def _answer(forest: Forest, queries: Queries, law: Law, query: int, limit: np.float32, scratch: Scratch) -> None:
+    for rank in range(len(scratch.best)):
         scratch.best[rank], scratch.best_keys[rank] = -1, np.inf
     graph, flat = queries.graph[query], queries.flat[query]
     start, count = forest.starts[graph], forest.starts[graph + 1] - forest.starts[graph]
@@ -135,17 +163,15 @@ def _answer(
         stream = mix(mix(law.seed, 0), query)
         members, exclude = forest.order[start : start + count], queries.exclude[query]
         seeker = Seeker(flat, queries.features[query], exclude, stream, slack, members, forest.first_leaf[graph])
-        _walk(forest, seeker, law, scratch)
-    for rank in range(len(indices)):
-        indices[rank], keys[rank] = scratch.best[rank], scratch.best_keys[rank]
+        _walk(forest, seeker, law, scratch, limit)
 
 
 @routine
-def _walk(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch) -> None:
+def _walk(forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, limit: np.float32) -> None:
     """Depth first, always into the child with the least bound."""
     count = len(seeker.members)
     level = top = root_level(count)
-    block, limit = 0, np.float32(np.inf)
+    block = np.int64(0)
     noise = np.float32(least(exponentials(uniforms(seeker.stream))) * WIDTH / count)  # the least of 16 is Exp(1) / 16
     while True:
         bounds = _bound_children(forest, seeker, law, scratch, level, block, noise)
@@ -190,6 +216,8 @@ def _search_leaves(
         # Until there is a limit, take one leaf at a time.
         chosen = bounds < limit if limit < np.inf else bounds == least(bounds)
         bounds, pending = where(chosen, np.inf, bounds), bitmask(chosen)
+        if pending & (pending - 1):  # several
+            pending = _near_enough(forest, seeker, law, scratch, node, pending, limit)
         store(scratch.leaf_bounds, 0, full(np.inf))
         while pending:
             lane = trailing_zeros(pending)
@@ -201,6 +229,21 @@ def _search_leaves(
             leaf_bounds = where(lane_numbers() == lane, np.inf, leaf_bounds)
             limit = _settle_leaf(forest, seeker, law, scratch, node * WIDTH + lane, limit)
     return limit
+
+
+@routine
+def _near_enough(
+    forest: Forest, seeker: Seeker, law: Law, scratch: Scratch, node: int, leaves: int, limit: np.float32
+) -> int:
+    """Those of `leaves` that are still hopeful with their nearest point in place of their box. This draws no noise."""
+    axes, pending = forest.flat.shape[1], leaves
+    while pending:
+        lane = trailing_zeros(pending)
+        pending &= pending - 1
+        at = (seeker.first_leaf + node * WIDTH + lane) * axes * WIDTH
+        scratch.leaf_bounds[lane] = least(squared_gaps(forest.flat, at, seeker.flat, 0, axes))
+    energies = _least_energy(load(scratch.leaf_bounds, 0), seeker.slack, law)
+    return leaves & bitmask(log_floor(load(scratch.noises, 2 * WIDTH)) + energies < limit)
 
 
 @routine
@@ -233,6 +276,11 @@ def _settle_leaf(
         # Added in float64, so that noise still orders equal distances at any temperature.
         key = np.float64(scratch.key_parts[0, member]) + np.float64(scratch.key_parts[1, member])
         _offer(scratch.best, scratch.best_keys, point, np.inf if point == seeker.exclude else key)
+    return min(limit, _limit(scratch))
+
+
+@routine
+def _limit(scratch: Scratch) -> np.float32:
     worst = scratch.best_keys[len(scratch.best) - 1]
     return np.float32(worst + (abs(worst) + 1) * _ROUNDING)
 

@@ -8,10 +8,11 @@ from torch import Tensor, nn
 from lgi.errors import unknown
 from lgi.nn.graphs import Graph
 
+# In place, which lets ELU's backward pass do without an exponential.
 ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
-    "elu": nn.ELU,
-    "relu": nn.ReLU,
-    "leaky_relu": lambda: nn.LeakyReLU(0.1),
+    "elu": lambda: nn.ELU(inplace=True),
+    "relu": lambda: nn.ReLU(inplace=True),
+    "leaky_relu": lambda: nn.LeakyReLU(0.1, inplace=True),
 }
 
 
@@ -31,7 +32,7 @@ class GCNLayer(nn.Module):
     def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
         if graph is None:
             return nn.functional.linear(x, self.lin.weight, self.bias)
-        return graph.smooth(self.lin(x)) + self.bias
+        return graph.smooth(self.lin(x)).add_(self.bias)
 
 
 def make_layer(name: str, in_channels: int, out_channels: int) -> nn.Module:

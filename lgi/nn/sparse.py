@@ -40,7 +40,10 @@ class SparseMatrix:
         )
 
     def to_dense(self) -> Tensor:
-        return torch.sparse_csr_tensor(*self.rows, size=self.shape, check_invariants=False).to_dense()
+        offsets, columns, values = (part.cpu().numpy() for part in self.rows)
+        return torch.from_numpy(sparse.csr_array((values, columns, offsets), self.shape).toarray()).to(
+            self.rows.values.device
+        )
 
     def __matmul__(self, dense: Tensor) -> Tensor:
         return _Product.apply(dense, self.rows, self.transposed)
