@@ -23,8 +23,17 @@ timings:
       All three kinds of points are generated. The pointcloud is embedded by a GCN-dDGM*-EHS that was trained on 5,000
       of its kind.
     measure: sampling
-    data: [pointcloud, clustered, isotropic]
-    nodes: [1000, 10000, 100000, 1000000]
-    temperature: [0.5, 5, 55]
+    data: &generated [pointcloud, clustered, isotropic]
+    nodes: &sizes [1000, 10000, 100000, 1000000]
+    temperature: 55
+    seconds: 0.5
+    most_seconds: 60
+  Scaling by temperature:
+    description: The trees alone, as no other method's work depends on the temperature.
+    measure: sampling
+    data: *generated
+    nodes: *sizes
+    temperature: [0.5, 5, 20, 55]
+    methods: [tree, triton]
     seconds: 0.5
     most_seconds: 60

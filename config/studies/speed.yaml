@@ -6,6 +6,7 @@ timings:
     measure: sampling
     data: [cora, pubmed]
     models: GCN-dDGM-EHS
+    most_seconds: 240
   Isotropic points:
     description: The worst case for a tree, as the points fill all 12 dimensions.
     measure: sampling

@@ -22,7 +22,9 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     if sweep is None:
         return
     done = done[done[sweep].notna()]
-    others = [column for column in varied(done) if column != sweep] or ["data"]
+    by_temperature = done["method"].nunique() == 1 and sweep != "temperature" and done["temperature"].nunique() > 1
+    hue = "temperature" if by_temperature else "method"
+    others = [column for column in varied(done) if column not in (sweep, hue)] or ["data"]
     panels = [panel for _, panel in done.groupby(others, sort=False, dropna=False)][:_MOST_PANELS]
     scale, unit = UNITS[done["measure"].iloc[0]]
     plots = [(unit, "seconds", scale), *[("Peak memory in MB", "peak_mb", 1)] * (sweep == "nodes")]
@@ -33,20 +35,20 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
         axes = figure.subplots(-(-len(panels) // columns), columns, squeeze=False, sharey=True).flatten()
         for axis, panel in zip(axes, panels, strict=False):
             axis.set_title(describe(next(panel.itertuples()), others))
-            _plot(axis, panel, sweep, column, factor)
+            _plot(axis, panel, sweep, hue, column, factor)
         for axis in axes[len(panels) :]:
             axis.axis("off")
         figure.supylabel(label, fontsize="medium")
         lines = {line.get_label(): line for axis in axes for line in axis.get_lines()}
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=len(lines), frameon=False)
-        yield f"{label}. Peers are dashed. A line ends where its method reached a cap.", figure
+        yield f"{label}. Any peers are dashed. A line that ends early reached a cap.", figure
 
 
-def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, column: str, factor: float) -> None:
-    for method, line in panel.groupby("method", sort=False):
-        color = colors(len(_ALL_METHODS))[_ALL_METHODS.index(method)]
-        style = "--" if method in _PEERS else "-"
-        axis.plot(line[sweep], factor * line[column], style, color=color, marker="o", markersize=4, label=method)
+def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, hue: str, column: str, factor: float) -> None:
+    for place, (name, line) in enumerate(panel.groupby(hue, sort=False)):
+        color = colors(10)[_ALL_METHODS.index(name) if hue == "method" else place % 10]
+        style, label = "--" if name in _PEERS else "-", describe(next(line.itertuples()), [hue])
+        axis.plot(line[sweep], factor * line[column], style, color=color, marker="o", markersize=4, label=label)
     logarithmic = sweep in ("nodes", "temperature") and panel[sweep].min() > 0
     axis.set(xlabel=_SWEEPS[sweep], xscale="log" if logarithmic else "linear", yscale="log")
     for side in (axis.xaxis, axis.yaxis):
