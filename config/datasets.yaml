@@ -28,6 +28,7 @@ cora:
   licence: MIT
   reader: planetoid
   counts: {nodes: 2708, edges: 10556, features: 1433, classes: 7}
+  homophily: 0.81
   official_splits: 1
   seeds_per_job: 5
   recipes:
@@ -51,6 +52,7 @@ citeseer:
   licence: MIT
   reader: planetoid
   counts: {nodes: 3327, edges: 9104, features: 3703, classes: 6}
+  homophily: 0.736
   official_splits: 1
   seeds_per_job: 5
   recipes:
@@ -74,6 +76,7 @@ pubmed:
   licence: MIT
   reader: planetoid
   counts: {nodes: 19717, edges: 88648, features: 500, classes: 3}
+  homophily: 0.802
   official_splits: 1
   seeds_per_job: 1
   recipes:
@@ -97,6 +100,7 @@ texas:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 183, edges: 325, features: 1703, classes: 5}
+  homophily: 0.108
   official_splits: 10
   recipes:
     all: {<<: &heterophilic {weight_decay: 1.0e-3, epochs: 1000}, k: 2}
@@ -126,6 +130,7 @@ wisconsin:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 251, edges: 515, features: 1703, classes: 5}
+  homophily: 0.196
   official_splits: 10
   recipes:
     all: {<<: *heterophilic, k: 10}
@@ -155,6 +160,7 @@ squirrel:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 5201, edges: 217073, features: 2089, classes: 5}
+  homophily: 0.224
   official_splits: 10
   seeds_per_job: 2
   recipes:
@@ -185,6 +191,7 @@ chameleon:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 2277, edges: 36101, features: 2325, classes: 5}
+  homophily: 0.235
   official_splits: 10
   seeds_per_job: 5
   recipes:
@@ -216,6 +223,7 @@ cornell:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 183, edges: 298, features: 1703, classes: 5}
+  homophily: 0.131
   official_splits: 10
   recipes:
     all: *heterophilic
@@ -245,6 +253,7 @@ actor:
   licence: none stated
   reader: geom_gcn
   counts: {nodes: 7600, edges: 30019, features: 932, classes: 5}
+  homophily: 0.219
   official_splits: 10
   seeds_per_job: 2
   recipes:
@@ -275,6 +284,7 @@ cs:
   licence: MIT
   reader: coauthor
   counts: {nodes: 18333, edges: 163788, features: 6805, classes: 15}
+  homophily: 0.808
   seeds_per_job: 1
   recipes:
     all: *homophilic
@@ -291,6 +301,7 @@ physics:
   licence: MIT
   reader: coauthor
   counts: {nodes: 34493, edges: 495924, features: 8415, classes: 5}
+  homophily: 0.931
   seeds_per_job: 1
   recipes:
     all: *homophilic
@@ -307,6 +318,7 @@ chameleon-filtered:
   licence: MIT
   reader: heterophilous
   counts: {nodes: 890, edges: 17708, features: 2325, classes: 5}
+  homophily: 0.236
   official_splits: 10
   recipes:
     all: *heterophilic
@@ -322,6 +334,7 @@ squirrel-filtered:
   licence: MIT
   reader: heterophilous
   counts: {nodes: 2223, edges: 93996, features: 2089, classes: 5}
+  homophily: 0.207
   seeds_per_job: 5
   official_splits: 10
   recipes:
@@ -338,6 +351,7 @@ tolokers:
   licence: MIT
   reader: heterophilous
   counts: {nodes: 11758, edges: 1038000, features: 10, classes: 2}
+  homophily: 0.595
   metric: roc_auc
   seeds_per_job: 1
   official_splits: 10
@@ -355,6 +369,7 @@ minesweeper:
   licence: MIT
   reader: heterophilous
   counts: {nodes: 10000, edges: 78804, features: 7, classes: 2}
+  homophily: 0.683
   metric: roc_auc
   seeds_per_job: 1
   official_splits: 10

@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import sys
 from collections.abc import Callable
 from typing import get_args, get_origin
 
@@ -10,6 +11,7 @@ from lgi.errors import one_line_errors
 
 def run_script(main: Callable[..., None]) -> None:
     """Call `main` with the command line: its positional parameters in order, and its keyword-only ones as options."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # users' names, in any locale
     parser = argparse.ArgumentParser(description=main.__doc__)
     for name, parameter in inspect.signature(main).parameters.items():
         kind = parameter.annotation

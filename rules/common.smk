@@ -14,8 +14,10 @@ from lgi.study.jobs import plan_jobs, plan_subgraphs, plan_timings, void_stale_r
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
 
+# Snakemake has already entered any --directory, so only the shell knows where the command was typed.
+launch_folder = os.environ.get("PWD", ".") if workflow.overwrite_workdir else "."
 with one_line_errors():
-    CONFIG = load_config(config, Path(workflow.workdir_init))
+    CONFIG = load_config(config, Path(launch_folder))
     STUDY = load_study(CONFIG.study_path)
 JOBS = plan_jobs(STUDY, only_this_code=CONFIG.redo == "other-code")
 TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=CONFIG.redo == "other-code")

@@ -84,6 +84,7 @@ def test_so_does_an_edge_list(tmp_path, edges):
         (NODES.replace("kind", "kinds"), "unknown column 'kind'; did you mean 'kinds'"),
         (NODES.replace("charge", "Size"), "two columns are called 'size'"),
         (NODES.replace("skin", "Skin", 1), "'Skin' and 'skin' look like one class"),
+        (NODES.replace("skin", "skin.", 1), "look like one class"),
         (NODES.replace("skin", "NA"), "'NA' may be a class or may mean unlabelled"),
         (NODES.replace("skin", "nerve"), "one class"),
         (NODES + "Total,108.75,-435,\n", "line 32 says 'Total'"),
@@ -92,7 +93,7 @@ def test_so_does_an_edge_list(tmp_path, edges):
         (NODES[:80].rpartition("\n")[0], "ten folds need at least 10"),
         ("", "it is empty"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_faulty_or_ambiguous_table_gets_a_message(tmp_path, nodes, message):
     with pytest.raises(InputError, match=f"^cells.csv: .*{message}"):

@@ -106,6 +106,13 @@ def test_a_dry_run_needs_no_data(tmp_path):
     assert Workflow(tmp_path).plan("", "study=small").count("download") == 4
 
 
+def test_paths_start_where_the_command_was_typed(tmp_path):
+    (tmp_path / "copies").mkdir()
+    assert "train" in Workflow(tmp_path / "elsewhere", typed_in=tmp_path).plan(
+        STUDY, "--config", "study=mine.yaml", "mirror=copies"
+    )
+
+
 def test_planning_and_reporting_do_not_import_torch():
     program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.page; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)

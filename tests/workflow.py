@@ -12,11 +12,11 @@ ROOT = Path(__file__).parent.parent
 
 
 class Workflow:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, typed_in=None):
+        self.folder, self.typed_in = folder, typed_in or folder
 
     def call(self, study, *arguments):
-        (self.folder / "mine.yaml").write_text(study)
+        (self.typed_in / "mine.yaml").write_text(study)
         command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", self.folder, "--cores", "2"]
         environment = {name: value for name, value in os.environ.items() if name != "LGI_MIRROR"}
         return subprocess.run(
@@ -24,7 +24,8 @@ class Workflow:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            env=environment,
+            cwd=self.typed_in,
+            env=environment | {"PWD": str(self.typed_in)},
         )
 
     def run(self, study, *arguments):

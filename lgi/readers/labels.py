@@ -22,7 +22,8 @@ def encode_labels(texts: pd.Series, unlabelled: list[str] | None) -> tuple[np.nd
             f"say which with unlabelled: [] or unlabelled: [{doubtful[0]!r}]"
         )
     numbers = pd.to_numeric(names, errors="coerce")
-    meanings = numbers if numbers.notna().all() else names.str.casefold().str.split().str.join(" ")
+    words = names.str.normalize("NFKC").str.casefold().str.rstrip(".").str.split().str.join(" ")
+    meanings = numbers if numbers.notna().all() else words
     if meanings.duplicated().any():
         first, second = names[meanings == meanings[meanings.duplicated()].iloc[0]].iloc[:2]
         raise InputError(f"the labels {first!r} and {second!r} look like one class; spell them alike, or further apart")

@@ -31,10 +31,13 @@ def timing_table(rows: pd.DataFrame) -> Table:
     table: dict[str, list[Entry]] = {}
     for row in rows.itertuples():
         table.setdefault(describe(row, shown), []).append(_entry(row, scale, default))
-    shared = describe(first, [column for column in SUBJECT if column not in shown])
+    generated = rows["data"].isin(["clustered", "isotropic"]).all()
+    unused = [] if first.measure == "epoch" else ["modules", *(["model"] if generated else [])]
+    signature = f", in {first.model.rpartition('-')[2]}" if "model" in unused and "model" not in shown else ""
+    shared = describe(first, [column for column in SUBJECT if column not in (*shown, *unused)])
     machines = ", ".join(rows["machine"].dropna().unique()) or "this machine"
     caption = (
-        f"{unit} on {machines}: {shared}. The median of the repeats, over their quartiles and the peak memory, which "
+        f"{unit} on {machines}: {shared}{signature}. The median of the repeats, over their quartiles and the peak memory, which "
         "on a CPU is the whole process's."
     )
     return Table(caption, methods, table, "Case")
