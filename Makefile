@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CORES ?= all
-CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda))
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda || true)
 BIN := .venv/bin
 
 .PHONY: report test lint gpu cfd install
