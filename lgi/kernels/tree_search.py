@@ -128,7 +128,7 @@ def _answer_turn(
     indices: np.ndarray,
     keys: np.ndarray,
 ) -> None:
-    """Close queries have like k-th keys, so each starts from a guess at its own. A guess too low costs a second walk."""
+    """Close queries have like k-th keys, so each starts from a guess at its own. One too low costs a second walk."""
     mean, spread = np.inf, 1.0
     for query in turn:
         guess = np.float32(mean + _GUESS_MARGIN * spread)

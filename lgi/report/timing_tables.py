@@ -37,8 +37,8 @@ def timing_table(rows: pd.DataFrame) -> Table:
     shared = describe(first, [column for column in SUBJECT if column not in (*shown, *unused)])
     machines = ", ".join(rows["machine"].dropna().unique()) or "this machine"
     caption = (
-        f"{unit} on {machines}: {shared}{signature}. The median of the repeats, over their quartiles and the peak memory, which "
-        "on a CPU is the whole process's."
+        f"{unit} on {machines}: {shared}{signature}. The median of the repeats, over their quartiles and the peak "
+        "memory, which on a CPU is the whole process's."
     )
     return Table(caption, methods, table, "Case")
 
