@@ -42,7 +42,7 @@ os.environ.update(
 )
 
 NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=uses_conda)
-if workflow.dryrun:
+if workflow.output_settings.dryrun:
     for need in NEEDS:
         print(f"Missing: {need.message}", file=sys.stderr)
 

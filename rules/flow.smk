@@ -23,4 +23,4 @@ rule solve:
         "../envs/cfd.yaml"
     shell:
         "mkdir -p {output.solution:q} && cp {input.case:q} {output.solution:q} && "
-        "(cd {output.solution:q} && SU2_CFD nose.cfg) 2>&1 | tee {log:q} | sed -n '/Begin Solver/,$p'"
+        "(cd {output.solution:q} && SU2_CFD nose.cfg) 2>&1 | tee {log:q} | grep --line-buffered -E '^[|] *[0-9]+[|]|rror'"
