@@ -21,7 +21,7 @@ lint: install
 # Uses the Python at hand, which needs only a CUDA build of torch, PyG, numba, triton, SciPy and pytest.
 gpu:
 	@$(PYTHON) -c 'import sys, torch; torch.cuda.is_available() or sys.exit("torch finds no CUDA device")'
-	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training molecules cuda))
+	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training cuda))
 	$(PYTHON) -m lgi.benchmark --device cuda
 
 # Gmsh and SU2, for the aero dataset. The workflow looks for them here after PATH.

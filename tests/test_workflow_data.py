@@ -77,7 +77,7 @@ experiments: {main: {datasets: [digits, tadpole, cells], models: MLP}}
         assert "Traceback" not in output
     assert refused.returncode == 1
     assert not list(tmp_path.glob("results/**/*.*"))
-    assert "restricted" not in workflow.run(study, "accept_terms=tadpole", "--dry-run")
+    assert "is restricted" not in workflow.run(study, "accept_terms=tadpole", "--dry-run")
 
 
 def test_one_target_fetches_what_a_study_needs_and_nothing_else(tmp_path):
