@@ -103,7 +103,7 @@ def test_a_mistake_is_one_line_and_no_job(tmp_path):
 
 
 def test_a_dry_run_needs_no_data(tmp_path):
-    assert Workflow(tmp_path).plan("", "study=small").count("download") == 4
+    assert Workflow(tmp_path).plan("", "--config", "study=small").count("download") == 4
 
 
 def test_paths_start_where_the_command_was_typed(tmp_path):

@@ -13,6 +13,7 @@ from lgi.gpu.tree_search import search
 from lgi.sampling.problem import Draws, Problem
 
 _UNORDERED_UP_TO = 4096  # so few points are scanned in less time than they are sorted
+_FEW_QUERIES = 64  # nor do so few repay the sorting
 _CUTS_PER_SORT = 4
 _LONGEST_ROW = 2048  # torch sorts short rows in one launch, and anything longer in twenty
 _INTERPRETED_ROWS = 8192
@@ -30,7 +31,8 @@ def _draw(problem: Problem, layout: Layout) -> Draws:
     device, count, queries = problem.queries.device, len(problem.references), len(problem.queries)
     scales = problem.scales.contiguous()
     table = _describe(problem.references, scales, layout)
-    order = _order(table, problem.reference_graphs, layout)
+    worth_ordering = count > _UNORDERED_UP_TO and queries > _FEW_QUERIES
+    order = _order(table, problem.reference_graphs, layout) if worth_ordering else torch.arange(count, device=device)
     tiles, boxes, levels = _build(table, order, layout)
     query_order = order
     if problem.queries is not problem.references:
@@ -63,8 +65,6 @@ def _describe(z: Tensor, scales: Tensor, layout: Layout) -> Tensor:
 def _order(table: Tensor, graphs: Tensor | None, layout: Layout) -> Tensor:
     """Sort ever shorter segments, each along its widest axis, until the cuts are tiles."""
     count = len(table)
-    if count <= _UNORDERED_UP_TO:
-        return torch.arange(count, device=table.device)
     order = torch.arange(count + -count % _LONGEST_ROW, device=table.device)
     graph_starts = torch.zeros_like(order) if graphs is None else torch.searchsorted(graphs, graphs)
     keys, block = torch.full_like(order, 2**62), layout.width * _CUTS_PER_SORT  # the padding stays last
