@@ -15,7 +15,6 @@ from lgi.sampling.problem import Draws, Problem
 _UNORDERED_UP_TO = 4096  # so few points are scanned in less time than they are sorted
 _FEW_QUERIES = 64  # nor do so few repay the sorting
 _CUTS_PER_SORT = 4
-_LONGEST_ROW = 2048  # torch sorts short rows in one launch, and anything longer in twenty
 _INTERPRETED_ROWS = 8192
 _ONE_WARP = {"num_warps": 1, "enable_fp_fusion": True}
 
@@ -65,17 +64,16 @@ def _describe(z: Tensor, scales: Tensor, layout: Layout) -> Tensor:
 def _order(table: Tensor, graphs: Tensor | None, layout: Layout) -> Tensor:
     """Sort ever shorter segments, each along its widest axis, until the cuts are tiles."""
     count = len(table)
-    order = torch.arange(count + -count % _LONGEST_ROW, device=table.device)
+    order = torch.arange(count, device=table.device)
     graph_starts = torch.zeros_like(order) if graphs is None else torch.searchsorted(graphs, graphs)
-    keys, block = torch.full_like(order, 2**62), layout.width * _CUTS_PER_SORT  # the padding stays last
+    keys, block = torch.empty_like(order), layout.width * _CUTS_PER_SORT
     segments = [block]
     while segments[-1] < count:
         segments.append(segments[-1] * _CUTS_PER_SORT)
     for segment in reversed(segments):
         sort_keys[(triton.cdiv(count, block),)](table, order, graph_starts, keys, count, segment, block, layout)
-        rows = keys.view(-1, segment if segment <= _LONGEST_ROW else len(keys))
-        order = order.view_as(rows).gather(1, rows.argsort(dim=1, stable=True))
-    return order.view(-1)[:count]
+        order = order.index_select(0, keys.argsort(stable=True))
+    return order
 
 
 def _build(table: Tensor, order: Tensor, layout: Layout) -> tuple[Tensor, Tensor, int]:
