@@ -20,6 +20,7 @@ _DIGITS = 3
 _PRODUCTS = 3
 _BARRED = 1e37
 _MOST_REFERENCES = 2**24  # KeOps counts in floats
+_ELEMENTS_PER_THREAD = 2**16  # above the size at which torch shares out work
 
 
 def draw(problem: Problem) -> Draws:
@@ -31,9 +32,19 @@ def draw(problem: Problem) -> Draws:
     position = _columns(torch.arange(len(problem.references), device=device, dtype=torch.float32)[:, None])
     excluded = 0.5 - (_rows(problem.exclude.float()[:, None]) - position).abs()
     formula = energy + _log_exponentials(problem) + excluded.step() * _BARRED
+    if device.type == "cpu":
+        clear_vector_state()
     keys, indices = formula.Kmin_argKmin(problem.k, dim=1, ranges=_ranges(problem))
     missing = ~(keys < _BARRED / 2)  # KeOps pads a short row with index 0
     return Draws(indices.long().masked_fill(missing, -1), keys.masked_fill(missing, torch.inf))
+
+
+def clear_vector_state() -> None:
+    """Run one ordinary torch kernel on every thread, as such a kernel ends by clearing the AVX registers' upper halves.
+
+    Some library kernels leave them set. KeOps's SSE code then stalls at each call into libm, and runs ten times slower.
+    """
+    torch.zeros(_ELEMENTS_PER_THREAD * torch.get_num_threads()).add_(1)
 
 
 def _rows(table: Tensor) -> Any:
