@@ -1,5 +1,6 @@
 # The catalogue: each built-in dataset's files, checksums, expected counts and training recipe.
 # Under `pinned: false`, upstream's checksum is unknown; one that is listed there is of a converted copy.
+# There, `download_mb` is that copy's size or, for OGB, a rough one; upstream's file may be several times larger.
 # A recipe gives the paper's settings where it states them. docs/datasets.md says where the rest come from.
 
 digits:
@@ -27,6 +28,7 @@ cora:
   credit: Sen et al. 2008; files by Yang et al. 2016
   licence: MIT
   reader: planetoid
+  download_mb: 0.6
   counts: {nodes: 2708, edges: 10556, features: 1433, classes: 7}
   homophily: 0.81
   official_splits: 1
@@ -51,6 +53,7 @@ citeseer:
   credit: Sen et al. 2008; files by Yang et al. 2016
   licence: MIT
   reader: planetoid
+  download_mb: 1
   counts: {nodes: 3327, edges: 9104, features: 3703, classes: 6}
   homophily: 0.736
   official_splits: 1
@@ -75,6 +78,7 @@ pubmed:
   credit: Namata et al. 2012; files by Yang et al. 2016
   licence: MIT
   reader: planetoid
+  download_mb: 9
   counts: {nodes: 19717, edges: 88648, features: 500, classes: 3}
   homophily: 0.802
   official_splits: 1
@@ -99,6 +103,7 @@ texas:
   credit: CMU WebKB project; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 0.6
   counts: {nodes: 183, edges: 325, features: 1703, classes: 5}
   homophily: 0.108
   official_splits: 10
@@ -129,6 +134,7 @@ wisconsin:
   credit: CMU WebKB project; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 0.9
   counts: {nodes: 251, edges: 515, features: 1703, classes: 5}
   homophily: 0.196
   official_splits: 10
@@ -159,6 +165,7 @@ squirrel:
   credit: Rozemberczki et al. 2021; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 24
   counts: {nodes: 5201, edges: 217073, features: 2089, classes: 5}
   homophily: 0.224
   official_splits: 10
@@ -190,6 +197,7 @@ chameleon:
   credit: Rozemberczki et al. 2021; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 11
   counts: {nodes: 2277, edges: 36101, features: 2325, classes: 5}
   homophily: 0.235
   official_splits: 10
@@ -222,6 +230,7 @@ cornell:
   credit: CMU WebKB project; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 0.7
   counts: {nodes: 183, edges: 298, features: 1703, classes: 5}
   homophily: 0.131
   official_splits: 10
@@ -252,6 +261,7 @@ actor:
   credit: Tang et al. 2009; files by Pei et al. 2020
   licence: none stated
   reader: geom_gcn
+  download_mb: 0.7
   counts: {nodes: 7600, edges: 30019, features: 932, classes: 5}
   homophily: 0.219
   official_splits: 10
@@ -283,6 +293,7 @@ cs:
   credit: Shchur et al. 2018
   licence: MIT
   reader: coauthor
+  download_mb: 3
   counts: {nodes: 18333, edges: 163788, features: 6805, classes: 15}
   homophily: 0.808
   seeds_per_job: 1
@@ -300,6 +311,7 @@ physics:
   credit: Shchur et al. 2018
   licence: MIT
   reader: coauthor
+  download_mb: 4
   counts: {nodes: 34493, edges: 495924, features: 8415, classes: 5}
   homophily: 0.931
   seeds_per_job: 1
@@ -317,6 +329,7 @@ chameleon-filtered:
   credit: Platonov et al. 2023
   licence: MIT
   reader: heterophilous
+  download_mb: 0.1
   counts: {nodes: 890, edges: 17708, features: 2325, classes: 5}
   homophily: 0.236
   official_splits: 10
@@ -333,6 +346,7 @@ squirrel-filtered:
   credit: Platonov et al. 2023
   licence: MIT
   reader: heterophilous
+  download_mb: 0.2
   counts: {nodes: 2223, edges: 93996, features: 2089, classes: 5}
   homophily: 0.207
   seeds_per_job: 5
@@ -350,6 +364,7 @@ tolokers:
   credit: Platonov et al. 2023
   licence: MIT
   reader: heterophilous
+  download_mb: 1.3
   counts: {nodes: 11758, edges: 1038000, features: 10, classes: 2}
   homophily: 0.595
   metric: roc_auc
@@ -368,6 +383,7 @@ minesweeper:
   credit: Platonov et al. 2023
   licence: MIT
   reader: heterophilous
+  download_mb: 0.1
   counts: {nodes: 10000, edges: 78804, features: 7, classes: 2}
   homophily: 0.683
   metric: roc_auc
@@ -403,6 +419,7 @@ tadpole:
   credit: ADNI; Marinescu et al. 2018; folds and features by Kazi et al. 2022
   licence: restricted by the ADNI data use agreement
   reader: tadpole
+  download_mb: 3
   terms: it holds measurements of patients from ADNI (adni.loni.usc.edu), whose data use agreement forbids passing them on
   has_graph: false
   counts: {nodes: 564, features: 30, classes: 3}
@@ -420,6 +437,7 @@ ogbn-arxiv:
   credit: Hu et al. 2020, from the Microsoft Academic Graph (Wang et al. 2020)
   licence: ODC-BY
   reader: ogb
+  download_mb: 80
   task: subgraphs
   counts: {nodes: 169343, edges: 1166243, features: 128, classes: 40}
   official_splits: 1
@@ -438,6 +456,7 @@ ogbn-products:
   credit: Hu et al. 2020, from Bhatia et al. 2016 and Chiang et al. 2019
   licence: Amazon licence
   reader: ogb
+  download_mb: 1400
   task: subgraphs
   options: {undirected: true}
   counts: {nodes: 2449029, features: 100, classes: 47} # the number of edges after removing repeats is not known
@@ -457,6 +476,7 @@ qm9:
   credit: Ramakrishnan et al. 2014 and Ruddigkeit et al. 2012; tensors by PyTorch Geometric
   licence: none stated
   reader: qm9
+  download_mb: 54
   task: molecules
   metric: r2
   counts: {graphs: 130831, features: 11, targets: 19}
@@ -534,6 +554,7 @@ bluntfin:
   credit: Hung and Buning 1985 (NASA Ames), from the VTK data
   licence: BSD-style
   reader: plot3d
+  download_mb: 1.3
   stand_in: the paper's Aerothermodynamics field, which is unpublished
   has_graph: false
   options: &fin {crop: [[-1.5, 1.5], [0, 2.5], [0, 2]], points: 3000, classes: 4}

@@ -10,6 +10,10 @@ class InputError(ValueError):
     """A mistake in a name, a setting or a file."""
 
 
+class DamagedFileError(InputError):
+    """One of our own files that cannot be read, as after a copy that was cut short."""
+
+
 class NonFiniteError(ValueError):
     """Points, scales or a temperature that cannot be sampled from. In training this means divergence."""
 

@@ -1,29 +1,68 @@
 """Writing files so that they appear only when whole, and hashing them."""
 
+import errno
+import glob
 import hashlib
 import json
 import os
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from lgi.errors import InputError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_ABANDONED_AFTER_SECONDS = 60
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a name to write to, which becomes `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Yield a name to write a file or a folder to, which becomes `path` if the block succeeds."""
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _remove(draft)
         yield draft
+        if draft.is_dir():
+            _remove(path)
+        else:
+            with draft.open("rb") as file:
+                os.fsync(file.fileno())  # or a power cut could leave the name without the content
         draft.replace(path)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise InputError(f"cannot write {path}: {os.strerror(error.errno)}. Make room and run again") from None
     finally:
-        draft.unlink(missing_ok=True)
+        _remove(draft)
+    _remove_abandoned_drafts(path)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """A killed process leaves its draft behind."""
+    for draft in path.parent.glob(f".[0-9]*.{glob.escape(path.name)}"):
+        with suppress(FileNotFoundError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                _remove(draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def write_json(path: Path, content: Any) -> None:
-    with atomic(path) as draft:
-        draft.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n")
+    write_text(path, json.dumps(content, indent=1, allow_nan=False) + "\n")
 
 
 def file_sha256(path: Path) -> str:

@@ -1,9 +1,14 @@
 """Versions of what users store. A reader opens every version up to its own and refuses later ones."""
 
+import zipfile
+import zlib
 from pathlib import Path
 
-from lgi.errors import InputError
+import numpy as np
 
+from lgi.errors import DamagedFileError, InputError
+
+CHECKPOINT = 1
 PREPARED_DATA = 1
 RUN_RECORD = 1
 
@@ -11,3 +16,15 @@ RUN_RECORD = 1
 def check_version(path: Path, found: int, known: int) -> None:
     if found > known:
         raise InputError(f"{path} has format version {found}, from a newer release; this one reads up to {known}")
+
+
+def read_npz(path: Path, remedy: str, version: int | None = None) -> dict[str, np.ndarray]:
+    """The arrays of one of our files. With `version`, the file must carry that version or an earlier one."""
+    try:
+        with path.open("rb") as file:
+            arrays = dict(np.load(file))
+        found = 0 if version is None else int(arrays.pop("format_version"))
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError) as error:
+        raise DamagedFileError(f"{path} is damaged ({error}); {remedy}") from None
+    check_version(path, found, version or 0)
+    return arrays

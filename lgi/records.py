@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from lgi import formats
-from lgi.errors import InputError
+from lgi.errors import DamagedFileError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. An edit to the report does not make runs look stale.
 _NUMERICAL_SOURCES = ("datasets", "geometry", "gpu", "kernels", "nn", "readers", "sampling", "training")
+_REMEDY = "delete it and its run is done again"
+MOST_DRAWN_NODES = 6000  # a layout's time is quadratic, and more points only overplot
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +59,7 @@ class History:
     curves: dict[str, np.ndarray]  # name -> [epochs]
     graphs: dict[int, np.ndarray]  # epoch -> the last module's neighbours [N, k]
     probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
+    embedding: np.ndarray | None = None  # the last module's tangent vectors at the chosen epoch, of a small graph
 
 
 @cache
@@ -70,8 +73,7 @@ def source_fingerprint() -> str:
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
     arrays |= {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in history.graphs.items()}
-    if history.probabilities is not None:
-        arrays["probabilities"] = history.probabilities
+    arrays |= {name: array for name in ("probabilities", "embedding") if (array := getattr(history, name)) is not None}
     with atomic(path.with_suffix(".npz")) as draft:
         np.savez_compressed(draft, allow_pickle=False, **arrays)
     write_json(path, {"format_version": formats.RUN_RECORD, **asdict(record)})  # last: its presence means done
@@ -84,15 +86,16 @@ def is_recorded(path: Path) -> bool:
 def read_record(path: Path) -> Record:
     try:
         content = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise InputError(f"{path} is damaged ({error}); delete it and its run is done again") from None
-    formats.check_version(path, content.pop("format_version"), formats.RUN_RECORD)
+        version = content.pop("format_version")
+    except (ValueError, KeyError) as error:
+        raise DamagedFileError(f"{path} is damaged ({error}); {_REMEDY}") from None
+    formats.check_version(path, version, formats.RUN_RECORD)
     return Record(**content | {"result": Result(**content["result"])})
 
 
 def read_history(path: Path) -> History:
     """The curves and graphs of the record at `path`."""
-    with np.load(path.with_suffix(".npz")) as stored:
-        curves = {name.removeprefix("curve."): stored[name] for name in stored if name.startswith("curve.")}
-        graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
-        return History(curves, graphs, stored.get("probabilities"))
+    stored = formats.read_npz(path.with_suffix(".npz"), _REMEDY)
+    curves = {name.removeprefix("curve."): stored[name] for name in stored if name.startswith("curve.")}
+    graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
+    return History(curves, graphs, stored.get("probabilities"), stored.get("embedding"))

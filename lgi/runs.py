@@ -58,6 +58,9 @@ class Setup:
     def record_path(self, seed: int) -> Path:
         return record_path(self.run_id(seed))
 
+    def checkpoint_path(self, seed: int) -> Path:
+        return RESULTS / "runs" / f"{self.run_id(seed)}.checkpoint.npz"
+
     @property
     def mapped_path(self) -> Path:
         return self.data_path.with_suffix("") / ("symmetrized" if self.settings.symmetrize else "as-listed") / "graph"

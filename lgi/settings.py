@@ -51,6 +51,7 @@ class LatentTrainingSettings:
 
 _LATENT_DEFAULTS: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
 _OF_THE_INPUT_GRAPH = ("symmetrize", "self_loops", "fanout", "hops")
+_OF_A_FIXED_GRAPH = {"knn_metric": "kNN", "jaccard_threshold": "Jaccard"}
 _TASKS = {
     "batch_size": [SUBGRAPHS, MOLECULES],
     **{name: [SUBGRAPHS] for name in ("fanout", "hops")},
@@ -88,12 +89,18 @@ class Settings(NetworkSettings, LatentTrainingSettings):
     hops: int = 1
     pooling: str = "mean"
     targets: int | None = None
+    knn_metric: str = "euclidean"
+    jaccard_threshold: float = 0.01
 
     @staticmethod
     def affects(name: str, model: Model, task: str) -> bool:
+        if name == "k":
+            return model.has_k
+        if name in _OF_A_FIXED_GRAPH:
+            return model.fixed_graph == _OF_A_FIXED_GRAPH[name]
         if name in _LATENT_DEFAULTS:
             return model.signature is not None
-        return task in _TASKS.get(name, [task]) and (model.needs_graph or name not in _OF_THE_INPUT_GRAPH)
+        return task in _TASKS.get(name, [task]) and (model.takes_graph or name not in _OF_THE_INPUT_GRAPH)
 
     def for_run(self, model: Model, task: str) -> "Settings":
         """With whatever the run ignores at its default, so that a sweep over k trains one MLP."""

@@ -2,14 +2,16 @@ import json
 from pathlib import Path
 
 from lgi.datasets.subgraphs import Batches, MappedGraph
+from lgi.files import atomic
 from lgi.runs import Batching
 from lgi.scripting import run_script
 
 
 def main(graph: Path, batching: str, most_bytes: float, folder: Path) -> None:
     """Sample and store as many of a split's subgraphs as fit."""
-    batches = Batches(MappedGraph.open(graph), Batching(**json.loads(batching)), folder)
-    print(f"{folder}: stored {batches.store(most_bytes):,} of {len(batches.targets):,} subgraphs")
+    with atomic(folder) as draft:
+        batches = Batches(MappedGraph.open(graph), Batching(**json.loads(batching)), draft)
+        print(f"{folder}: stored {batches.store(most_bytes):,} of {len(batches.targets):,} subgraphs")
 
 
 if __name__ == "__main__":

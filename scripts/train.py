@@ -1,25 +1,32 @@
-from lgi.records import is_recorded, read_record, source_fingerprint
 from lgi.runs import Setup
 from lgi.scripting import run_script
+from lgi.worker import missing_seeds, train_seeds
 
 
-def main(setup: str, seeds: list[int], *, redo_other_code: bool, device: str = "auto", threads: int = 1) -> None:
+def main(
+    setup: str,
+    seeds: list[int],
+    *,
+    redo_other_code: bool,
+    device: str = "auto",
+    threads: int = 1,
+    jobs_per_gpu: int = 0,
+    checkpoint_seconds: float = 60,
+) -> None:
     """Train those of the seeds that have no record yet."""
     parsed = Setup.from_json(setup)
-
-    def is_done(seed: int) -> bool:
-        path = parsed.record_path(seed)
-        return is_recorded(path) and not (redo_other_code and read_record(path).source != source_fingerprint())
-
-    missing = [seed for seed in seeds if not is_done(seed)]
+    missing = missing_seeds(parsed, seeds, only_this_code=redo_other_code)
     print(f"{parsed.dataset} {parsed.model.name}: {len(missing)} of {len(seeds)} seeds to train")
     if missing:  # only then is torch worth importing
-        import torch
-
-        from lgi.training.job import choose_device, run_seeds
-
-        torch.set_num_threads(threads)
-        run_seeds(parsed, missing, choose_device(device))
+        train_seeds(
+            parsed,
+            missing,
+            device=device,
+            threads=threads,
+            jobs_per_gpu=jobs_per_gpu,
+            checkpoint_seconds=checkpoint_seconds,
+            only_this_code=redo_other_code,
+        )
 
 
 if __name__ == "__main__":

@@ -7,6 +7,10 @@ import torch
 
 INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the other worker
+    torch.set_num_threads(1)
+    os.environ["OMP_WAIT_POLICY"] = "passive"
+
 
 def pytest_collection_modifyitems(items):
     for item in items:

@@ -17,6 +17,7 @@ additionalProperties:
     metric: {enum: [accuracy, roc_auc, r2]}
     has_graph: {type: boolean}
     homophily: {type: number, description: "What the reader must produce, to three places."}
+    download_mb: {type: number, description: The rough size of its files.}
     revision: {type: integer, minimum: 1}
     counts: {type: object, additionalProperties: {type: integer}, description: What the reader must produce.}
     official_splits: {type: integer, minimum: 1}

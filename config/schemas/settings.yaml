@@ -16,6 +16,8 @@ properties:
   hops: {type: integer, minimum: 1, maximum: 3, description: How far a subgraph reaches from its targets.}
   pooling: {enum: [mean, sum, max], description: How a molecule's atoms are pooled.}
   targets: {type: [integer, "null"], minimum: 1, description: How many of the first regression targets are learned.}
+  knn_metric: {enum: [euclidean, cosine], description: The distance that a kNN model's graph goes by.}
+  jaccard_threshold: {type: number, minimum: 0, maximum: 1, description: The least similarity of a Jaccard model's edges.}
   width: {type: integer, minimum: 4, maximum: 8192, description: The first hidden width; the others follow from it.}
   activation: {enum: [elu, relu, leaky_relu], description: The non-linearity.}
   dropout: {type: number, minimum: 0, exclusiveMaximum: 1, description: Dropout before each diffusion layer.}

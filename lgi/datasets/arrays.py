@@ -1,14 +1,11 @@
 """The file of a prepared dataset: plain arrays in an npz, with no pickles."""
 
 import hashlib
-import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
 
 from lgi import formats
-from lgi.errors import InputError
 from lgi.files import atomic
 
 _COMPRESSED_UP_TO = 2**27  # bytes; larger data would take minutes to pack and gain little
@@ -22,13 +19,7 @@ def save_arrays(path: Path, arrays: dict[str, np.ndarray], *, compress: bool = T
 
 
 def load_arrays(path: Path) -> dict[str, np.ndarray]:
-    try:
-        with np.load(path) as stored:
-            arrays = dict(stored)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
-        raise InputError(f"{path} is damaged ({error}); delete it and it is prepared again") from None
-    formats.check_version(path, int(arrays.pop("format_version")), formats.PREPARED_DATA)
-    return arrays
+    return formats.read_npz(path, "delete it and it is prepared again", formats.PREPARED_DATA)
 
 
 def hash_arrays(arrays: dict[str, np.ndarray]) -> str:

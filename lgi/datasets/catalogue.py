@@ -39,6 +39,7 @@ class Dataset:
     options: dict[str, Any] = field(default_factory=dict)  # for the reader
     revision: int = 1  # raised when the prepared data changes, which makes its runs new runs
     files: tuple[RemoteFile, ...] = ()
+    download_mb: float | None = None  # roughly
     source: str | None = None  # the dataset whose download or flow solution it shares
     terms: str | None = None  # what a user must accept before it is fetched
     stand_in: str | None = None  # what it stands in for
@@ -61,6 +62,10 @@ class Dataset:
     def has_ids(self) -> bool:
         """Whether it is a user's nodes, of which the unlabelled ones get predictions."""
         return "nodes" in self.own_files
+
+    @property
+    def is_flow_field(self) -> bool:
+        return self.reader in ("su2", "plot3d", "field")
 
     @property
     def raw_path(self) -> Path | None:

@@ -18,7 +18,6 @@ def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
         "homophily": data.homophily,
         "constant_columns": _constant_columns(data.x),
         "notes": [] if data.notes is None else data.notes.tolist(),
-        "data_hash": data.content_hash(),
     }
     if isinstance(data, MoleculeData):
         return facts | {"targets": data.target_names.tolist(), "duplicate_rows": _duplicate_rows(data.y)}

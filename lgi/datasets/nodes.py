@@ -45,6 +45,9 @@ class NodeData:
         counted = (sources != UNLABELLED) & (targets != UNLABELLED)
         return float((sources == targets)[counted].mean()) if counted.any() else None
 
+    def features_of(self, split: int) -> np.ndarray | sparse.csr_array:
+        return self.x if self.fold_x is None else self.fold_x[split]
+
     def content_hash(self) -> str:
         return hash_arrays(self._arrays())
 

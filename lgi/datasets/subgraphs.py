@@ -12,6 +12,7 @@ from lgi.datasets.arrays import load_arrays, ranges, save_arrays
 from lgi.datasets.edges import incoming
 from lgi.datasets.nodes import UNLABELLED, NodeData
 from lgi.datasets.splits import make_split
+from lgi.files import atomic
 from lgi.runs import Batching
 
 
@@ -41,14 +42,14 @@ class MappedGraph:
 
 def write_mapped_graph(data: NodeData, folder: Path, *, symmetrize: bool) -> None:
     assert data.edge_index is not None
-    folder.mkdir(parents=True, exist_ok=True)
     matrix = incoming(data.edge_index, len(data.y), symmetrize=symmetrize)
     x = data.x.toarray() if isinstance(data.x, sparse.csr_array) else np.ascontiguousarray(data.x)
-    for name, array in {"x": x, "row_starts": matrix.indptr, "senders": matrix.indices}.items():
-        np.save(folder / f"{name}.npy", array)
     splits = {} if data.official_splits is None else {"official_splits": data.official_splits}
     labels = {"y": data.y, "class_names": data.class_names, "data_hash": np.array(data.content_hash())}
-    save_arrays(folder / "labels.npz", labels | splits)
+    with atomic(folder) as draft:
+        save_arrays(draft / "labels.npz", labels | splits)
+        for name, array in {"x": x, "row_starts": matrix.indptr, "senders": matrix.indices}.items():
+            np.save(draft / f"{name}.npy", array)
 
 
 class Subgraph(NamedTuple):

@@ -64,9 +64,9 @@ class Network(nn.Module):
     def forward(
         self, x: Tensor | SparseMatrix, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None
     ) -> Prediction:
-        if self.model.needs_graph and edge_index is None:
+        if self.model.takes_graph and edge_index is None:
             raise ValueError(f"{self.model.name} needs edge_index; without a graph use MLP or a dDGM* model")
-        graph = edge_index if self.model.needs_graph else None
+        graph = edge_index if self.model.takes_graph else None
         if isinstance(graph, Tensor):
             graph = EdgeList(graph, x.shape[0])
         h = self.encoder(x) if isinstance(x, Tensor) else x @ self.encoder.weight.T + self.encoder.bias
@@ -128,4 +128,7 @@ def build_network(name: str, in_channels: int, out_channels: int, **settings: An
     valid = [field.name for field in fields(NetworkSettings)]
     for key in settings.keys() - valid:
         raise unknown("setting", key, valid)
-    return Network(parse_model(name), in_channels, out_channels, NetworkSettings(**settings))
+    model = parse_model(name)
+    if model.fixed_graph:
+        raise InputError(f"{model.name} is a model of study files; here, build {model.layer} and give it your graph")
+    return Network(model, in_channels, out_channels, NetworkSettings(**settings))

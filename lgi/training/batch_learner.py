@@ -11,10 +11,8 @@ from lgi.models import Model
 from lgi.nn.network import Network, Prediction
 from lgi.settings import Settings
 from lgi.training.batches import TESTING, TRAINING, VALIDATING, Batch, BatchTask
-from lgi.training.learner import Assessment, Learner, Losses
+from lgi.training.learner import SECONDS_BETWEEN_REPORTS, Assessment, Learner, Losses
 from lgi.training.scores import count_edges
-
-_SECONDS_BETWEEN_REPORTS = 30
 
 
 class _Pass(NamedTuple):
@@ -84,5 +82,5 @@ class BatchLearner(Learner):
 
     def _batches(self, role: int) -> Iterator[Batch]:
         count, batches = self.task.batches(role)
-        name, pause = ("training", "validating", "testing")[role], _SECONDS_BETWEEN_REPORTS
+        name, pause = ("training", "validating", "testing")[role], SECONDS_BETWEEN_REPORTS
         yield from tqdm(batches, name, count, unit="batch", delay=pause, mininterval=pause)

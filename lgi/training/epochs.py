@@ -40,10 +40,11 @@ def run_epoch(learner: NodeLearner, monitor: Monitor) -> Tensor | None:
 
 
 def _never_waits(learner: NodeLearner) -> bool:
-    """Other backends read their seed on the host, and other directions count their edges there."""
+    """Other backends read their seed on the host, and other directions and padded graphs count edges there."""
     settings = learner.settings
     on_triton = choose_backend(settings.backend, learner.task.device) == "triton"
-    return not learner.network.ddgms or (on_triton and settings.edge_direction == "in")
+    padded = len(learner.task.y) <= settings.k
+    return not learner.network.ddgms or (on_triton and settings.edge_direction == "in" and not padded)
 
 
 class _Replayed:

@@ -3,27 +3,29 @@
 import platform
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
+from threading import Event
 
 import torch
 
 from lgi import __version__
+from lgi.datasets.fixed_graphs import fixed_edges
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.subgraphs import Batches, MappedGraph
 from lgi.errors import InputError
-from lgi.records import Record, source_fingerprint, write_record
+from lgi.records import Record, write_record
 from lgi.runs import Setup
 from lgi.sampling.neighbors import choose_backend
 from lgi.settings import MOLECULES, SUBGRAPHS
 from lgi.training.batches import BatchTask
+from lgi.training.checkpoints import Checkpoint, StoppedError
+from lgi.training.learner import SECONDS_BETWEEN_REPORTS
 from lgi.training.molecule_task import MoleculeTask
 from lgi.training.subgraph_task import SubgraphTask
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
-
-_SECONDS_BETWEEN_REPORTS = 30
 
 
 def choose_device(name: str) -> torch.device:
@@ -36,16 +38,22 @@ def device_name(device: torch.device) -> str:
     return f"cuda ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "cpu"
 
 
-def run_seeds(setup: Setup, seeds: list[int], device: torch.device) -> None:
+def run_seeds(
+    setup: Setup, seeds: list[int], device: torch.device, checkpoint_seconds: float, stop: Event, only_this_code: bool
+) -> None:
+    """Once `stop` is set, this saves a checkpoint and raises StoppedError."""
     settings = setup.settings
     torch.set_flush_denormal(True)  # weight decay breeds subnormal numbers, which are slow
     make_task, data_hash = _open_data(setup, device)
     versions = {name: version(name) for name in ("torch", "torch-geometric", "numba", "numpy")}
     for seed in seeds:
+        if stop.is_set():
+            raise StoppedError
         label = f"{setup.dataset} {setup.model.name} seed {seed} on {device.type}"
         split = seed % setup.splits
+        checkpoint = Checkpoint(setup.checkpoint_path(seed), checkpoint_seconds, stop, only_this_code=only_this_code)
         result, history, network = train(
-            make_task(split), setup.model, settings, seed, _reporter(label, settings.epochs)
+            make_task(split, seed), setup.model, settings, seed, _reporter(label, settings.epochs), checkpoint
         )
         record = Record(
             dataset=setup.dataset,
@@ -56,33 +64,40 @@ def run_seeds(setup: Setup, seeds: list[int], device: torch.device) -> None:
             settings=asdict(settings),
             layers=[f"{name} {list(parameter.shape)}" for name, parameter in network.named_parameters()],
             data_hash=data_hash,
-            source=source_fingerprint(),
+            source=checkpoint.source,
             versions=versions | {"lgi": __version__, "python": platform.python_version()},
             device=device_name(device),
             backend=choose_backend(settings.backend, device) if setup.model.signature else None,
             threads=torch.get_num_threads(),
         )
         write_record(setup.record_path(seed), record, history)
+        checkpoint.path.unlink(missing_ok=True)
         outcome = f"validation {result.val_score:.3f}" if result.status == "ok" else result.message
         print(f"{label}: {result.status}, {outcome}, {result.epochs_run} epochs in {result.seconds:.1f} s", flush=True)
 
 
-def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int], NodeTask | BatchTask], str]:
-    """A function from a split to its task, and the data's hash."""
+def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int, int], NodeTask | BatchTask], str]:
+    """A function from a split and a seed to its task, and the data's hash."""
     settings = setup.settings
     if setup.task == MOLECULES:
         molecules = MoleculeData.load(setup.data_path)
-        return lambda split: MoleculeTask(molecules, split, settings, device), molecules.content_hash()
+        return lambda split, seed: MoleculeTask(molecules, split, settings, device), molecules.content_hash()
     if setup.task == SUBGRAPHS:
         graph = MappedGraph.open(setup.mapped_path)
 
-        def subgraph_task(split: int) -> SubgraphTask:
+        def subgraph_task(split: int, seed: int) -> SubgraphTask:
             batches = Batches(graph, setup.batching(split), setup.subgraphs_path(split))
             return SubgraphTask(batches, settings, device, uses_graph=setup.model.needs_graph)
 
         return subgraph_task, str(graph.data_hash)
     data = NodeData.load(setup.data_path)
-    return lambda split: NodeTask(data, split, settings, device, setup.metric), data.content_hash()
+
+    def node_task(split: int, seed: int) -> NodeTask:
+        kind = setup.model.fixed_graph
+        given = replace(data, edge_index=fixed_edges(kind, data, settings, split, seed)) if kind else data
+        return NodeTask(given, split, settings, device, setup.metric)
+
+    return node_task, data.content_hash()
 
 
 def _reporter(label: str, epochs: int) -> Callable[[int], None]:
@@ -90,7 +105,7 @@ def _reporter(label: str, epochs: int) -> Callable[[int], None]:
 
     def report(epoch: int) -> None:
         nonlocal last
-        if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
+        if time.monotonic() - last > SECONDS_BETWEEN_REPORTS:
             last = time.monotonic()
             print(f"{label}: epoch {epoch} of {epochs}", flush=True)
 

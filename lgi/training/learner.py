@@ -14,6 +14,8 @@ from lgi.nn.latent_graph import LatentGraph
 from lgi.nn.network import Network
 from lgi.settings import Settings
 
+SECONDS_BETWEEN_REPORTS = 30
+
 
 class Losses(NamedTuple):
     task: Tensor
@@ -25,9 +27,12 @@ class Assessment:
     scores: dict[str, Tensor]  # val_score, val_loss, test_score and, for a latent graph on nodes, its homophily
     per_target: dict[str, float] = field(default_factory=dict)
     probabilities: np.ndarray | None = None  # of the unlabelled nodes' classes
+    embedding: np.ndarray | None = None
 
 
 class Learner(ABC):
+    check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
+
     def __init__(self, network: Network, rewarded: int, settings: Settings, device: torch.device) -> None:
         self.settings = settings
         self.network = network.to(device)

@@ -26,9 +26,8 @@ class Monitor:
         """Note an epoch, before its update. The choice of epoch reads validation figures only."""
         values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
         if not self._names:
-            self._names = list(values)
-            self._rows = self._rows.new_zeros(self.settings.epochs, len(values))
-        self._rows.index_copy_(0, self._epoch, torch.stack(list(values.values()))[None])
+            self._start_curves(list(values))
+        self._rows.index_copy_(0, self._epoch, torch.stack([values[name] for name in self._names])[None])
         self._epoch += 1
 
         score, loss = scores["val_score"], scores["val_loss"]
@@ -62,6 +61,23 @@ class Monitor:
     @property
     def finite(self) -> bool:
         return bool(self._rows[: self.epochs_run, :2].isfinite().all())  # the two losses
+
+    def _counters(self) -> dict[str, Tensor]:
+        names = ("epoch", "best_epoch", "best_score", "best_loss", "best_weights")
+        return {name: getattr(self, f"_{name}") for name in names}
+
+    def state(self) -> dict[str, Tensor]:
+        return self._counters() | {f"curve.{name}": torch.from_numpy(curve) for name, curve in self.curves().items()}
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        for name, counter in self._counters().items():
+            counter.copy_(state[name])
+        self._start_curves([name.removeprefix("curve.") for name in state if name.startswith("curve.")])
+        self._rows[: self.epochs_run] = torch.stack([state[f"curve.{name}"] for name in self._names], dim=1)
+
+    def _start_curves(self, names: list[str]) -> None:
+        self._names = names
+        self._rows = self._rows.new_zeros(self.settings.epochs, len(names))
 
     def restore_best(self) -> None:
         self._weights.copy_(self._best_weights)

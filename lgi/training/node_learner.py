@@ -5,6 +5,7 @@ from torch.nn.functional import cross_entropy
 
 from lgi.models import Model
 from lgi.nn.network import Network, Prediction
+from lgi.records import MOST_DRAWN_NODES
 from lgi.settings import Settings
 from lgi.training.learner import Assessment, Learner, Losses
 from lgi.training.scores import mean_logits, score
@@ -12,6 +13,8 @@ from lgi.training.task import NodeTask
 
 
 class NodeLearner(Learner):
+    check_every = 10
+
     def __init__(self, task: NodeTask, model: Model, settings: Settings) -> None:
         super().__init__(
             Network(model, task.x.shape[1], task.classes, settings), len(task.train), settings, task.device
@@ -41,4 +44,10 @@ class NodeLearner(Learner):
     def assess(self, samples: int) -> Assessment:
         predictions = self.evaluate(samples)
         logits = mean_logits([each.logits[self.task.y < 0] for each in predictions])
-        return Assessment(score(self.task, predictions), probabilities=logits.softmax(dim=1).cpu().numpy())
+        graphs = predictions[0].graphs
+        drawable = graphs and len(self.task.y) <= MOST_DRAWN_NODES
+        return Assessment(
+            score(self.task, predictions),
+            probabilities=logits.softmax(dim=1).cpu().numpy(),
+            embedding=graphs[-1].embedding.half().cpu().numpy() if drawable else None,
+        )

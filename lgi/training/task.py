@@ -18,7 +18,7 @@ class NodeTask:
         self, data: NodeData, split: int, settings: Settings, device: torch.device, metric: str = "accuracy"
     ) -> None:
         roles = make_split(data, settings.protocol, split)
-        x = scale_features(data.x if data.fold_x is None else data.fold_x[split], settings.features, roles.train)
+        x = scale_features(data.features_of(split), settings.features, roles.train)
         self.x: Tensor | SparseMatrix = (
             torch.from_numpy(x).to(device) if isinstance(x, np.ndarray) else SparseMatrix(x, device)
         )

@@ -1,14 +1,11 @@
 """Training one run."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import torch
-from torch import Tensor
 
 from lgi.errors import NonFiniteError
 from lgi.models import Model
@@ -17,14 +14,15 @@ from lgi.records import History, Result
 from lgi.settings import Settings
 from lgi.training.batch_learner import BatchLearner
 from lgi.training.batches import BatchTask
-from lgi.training.epochs import make_epoch
+from lgi.training.checkpoints import Checkpoint
+from lgi.training.epochs import Epoch, make_epoch
 from lgi.training.learner import Assessment, Learner
 from lgi.training.monitor import Monitor
 from lgi.training.node_learner import NodeLearner
+from lgi.training.progress import Progress
 from lgi.training.task import NodeTask
 
-CHECK_EVERY = 10  # epochs between looks at divergence and patience; each look makes a GPU wait
-_SNAPSHOT_EPOCHS = (1, 5, 10, 100, 500)
+_SNAPSHOT_EPOCHS = (1, 5, 10, 100, 400, 500)  # those that the paper draws
 
 
 class Outcome(NamedTuple):
@@ -38,46 +36,48 @@ def train(
     model: Model,
     settings: Settings,
     seed: int,
-    progress: Callable[[int], object] = lambda epoch: None,
+    report: Callable[[int], object] = lambda epoch: None,
+    checkpoint: Checkpoint | None = None,
 ) -> Outcome:
-    started = time.perf_counter()
     with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
         torch.manual_seed(seed)
         learner = (
             NodeLearner(task, model, settings) if isinstance(task, NodeTask) else BatchLearner(task, model, settings)
         )
-        monitor = Monitor(learner)
-        graphs: dict[int, Tensor] = {}
+        progress = Progress(learner)
+        if checkpoint and (state := checkpoint.load()):
+            progress.restore(state)
         try:
-            _run_epochs(learner, monitor, graphs, progress)
-            result, probabilities = _conclude(learner, monitor)
+            _run_epochs(progress, make_epoch(learner, progress.monitor), report, checkpoint)
+            result, chosen = _conclude(learner, progress.monitor)
         except NonFiniteError as error:
-            result, probabilities = Result(status="diverged", message=str(error)), None
-    curves, seconds = monitor.curves(), time.perf_counter() - started
-    result = replace(result, metric=task.metric, epochs_run=len(curves.get("task_loss", ())), seconds=seconds)
-    history = History(curves, {epoch: graph.cpu().numpy() for epoch, graph in graphs.items()}, probabilities)
+            result, chosen = Result(status="diverged", message=str(error)), Assessment({})
+    result = replace(result, metric=task.metric, epochs_run=progress.monitor.epochs_run, seconds=progress.seconds)
+    history = History(progress.monitor.curves(), progress.graphs, chosen.probabilities, chosen.embedding)
     return Outcome(result, history, learner.network)
 
 
 def _run_epochs(
-    learner: NodeLearner | BatchLearner, monitor: Monitor, graphs: dict[int, Tensor], progress: Callable[[int], object]
+    progress: Progress, run_epoch: Epoch, report: Callable[[int], object], checkpoint: Checkpoint | None
 ) -> None:
-    settings, run_epoch = learner.settings, make_epoch(learner, monitor)
-    for epoch in range(1, settings.epochs + 1):
+    settings, monitor = progress.learner.settings, progress.monitor
+    for epoch in range(monitor.epochs_run + 1, settings.epochs + 1):
         neighbors = run_epoch()
         stop = epoch == settings.epochs
-        if stop or epoch % CHECK_EVERY == 0 or isinstance(learner, BatchLearner):
+        if stop or epoch % progress.learner.check_every == 0:
             if not monitor.finite:
                 raise NonFiniteError(f"the loss was not finite by epoch {epoch}")
             stop |= settings.patience is not None and epoch - monitor.best_epoch >= settings.patience
-            progress(epoch)
+            report(epoch)
         if neighbors is not None and (stop or epoch in _SNAPSHOT_EPOCHS):
-            graphs[epoch] = neighbors.clone()
+            progress.graphs[epoch] = neighbors.int().cpu().numpy()
         if stop:
             return
+        if checkpoint and checkpoint.due:
+            checkpoint.save(progress.state())
 
 
-def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, np.ndarray | None]:
+def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
     final = chosen = _assess(learner)
     if monitor.best_epoch < monitor.epochs_run:
         monitor.restore_best()
@@ -94,7 +94,7 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, np.ndarray | 
         last_latent_homophily=last.get("latent_homophily"),
         per_target=chosen.per_target,
     )
-    return result, chosen.probabilities
+    return result, chosen
 
 
 def _assess(learner: Learner) -> Assessment:

@@ -1,0 +1,50 @@
+"""A run's checkpoint: when it is written, and its file of plain arrays."""
+
+import time
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from lgi import formats
+from lgi.errors import DamagedFileError
+from lgi.files import atomic
+from lgi.records import source_fingerprint
+
+
+class StoppedError(Exception):
+    """The process was asked to end, and has saved its work."""
+
+
+class Checkpoint:
+    def __init__(self, path: Path, seconds: float, stop: Event, *, only_this_code: bool = False) -> None:
+        self.path = path
+        self.source = source_fingerprint()  # of all the code that has trained this run
+        self._seconds, self._stop, self._only_this_code = seconds, stop, only_this_code
+        self._saved = time.monotonic()
+
+    def load(self) -> dict[str, np.ndarray] | None:
+        if not self.path.exists():
+            return None
+        try:
+            state = formats.read_npz(self.path, "its run starts again", formats.CHECKPOINT)
+        except DamagedFileError as error:
+            print(f"Warning: {error}", flush=True)
+            return None
+        earlier = str(state.pop("source"))
+        if earlier != self.source and self._only_this_code:
+            return None
+        self.source = "+".join(dict.fromkeys([*earlier.split("+"), self.source]))
+        print(f"Resuming from {self.path}", flush=True)
+        return state
+
+    @property
+    def due(self) -> bool:
+        return self._stop.is_set() or time.monotonic() - self._saved >= self._seconds
+
+    def save(self, state: dict[str, np.ndarray]) -> None:
+        with atomic(self.path) as draft:
+            np.savez(draft, allow_pickle=False, format_version=formats.CHECKPOINT, source=self.source, **state)
+        self._saved = time.monotonic()
+        if self._stop.is_set():
+            raise StoppedError

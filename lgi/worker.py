@@ -1,0 +1,48 @@
+"""What a training process does around its runs: skip those done, take a GPU, and heed SIGTERM."""
+
+import os
+import signal
+from threading import Event
+
+from lgi.gpu_slots import own_gpu
+from lgi.records import is_recorded, read_record, source_fingerprint
+from lgi.runs import Setup
+from lgi.study.standing import JOB_STOPPED
+
+
+def missing_seeds(setup: Setup, seeds: list[int], *, only_this_code: bool) -> list[int]:
+    def is_done(seed: int) -> bool:
+        path = setup.record_path(seed)
+        return is_recorded(path) and not (only_this_code and read_record(path).source != source_fingerprint())
+
+    return [seed for seed in seeds if not is_done(seed)]
+
+
+def train_seeds(
+    setup: Setup,
+    seeds: list[int],
+    *,
+    device: str,
+    threads: int,
+    jobs_per_gpu: int,
+    checkpoint_seconds: float,
+    only_this_code: bool,
+) -> None:
+    stop = Event()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the rule's shell ignores it, and as yet there is nothing to save
+    with own_gpu(jobs_per_gpu):
+        import torch
+
+        from lgi.training.checkpoints import StoppedError
+        from lgi.training.job import choose_device, run_seeds
+
+        torch.set_num_threads(threads)
+        chosen = choose_device(device)
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES", "not set")
+        print(f"device={device} chose {chosen.type}; CUDA_VISIBLE_DEVICES is {visible}", flush=True)
+        signal.signal(signal.SIGTERM, lambda *_: stop.set())
+        try:
+            run_seeds(setup, seeds, chosen, checkpoint_seconds, stop, only_this_code)
+        except StoppedError:
+            print(f"{JOB_STOPPED}. The same command carries on from here.", flush=True)
+            raise SystemExit(128 + signal.SIGTERM) from None

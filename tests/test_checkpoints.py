@@ -1,0 +1,95 @@
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+import torch
+from layouts import chains
+from test_training import devices, planted, same_weights
+
+from lgi.datasets.subgraphs import Batches, MappedGraph, write_mapped_graph
+from lgi.models import parse_model
+from lgi.records import source_fingerprint
+from lgi.runs import Batching
+from lgi.settings import Settings
+from lgi.training.checkpoints import Checkpoint, StoppedError
+from lgi.training.molecule_task import MoleculeTask
+from lgi.training.subgraph_task import SubgraphTask
+from lgi.training.task import NodeTask
+from lgi.training.trainer import train
+
+CPU = torch.device("cpu")
+
+
+def stopping(path):
+    """A checkpoint whose process has had SIGTERM, and so trains one epoch."""
+    stop = Event()
+    stop.set()
+    return Checkpoint(path, 3600, stop)
+
+
+def nodes(settings, folder):
+    return NodeTask(planted(), 0, settings, CPU)
+
+
+def molecules(settings, folder):
+    return MoleculeTask(chains(60), 0, settings, CPU)
+
+
+def subgraphs(settings, folder):
+    write_mapped_graph(planted(), folder / "graph", symmetrize=False)
+    batching = Batching(protocol="cv10", split=0, batch_size=80, fanout=3, hops=1)
+    return SubgraphTask(Batches(MappedGraph.open(folder / "graph"), batching, folder), settings, CPU, uses_graph=True)
+
+
+@pytest.mark.parametrize(
+    ("make", "model", "settings"),
+    [
+        (nodes, "GCN-dDGM-EHS", Settings(epochs=12, weight_decay=1e-3)),
+        (nodes, "GAT-dDGM*-H", Settings(epochs=200, patience=1, dropout=0.3, modules=2, lr=0.2)),
+        (nodes, "MLP", Settings(epochs=5, select_by="loss")),
+        (molecules, "GCN-dDGM-ES", Settings(epochs=4, batch_size=16)),
+        (subgraphs, "GCN-dDGM-E", Settings(epochs=4)),
+    ],
+)
+def test_a_run_stopped_after_every_epoch_ends_as_an_unbroken_one(make, model, settings, tmp_path):
+    task, model = make(settings, tmp_path), parse_model(model)
+    unbroken = train(task, model, settings, 3)
+    for _ in range(unbroken.result.epochs_run - 1):
+        with pytest.raises(StoppedError):
+            train(task, model, settings, 3, checkpoint=stopping(tmp_path / "state.npz"))
+    resumed = train(task, model, settings, 3, checkpoint=stopping(tmp_path / "state.npz"))
+    assert replace(resumed.result, seconds=0) == replace(unbroken.result, seconds=0)
+    assert same_weights(resumed, unbroken)
+    np.testing.assert_equal(vars(resumed.history), vars(unbroken.history))
+
+
+@devices
+def test_a_checkpoint_is_written_on_a_timer(device, tmp_path):
+    settings = Settings(epochs=8)
+    arguments = NodeTask(planted(), 0, settings, torch.device(device)), parse_model("GCN-dDGM*-E"), settings, 0
+    train(*arguments, checkpoint=Checkpoint(tmp_path / "rare.npz", 3600, Event()))
+    first = train(*arguments, checkpoint=Checkpoint(tmp_path / "often.npz", 0, Event()))
+    assert [path.name for path in tmp_path.iterdir()] == ["often.npz"]
+    again = train(*arguments, checkpoint=Checkpoint(tmp_path / "often.npz", 3600, Event()))
+    np.testing.assert_allclose(again.history.curves["task_loss"], first.history.curves["task_loss"], rtol=1e-3)
+
+
+@pytest.mark.parametrize("kept", [0, 0.01, 0.5, 0.99])
+def test_a_truncated_checkpoint_is_named_and_its_run_starts_again(kept, tmp_path, capsys):
+    settings, path = Settings(epochs=5), tmp_path / "state.npz"
+    arguments = nodes(settings, tmp_path), parse_model("MLP"), settings, 0
+    unbroken = train(*arguments, checkpoint=Checkpoint(path, 0, Event()))
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    assert same_weights(train(*arguments, checkpoint=Checkpoint(path, 3600, Event())), unbroken)
+    assert f"{path} is damaged" in capsys.readouterr().out
+
+
+def test_a_run_that_other_code_began_says_so(tmp_path):
+    earlier = Checkpoint(tmp_path / "state.npz", 0, Event())
+    earlier.source = "other"
+    earlier.save({"seconds": np.array(1.0)})
+    assert Checkpoint(earlier.path, 0, Event(), only_this_code=True).load() is None
+    later = Checkpoint(earlier.path, 0, Event())
+    assert later.load() == {"seconds": 1.0}
+    assert later.source == f"other+{source_fingerprint()}"

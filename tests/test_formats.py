@@ -1,0 +1,71 @@
+"""Files as earlier releases wrote them. The samples are never edited: a new version adds a folder."""
+
+import json
+import shutil
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import pytest
+import torch
+
+from lgi import formats
+from lgi.datasets.molecules import MoleculeData
+from lgi.datasets.nodes import NodeData
+from lgi.errors import InputError
+from lgi.models import parse_model
+from lgi.records import read_history, read_record
+from lgi.settings import Settings
+from lgi.training.checkpoints import Checkpoint
+from lgi.training.task import NodeTask
+from lgi.training.trainer import train
+
+SAMPLES = Path(__file__).parent / "samples"
+RECORD, DATA, CHECKPOINT = SAMPLES / "record-1/seed0.json", SAMPLES / "data-1", SAMPLES / "checkpoint-1/seed0.npz"
+
+
+def test_every_version_has_a_sample():
+    known = {"record": formats.RUN_RECORD, "data": formats.PREPARED_DATA, "checkpoint": formats.CHECKPOINT}
+    wanted = {f"{kind}-{version}" for kind, last in known.items() for version in range(1, last + 1)}
+    assert {path.name for path in SAMPLES.iterdir()} == wanted
+
+
+def test_a_record_opens_whole():
+    record, stored = read_record(RECORD), json.loads(RECORD.read_text())
+    assert stored["result"].items() <= vars(record.result).items()
+    assert all(getattr(record, name) == stored[name] for name in stored.keys() - {"result", "format_version"})
+    history = read_history(RECORD)
+    assert (len(history.curves["val_score"]), history.graphs[6].shape) == (6, (40, 2))
+
+
+def test_prepared_data_opens_whole():
+    assert NodeData.load(DATA / "nodes.npz").content_hash() == read_record(RECORD).data_hash
+    assert MoleculeData.load(DATA / "molecules.npz").counts["graphs"] == 12
+
+
+def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
+    record = read_record(RECORD)
+    settings = Settings(**record.settings)
+    task = NodeTask(NodeData.load(DATA / "nodes.npz"), 0, settings, torch.device("cpu"))
+    checkpoint = Checkpoint(Path(shutil.copy(CHECKPOINT, tmp_path)), 3600, Event())
+    # Another seed, so that only the checkpoint can lead there.
+    outcome = train(task, parse_model(record.model), settings, record.seed + 1, checkpoint=checkpoint)
+    np.testing.assert_allclose(outcome.history.curves["task_loss"], read_history(RECORD).curves["task_loss"], rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("sample", "read"),
+    [
+        (RECORD, read_record),
+        (DATA / "nodes.npz", NodeData.load),
+        (CHECKPOINT, lambda path: Checkpoint(path, 0, Event()).load()),
+    ],
+)
+def test_a_file_from_a_newer_release_is_refused(sample, read, tmp_path):
+    path = tmp_path / sample.name
+    if sample.suffix == ".json":
+        path.write_text(json.dumps(json.loads(sample.read_text()) | {"format_version": 99}))
+    else:
+        np.savez(path, **dict(np.load(sample)) | {"format_version": 99})
+    with pytest.raises(InputError, match=f"{sample.name} has format version 99, from a newer release"):
+        read(path)
