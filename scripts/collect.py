@@ -8,7 +8,7 @@ from lgi.study.plan import load_study
 
 def main(study: Path, output: Path) -> None:
     """Gather a study's records into one table."""
-    runs = collect_runs(load_study(study))
+    runs = collect_runs(load_study(study), strict=True)
     write_csv(runs, output)
     print(f"{output}: " + ", ".join(f"{count} {status}" for status, count in runs["status"].value_counts().items()))
 

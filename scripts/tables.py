@@ -1,15 +1,16 @@
 from pathlib import Path
 
-from lgi.analysis.spreadsheet import read_csv, write_csv
-from lgi.analysis.summary import summarize
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.spreadsheet import read_csv
+from lgi.report.outputs import write_tables
 from lgi.scripting import run_script
+from lgi.study.plan import load_study
 
 
-def main(runs: Path, output: Path) -> None:
-    """Summarise each cell of a run table."""
-    summary = summarize(read_csv(runs))
-    write_csv(summary, output)
-    print(f"{output}: {len(summary)} cells")
+def main(study: Path, runs: Path, timings: Path, summary: Path) -> None:
+    """Write the summary of each cell and, beside it, each of the report's tables."""
+    write_tables(Evidence.from_tables(load_study(study), read_csv(runs), read_csv(timings)), summary.parent)
+    print(f"wrote {summary.parent}")
 
 
 if __name__ == "__main__":

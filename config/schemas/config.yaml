@@ -5,6 +5,9 @@ properties:
   mirror: {type: [string, "null"], description: A folder searched before any download.}
   device: {enum: [auto, cpu, cuda], description: Where to train.}
   threads: {type: integer, minimum: 1, description: Threads per training job.}
+  jobs_per_gpu: {type: integer, minimum: 1, maximum: 64, description: Jobs that share each GPU of a workstation.}
+  checkpoint_seconds: {type: number, minimum: 0, description: The time between a run's checkpoints.}
+  job_hours: {type: number, exclusiveMinimum: 0, description: The longest time limit that a cluster job asks for.}
   redo: {enum: [nothing, other-code], description: Which finished runs to train again.}
   accept_terms: {type: [string, array], items: {type: string}, description: Datasets whose terms of use are accepted.}
   subgraph_gb: {type: number, minimum: 0, description: The disk that a study's stored subgraphs may take.}

@@ -4,6 +4,11 @@ required: [datasets, models]
 properties:
   datasets: &names {type: [array, string], minItems: 1, items: {type: string}}
   models: *names
+  choose:
+    description: Swept settings that are chosen within each fold, on its validation score.
+    type: [array, string]
+    items: {type: string}
+  label: {type: string, description: Follows each model's name in tables.}
   draw:
     description: The models whose latent graphs are drawn. By default one with the most components.
     type: [array, string]

@@ -1,9 +1,25 @@
-# A study file. Each named entry of a section is checked against the schema of that section's name.
+# A study file. Each named entry of a section is checked against a schema of its own.
 type: object
 additionalProperties: false
 properties:
   title: {type: string}
   description: {type: string}
+  limits: {type: array, items: {type: string}, description: What the study leaves out.}
   datasets: {type: object}
   experiments: {type: object}
-  timings: {type: object}
+  timings: {type: [object, string], description: Or the name of the built-in study whose timings it shares.}
+  tables: {type: object}
+  figures: {type: object}
+  claims:
+    description: For each of the paper's claims, the experiments or timings that test it.
+    type: object
+    additionalProperties: false
+    properties:
+      products: &tests {type: [array, string], items: {type: string}}
+      hyperbolic: *tests
+      heterophily: *tests
+      homophily: *tests
+      modules: *tests
+      symbolic: *tests
+      pointclouds: *tests
+      ogb: *tests

@@ -7,13 +7,13 @@ import pandas as pd
 from lgi.files import atomic
 
 # Columns that may hold what a user typed, and so stay text whatever they look like.
-_TEXT_COLUMNS = ("experiment", "timing", "data", "dataset", "variant", "message", "data_hash", "source")
+_TEXT_COLUMNS = ("experiment", "timing", "data", "dataset", "variant", "message", "data_hash", "source", "choice")
 _FORMULA = r"^(['=+@\t\r]|-(?![\d.]+$))"  # a negative number is harmless, and may be an id
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def write_csv(table: pd.DataFrame, path: Path, *, header: bool = True) -> None:
     with atomic(path) as draft:
-        table.replace(_FORMULA, r"'\1", regex=True).to_csv(draft, index=False)
+        table.replace(_FORMULA, r"'\1", regex=True).to_csv(draft, index=False, header=header)
 
 
 def read_csv(path: Path) -> pd.DataFrame:

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from lgi.analysis.selection import cell_k, chosen, merit
+
 CELL = ["experiment", "dataset", "model", "k", "variant"]
 MEASURES = [
     "val_score",
@@ -11,7 +13,6 @@ MEASURES = [
     "test_latent_homophily",
     "last_latent_homophily",
 ]
-HIGHER_IS_BETTER = {"accuracy": True, "roc_auc": True, "r2": True}
 PER_TARGET = ("test_mae ", "test_r2 ")  # the start of such a column's name
 
 
@@ -21,10 +22,10 @@ def summarize(runs: pd.DataFrame) -> pd.DataFrame:
     `rank` orders the mean test scores within an experiment's dataset, as they are printed, so that ties share a place.
     """
     measures = [*MEASURES, *(column for column in runs if column.startswith(PER_TARGET))]
-    cells = runs.assign(ok=runs["status"] == "ok").groupby(CELL, sort=False, dropna=False)
+    cells = chosen(runs.assign(ok=runs["status"] == "ok", k=cell_k(runs))).groupby(CELL, sort=False, dropna=False)
     counts = cells.agg(metric=("metric", "first"), runs=("ok", "size"), ok=("ok", "sum"))
     spreads = cells[measures].std(ddof=0).add_suffix("_std")
     summary = pd.concat([counts, cells[measures].mean(), spreads], axis=1).reset_index().astype({"k": "Int64"})
-    merit = summary["test_score"].round(4) * summary["metric"].map(HIGHER_IS_BETTER).map({True: 1, False: -1})
-    ranks = merit.groupby([summary["experiment"], summary["dataset"]]).rank(method="min", ascending=False)
+    printed = merit(summary, "test_score").round(4)
+    ranks = printed.groupby([summary["experiment"], summary["dataset"]]).rank(method="min", ascending=False)
     return summary.assign(rank=ranks.astype("Int64"))

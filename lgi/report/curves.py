@@ -1,13 +1,17 @@
 """Training curves."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from lgi.report.style import colors, new_figure
+from lgi.datasets.catalogue import Dataset
+from lgi.records import read_history
+from lgi.report.drawn import Drawn
+from lgi.report.style import line_style, new_figure, panel_grid
+from lgi.runs import record_path
 
 _PANELS = {
     "task_loss": "Training loss",
@@ -19,27 +23,26 @@ _PANELS = {
 }
 _LOGARITHMIC = ("task_loss", "val_loss")
 _POINTS = 100
-_LINE_STYLES = ("-", "--", ":", "-.")
-_HUES = 6
+_AVERAGED = "means over the finished runs, as far as half of them trained"
 
 Curves = dict[str, np.ndarray]
 
 
-def curves_figure(title: str, runs_by_label: dict[str, list[Curves]]) -> Figure:
+def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     """One line per model, and the learned scales of the first model with the most components."""
-    panels = {key: name for key, name in _PANELS.items() if any(key in runs[0] for runs in runs_by_label.values())}
+    runs_by_label = _curves_by_label(runs)
+    panels = {key: name for key, name in _PANELS.items() if any(key in own[0] for own in runs_by_label.values())}
     richest = max(runs_by_label, key=lambda label: len(runs_by_label[label][0]))
     scales = [key for key in runs_by_label[richest][0] if key.startswith("scale.1.")]
     rows = 2 if scales else 1
     figure = new_figure(2.9 * rows)
-    figure.suptitle(title)
+    figure.suptitle(dataset.label)
     axes = list(figure.subplots(rows, 4, squeeze=False).flat)
     for axis, (key, name) in zip(axes, panels.items(), strict=False):
         axis.set(title=name, xlabel="Epoch")
-        for index, (label, runs) in enumerate(runs_by_label.items()):
-            if key in runs[0]:
-                style = {"color": colors(_HUES)[index % _HUES], "linestyle": _LINE_STYLES[index // _HUES % 4]}
-                _plot_mean(axis, [run[key] for run in runs], label=label, **style)
+        for index, (label, own) in enumerate(runs_by_label.items()):
+            if key in own[0]:
+                _plot_mean(axis, [run[key] for run in own], label=label, **line_style(index))
         if key in _LOGARITHMIC:
             axis.set_yscale("log")
             axis.yaxis.set_major_formatter("{x:g}")
@@ -51,7 +54,32 @@ def curves_figure(title: str, runs_by_label: dict[str, list[Curves]]) -> Figure:
         axes[-2].legend(frameon=False)
     axes[-1].axis("off")
     axes[-1].legend(*axes[0].get_legend_handles_labels(), loc="center", frameon=False, fontsize="small")
-    return figure
+    yield Drawn(figure, f"{dataset.label}: {_AVERAGED}.")
+
+
+def geometry_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
+    """Of each model's first module."""
+    for label, own in _curves_by_label(runs).items():
+        figure, (scales, curvatures, temperature) = panel_grid(3, 0.7, extra=0.3)
+        for index, key in enumerate(key for key in own[0] if key.startswith("scale.1.")):
+            component = key.removeprefix("scale.1.")
+            _plot_mean(scales, [run[key] for run in own], label=component, **line_style(index))
+            if sign := {"H": -1, "S": 1}.get(component[0]):
+                _plot_mean(curvatures, [sign / run[key] ** 2 for run in own], **line_style(index))
+        _plot_mean(temperature, [run["temperature.1"] for run in own], color="0.2")
+        curvatures.axhline(0, color="0.7", linewidth=0.7)
+        for axis, name in ((scales, "Scale α"), (curvatures, "Curvature ±1/α²"), (temperature, "Temperature T")):
+            axis.set(title=name, xlabel="Epoch")
+        scales.legend(frameon=False, title="Component")
+        figure.suptitle(f"{dataset.label}: {label}")
+        yield Drawn(figure, f"{dataset.label}, {label}: {_AVERAGED if len(own) > 1 else 'one run'}.")
+
+
+def _curves_by_label(runs: pd.DataFrame) -> dict[str, list[Curves]]:
+    return {
+        label: [read_history(record_path(run_id)).curves for run_id in group["run_id"]]
+        for label, group in runs.groupby("label", sort=False)
+    }
 
 
 def _plot_mean(axis: Axes, runs: list[np.ndarray], **style: Any) -> None:

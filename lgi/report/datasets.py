@@ -11,6 +11,8 @@ def remarks(dataset: Dataset, facts: dict[str, Any]) -> list[str]:
     sentences = [f"A stand-in for {dataset.stand_in}."] if dataset.stand_in else []
     if dataset.terms:
         sentences.append(f"Restricted: {dataset.terms}. Do not publish drawings of its graph.")
+    if facts.get("unseen"):
+        return sentences
     if sizes := facts.get("class_sizes"):
         listed = ", ".join(f"{name}: {size:,}" for name, size in sizes.items())
         few = len(sizes) <= _MOST_CLASSES_LISTED

@@ -1,68 +1,123 @@
 """Graphs drawn by a force-directed layout, with nodes coloured by class."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import networkx
 import numpy as np
-import rustworkx
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
+from lgi.analysis.published import published_under
+from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
-from lgi.report.style import PAGE_WIDTH, colors, new_figure
+from lgi.records import read_history
+from lgi.report.drawn import Drawn
+from lgi.report.layout import first_positions, layout
+from lgi.report.style import add_class_legend, class_colors, panel_grid
+from lgi.runs import record_path
 
-MOST_NODES = 6000  # the layout's time is quadratic, and more points only overplot
-_ITERATIONS = 60
-_UNLABELLED_COLOR = (0.85, 0.85, 0.85)
-_MOST_CLASSES_IN_LEGEND = 20
-
-
-def evolution_figure(title: str, data: NodeData, graphs: dict[int, np.ndarray]) -> Figure:
-    """The input graph, if any, and the latent graph at each stored epoch."""
-    panels = {f"Epoch {epoch}": _edges(neighbors) for epoch, neighbors in sorted(graphs.items())}
-    if data.edge_index is not None:
-        panels = {"Input graph": data.edge_index, **panels}
-    columns = 3 if len(panels) in (5, 6) else 4
-    rows = -(-len(panels) // columns)
-    figure = new_figure(rows * PAGE_WIDTH / columns * 0.9 + 0.7)
-    figure.suptitle(title)
-    axes = figure.subplots(rows, columns, squeeze=False).flatten()
-    palette = np.array(colors(len(data.class_names)))
-    positions = np.random.default_rng(0).random((len(data.y), 2))
-    for axis in axes:
-        axis.axis("off")
-    for axis, (name, edges) in zip(axes, panels.items(), strict=False):
-        positions = _layout(edges, positions)  # each starts from the last, so that clusters keep their places
-        _draw(axis, edges, positions, np.vstack([palette, _UNLABELLED_COLOR])[data.y])
-        homophily = data.homophily_of(edges)
-        axis.set_title(name if homophily is None else f"{name}, h = {homophily:.2f}")
-    if len(palette) <= _MOST_CLASSES_IN_LEGEND:
-        marks = [Line2D([], [], marker="o", linestyle="", color=tuple(color)) for color in palette]
-        figure.legend(marks, list(data.class_names), loc="outside lower center", ncols=10, frameon=False, title="Class")
-    return figure
+_MOST_EDGES_DRAWN = 20_000
+_MOST_VECTOR_MARKS = 3000
+_EXPLAINED = "h is the share of the graph's edges that join nodes of one class."
 
 
-def _edges(neighbors: np.ndarray) -> np.ndarray:
+def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published: list[str]) -> Iterator[Drawn]:
+    """Each run's latent graph at `epochs` and at its last. With none: the input graph, and all that are stored."""
+    data = NodeData.load(dataset.data_path)
+    for run in runs.itertuples():
+        stored = read_history(record_path(run.run_id)).graphs
+        shown = [epoch for epoch in sorted(stored) if not epochs or epoch in epochs or epoch == max(stored)]
+        panels = {} if epochs or data.edge_index is None else {"Input graph": _placed(data.edge_index, data)}
+        positions, frames = first_positions(len(data.y)), []
+        for epoch in shown:
+            edges = edges_of(stored[epoch])
+            positions = layout(edges, positions)
+            panels[f"Epoch {epoch}"] = edges, positions
+            x, y = np.rint(1000 * positions).astype(int).T.tolist()
+            frames.append(
+                {"title": _title(f"Epoch {epoch}", edges, data), "x": x, "y": y, "neighbors": stored[epoch].tolist()}
+            )
+        slider = {"colors": list(map(to_hex, class_colors(len(data.class_names)).tolist())), "classes": data.y.tolist()}
+        caption = f"{dataset.label}: {describe_run(run)}. {_EXPLAINED}{_published_homophily(published, shown)}"
+        figure = _figure(f"{dataset.label}: {run.label}", panels, data)
+        yield Drawn(figure, caption, slider | {"frames": frames}, {"": _for_export(stored[max(stored)], data)})
+
+
+def final_graphs(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
+    """The input graph, if any, beside each run's last latent graph."""
+    data, exports = NodeData.load(dataset.data_path), {}
+    panels = {} if data.edge_index is None else {"Input graph": _placed(data.edge_index, data)}
+    for number, run in enumerate(runs.itertuples(), start=1):
+        stored = read_history(record_path(run.run_id)).graphs
+        panels[f"{run.label}, epoch {max(stored)}"] = _placed(edges_of(stored[max(stored)]), data)
+        exports[f"-{number}" * (len(runs) > 1)] = _for_export(stored[max(stored)], data)
+    caption = f"{dataset.label}: {'; '.join(map(describe_run, runs.itertuples()))}. {_EXPLAINED}"
+    if any(edges.shape[1] > _MOST_EDGES_DRAWN for edges, _ in panels.values()):
+        caption += f" Of a denser graph, {_MOST_EDGES_DRAWN:,} random edges are drawn; the layout and h use all."
+    yield Drawn(_figure(dataset.label, panels, data), caption, graphs=exports)
+
+
+def describe_run(run: Any) -> str:
+    return f"{run.label}, with k = {int(run.k)} and seed {run.seed}"
+
+
+def edges_of(neighbors: np.ndarray) -> np.ndarray:
     nodes = np.broadcast_to(np.arange(len(neighbors))[:, None], neighbors.shape)
     drawn = (neighbors >= 0) & (neighbors != nodes)
     return np.stack([neighbors[drawn], nodes[drawn]])
 
 
-def _layout(edges: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """Fruchterman-Reingold in the unit square, with a hidden hub that keeps separate components in view."""
-    count = len(start)
-    graph = rustworkx.PyGraph(multigraph=False)
-    graph.add_nodes_from(range(count + 1))
-    graph.add_edges_from([(source, target, 1.0) for source, target in edges.T.tolist() if source != target])
-    graph.add_edges_from([(node, count, 2 / count**0.5) for node in range(count)])
-    known = {node: (x, y) for node, (x, y) in enumerate([*start.tolist(), (0.5, 0.5)])}
-    found = rustworkx.spring_layout(graph, pos=known, weight_fn=float, num_iter=_ITERATIONS, seed=0)
-    positions = np.array([found[node] for node in range(count)])
-    return (positions - positions.min(axis=0)) / np.ptp(positions, axis=0).max()
+def _placed(edges: np.ndarray, data: NodeData) -> tuple[np.ndarray, np.ndarray]:
+    return edges, layout(edges, first_positions(len(data.y)))
 
 
-def _draw(axis: Axes, edges: np.ndarray, positions: np.ndarray, node_colors: np.ndarray) -> None:
-    opacity = float(np.clip(12 / edges.shape[1] ** 0.5, 0.03, 0.5))
-    axis.add_collection(LineCollection(list(positions[edges.T]), colors="0.3", linewidths=0.4, alpha=opacity))
-    size = float(np.clip(250 / len(positions) ** 0.5, 2, 20))
-    axis.scatter(positions[:, 0], positions[:, 1], c=node_colors, s=size, linewidths=0, zorder=2)
+def _published_homophily(names: list[str], epochs: list[int]) -> str:
+    rows = published_under(names)
+    known = dict(zip(rows["metric"].str.removeprefix("latent_homophily_epoch_"), rows["mean"], strict=True))
+    quoted = ", ".join(f"{known[str(epoch)]} at epoch {epoch}" for epoch in epochs if str(epoch) in known)
+    return f" Published, for the paper's own run and data: {quoted}." * bool(quoted)
+
+
+def _for_export(neighbors: np.ndarray, data: NodeData) -> networkx.DiGraph:
+    """An edge points from the drawn neighbour to the node that drew it."""
+    names = list(map(str, range(len(data.y)) if data.ids is None else data.ids))
+    classes = [*data.class_names.tolist(), ""]
+    graph = networkx.DiGraph()
+    graph.add_nodes_from((name, {"class": classes[label]}) for name, label in zip(names, data.y, strict=True))
+    graph.add_edges_from((names[source], names[target]) for source, target in edges_of(neighbors).T)
+    return graph
+
+
+def _title(name: str, edges: np.ndarray, data: NodeData) -> str:
+    homophily = data.homophily_of(edges)
+    return name if homophily is None else f"{name}, h = {homophily:.2f}"
+
+
+def _figure(title: str, panels: dict[str, tuple[np.ndarray, np.ndarray]], data: NodeData) -> Figure:
+    figure, axes = panel_grid(len(panels), 0.95, extra=1)
+    figure.suptitle(title)
+    room = figure.get_figwidth() / axes[0].get_gridspec().ncols / 3
+    for axis, (name, (edges, positions)) in zip(axes, panels.items(), strict=True):
+        _draw(axis, edges, positions, class_colors(len(data.class_names))[data.y], room)
+        axis.set_title(_title(name, edges, data))
+    add_class_legend(figure, data.class_names)
+    return figure
+
+
+def _draw(axis: Axes, edges: np.ndarray, positions: np.ndarray, node_colors: np.ndarray, room: float) -> None:
+    """Nodes come in a random order, so that no class hides another."""
+    generator = np.random.default_rng(0)
+    edges, order = generator.permutation(edges, axis=1)[:, :_MOST_EDGES_DRAWN], generator.permutation(len(positions))
+    opacity = float(np.clip(12 / max(1, edges.shape[1]) ** 0.5, 0.03, 0.5))
+    style: dict[str, Any] = {"rasterized": edges.shape[1] > _MOST_VECTOR_MARKS}
+    axis.add_collection(LineCollection(positions[edges.T], colors="0.3", linewidths=0.4, alpha=opacity, **style))
+    size = room * float(np.clip(250 / len(positions) ** 0.5, 2, 20))
+    axis.scatter(
+        positions[order, 0], positions[order, 1], c=node_colors[order], s=size, linewidths=0, zorder=2, **style
+    )
     axis.set_aspect("equal")
+    axis.axis("off")

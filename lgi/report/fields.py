@@ -1,17 +1,21 @@
 """A flow field's points in space."""
 
-import numpy as np
-from matplotlib.figure import Figure
+from collections.abc import Iterator
 
+import numpy as np
+
+from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
+from lgi.report.drawn import Drawn
 from lgi.report.style import colors, new_figure
 
 
-def field_figure(title: str, data: NodeData) -> Figure:
+def field_figure(dataset: Dataset) -> Iterator[Drawn]:
     """The classes, the one feature, and how far the second decides the first."""
+    data = NodeData.load(dataset.data_path)
     assert data.positions is not None
     figure = new_figure(4.6)
-    figure.suptitle(title)
+    figure.suptitle(dataset.label)
     by_class, by_pressure, spread = figure.subplots(1, 3)
     x, y, pressure = data.positions[:, 0], data.positions[:, 1], np.asarray(data.x)[:, 0]
     palette = np.array(colors(len(data.class_names)))
@@ -25,4 +29,5 @@ def field_figure(title: str, data: NodeData) -> Figure:
     spread.set(title="Classes by pressure", xlabel="Pressure", ylabel="Points")
     spread.locator_params(axis="x", nbins=4)
     spread.legend(frameon=False)
-    return figure
+    caption = f"{dataset.label}: the points after cropping and coarsening, seen along z. Models see only pressure."
+    yield Drawn(figure, caption)

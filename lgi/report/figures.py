@@ -1,75 +1,152 @@
-"""All of a study's figures, as PNG files with an index that the page reads."""
+"""All of a study's figures, as PNG and PDF files with an index that the report reads."""
 
+import json
+import multiprocessing
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import networkx
 import pandas as pd
-from matplotlib.figure import Figure
 
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.spreadsheet import write_csv
 from lgi.datasets.catalogue import Dataset
-from lgi.datasets.nodes import NodeData
-from lgi.files import write_json
-from lgi.records import read_history
-from lgi.report.curves import curves_figure
-from lgi.report.drawings import MOST_NODES, evolution_figure
+from lgi.files import atomic, write_json, write_text
+from lgi.records import MOST_DRAWN_NODES, is_recorded
+from lgi.report.blocks import Picture
+from lgi.report.cells import labelled
+from lgi.report.curves import geometry_curves, training_curves
+from lgi.report.diagram import method_diagram
+from lgi.report.drawings import evolution, final_graphs
+from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
 from lgi.report.style import use_style
-from lgi.report.tables import label_cells
+from lgi.report.surfaces import embeddings
 from lgi.report.timing_plots import timing_figures
+from lgi.report.trends import against_homophily, against_k
 from lgi.runs import record_path
 from lgi.settings import NODES
-from lgi.study.experiments import Experiment
-from lgi.study.plan import Study
+from lgi.study.exhibits import Exhibit
 
 INDEX = "index.json"
+_WARNING = " Each point is a patient: do not publish this figure or its graph."
 
 
-def draw_figures(study: Study, runs: pd.DataFrame, timings: pd.DataFrame, folder: Path) -> None:
-    use_style()
-    folder.mkdir(parents=True, exist_ok=True)
-    index: list[dict[str, str]] = []
-    for section, name, kind, caption, figure in _figures(study, runs, timings):
-        file = re.sub(r"[^\w-]", "_", f"{len(index) + 1:02}-{name[:40]}-{kind}") + ".png"
-        figure.savefig(folder / file)
-        index.append({"section": section, "kind": kind, "file": file, "caption": caption})
-        print(f"drew {file}")
-    write_json(folder / INDEX, index)
+class _Order(NamedTuple):
+    owner: str  # an exhibit's name, or "experiment", "dataset" or "timing" and a name
+    draw: Callable[[], Iterable[Drawn]]
+    restricted: bool = False
 
 
-def _figures(study: Study, runs: pd.DataFrame, timings: pd.DataFrame) -> Iterator[tuple[str, str, str, str, Figure]]:
-    for experiment in study.experiments:
-        own = runs[runs["experiment"] == experiment.name]
-        finished = own.assign(label=label_cells(own))[own["status"] == "ok"]
-        for name, of_dataset in finished.groupby("dataset", sort=False):
-            for found in _dataset_figures(experiment, study.datasets[name], of_dataset):
-                yield experiment.name, name, *found
+def draw_figures(evidence: Evidence, folder: Path, workers: int) -> None:
+    orders = list(_orders(evidence))
+    stems = _stems([order.owner for order in orders])
+    index: dict[str, list[dict[str, object]]] = {}
+    with atomic(folder) as draft, ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), use_style) as pool:
+        draft.mkdir()
+        for order, pictures in zip(orders, pool.map(partial(_fulfil, draft), orders, stems), strict=True):
+            index.setdefault(order.owner, []).extend(map(asdict, pictures))
+        write_json(draft / INDEX, index)
+
+
+def read_pictures(folder: Path) -> dict[str, list[Picture]]:
+    index = json.loads((folder / INDEX).read_bytes())
+    return {owner: [Picture(**each) for each in own] for owner, own in index.items()}
+
+
+def _stems(owners: list[str]) -> list[str]:
+    """Of characters that LaTeX and a URL both take as they are."""
+    plain = [re.sub(r"[^a-z0-9_]+", "_", owner.lower())[:50] for owner in owners]
+    return [
+        name if plain.count(name) == 1 else f"{name}-{plain[: place + 1].count(name)}"
+        for place, name in enumerate(plain)
+    ]
+
+
+def _fulfil(folder: Path, order: _Order, stem: str) -> list[Picture]:
+    pictures = []
+    for number, drawn in enumerate(order.draw(), start=1):
+        file, exports = stem + f"+{number}" * (number > 1), []
+        drawn.figure.savefig(folder / f"{file}.png")
+        drawn.figure.set_layout_engine("none")  # it is laid out now
+        drawn.figure.savefig(folder / f"{file}.pdf", dpi=200)
+        if drawn.frames:
+            write_text(folder / f"{file}.json", json.dumps(drawn.frames, separators=(",", ":")))
+        for ending, graph in drawn.graphs.items():
+            exports += [f"{file}{ending}.edges.csv", f"{file}{ending}.graphml"]
+            write_csv(pd.DataFrame(list(graph.edges), columns=["source", "target"]), folder / exports[-2])
+            networkx.write_graphml(graph, folder / exports[-1])
+        caption = drawn.caption + _WARNING * order.restricted
+        pictures.append(Picture(file, caption, order.restricted, drawn.frames is not None, tuple(exports)))
+        print(f"drew {file}", flush=True)
+    return pictures
+
+
+def _orders(evidence: Evidence) -> Iterator[_Order]:
+    study = evidence.study
+    for exhibit in study.exhibits:
+        yield from _of_exhibit(evidence, exhibit) if exhibit.section == "figure" else ()
+    for experiment in study.unexhibited_experiments:
+        owner, names = f"experiment {experiment.name}", [model.name for model in experiment.drawn_models]
+        for name, runs in _finished(evidence.runs_of([experiment])).groupby("dataset", sort=False):
+            dataset, drawn = study.datasets[name], runs[runs["model"].isin(names)].drop_duplicates("model")
+            if len(drawn) and _is_drawable(evidence, dataset):
+                yield _Order(owner, partial(evolution, dataset, drawn, [], []), bool(dataset.terms))
+            yield _Order(owner, partial(training_curves, dataset, runs))
+    exhibited = {name for exhibit in study.exhibits if exhibit.show == "field" for name in exhibit.datasets}
     for name, dataset in study.datasets.items():
-        if dataset.reader in ("su2", "plot3d", "field"):
-            caption = (
-                f"{dataset.label}: the points after cropping and coarsening, seen along z. Models see only pressure."
-            )
-            yield name, name, "field", caption, field_figure(dataset.label, NodeData.load(dataset.data_path))
-    for name, rows in timings.groupby("timing", sort=False):
-        for caption, figure in timing_figures(rows):
-            yield name, name, "timing", caption, figure
+        if dataset.is_flow_field and name not in exhibited and dataset.data_path.exists():
+            yield _Order(f"dataset {name}", partial(field_figure, dataset))
+    for timing in study.unexhibited_timings:
+        rows = evidence.timings[evidence.timings["timing"] == timing.name]
+        yield _Order(f"timing {timing.name}", partial(timing_figures, rows))
 
 
-def _dataset_figures(experiment: Experiment, dataset: Dataset, runs: pd.DataFrame) -> Iterator[tuple[str, str, Figure]]:
-    histories = {
-        label: [read_history(record_path(run_id)) for run_id in group["run_id"]]
-        for label, group in runs.groupby("label", sort=False)
-    }
-    curves = {label: [history.curves for history in group] for label, group in histories.items()}
-    caption = f"{dataset.label}: means over the finished runs, as far as half of them trained."
-    yield "curves", caption, curves_figure(dataset.label, curves)
+def _of_exhibit(evidence: Evidence, exhibit: Exhibit) -> Iterator[_Order]:
+    datasets, owner = evidence.study.datasets, exhibit.name
+    if exhibit.show == "diagram":
+        yield _Order(owner, method_diagram)
+    elif exhibit.show == "timing":
+        yield _Order(owner, partial(timing_figures, evidence.timings_of(exhibit)))
+    elif exhibit.show == "field":
+        prepared = [datasets[name] for name in exhibit.datasets if datasets[name].data_path.exists()]
+        yield from (_Order(owner, partial(field_figure, dataset)) for dataset in prepared)
+    elif exhibit.show in ("against_k", "against_homophily"):
+        draw = against_k if exhibit.show == "against_k" else against_homophily
+        yield from (
+            _Order(owner, partial(draw, _finished(evidence.runs_of(part)), evidence.titles)) for part in exhibit.parts
+        )
+    else:
+        for name, runs in _finished(evidence.runs_of(exhibit.experiments)).groupby("dataset", sort=False):
+            yield from _of_runs(evidence, exhibit, datasets[name], runs)
 
-    if dataset.task != NODES:
-        return
-    data = NodeData.load(dataset.data_path)
-    for model in experiment.drawn_models if len(data.y) <= MOST_NODES else []:
-        for run in runs[runs["model"] == model.name].head(1).itertuples():
-            title = f"{dataset.label}: {run.label}"
-            caption = f"{title}, with k = {int(run.k)} and seed {run.seed}. h is the homophily of the graph shown."
-            caption += " Each point is a patient: do not publish this drawing." * bool(dataset.terms)
-            yield "graphs", caption, evolution_figure(title, data, histories[run.label][0].graphs)
+
+def _of_runs(evidence: Evidence, exhibit: Exhibit, dataset: Dataset, runs: pd.DataFrame) -> Iterator[_Order]:
+    latent = runs[runs["model"].str.contains("dDGM")]
+    if exhibit.show == "curves":
+        yield _Order(exhibit.name, partial(training_curves, dataset, runs))
+    elif exhibit.show == "geometry":
+        yield _Order(exhibit.name, partial(geometry_curves, dataset, latent))
+    elif len(latent) and _is_drawable(evidence, dataset):
+        over_epochs = partial(evolution, epochs=exhibit.epochs, published=exhibit.published)
+        draws: dict[str, Callable[..., Iterator[Drawn]]] = {
+            "evolution": over_epochs,
+            "graphs": final_graphs,
+            "embedding": embeddings,
+        }
+        yield _Order(exhibit.name, partial(draws[exhibit.show], dataset, latent), bool(dataset.terms))
+
+
+def _finished(runs: pd.DataFrame) -> pd.DataFrame:
+    runs = labelled(runs)
+    return runs[(runs["status"] == "ok") & runs["run_id"].map(lambda run_id: is_recorded(record_path(run_id)))]
+
+
+def _is_drawable(evidence: Evidence, dataset: Dataset) -> bool:
+    nodes = evidence.facts[dataset.name]["counts"].get("nodes", 0)
+    return dataset.task == NODES and nodes <= MOST_DRAWN_NODES and dataset.data_path.exists()

@@ -1,16 +1,29 @@
 """One look for all figures."""
 
+from typing import Any
+
 import matplotlib
+import numpy as np
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 PAGE_WIDTH = 12  # inches
+_WIDEST_PANEL, _NARROWEST = 5.5, 7.5
+_HUES = 6
+_MOST_CLASSES_IN_LEGEND = 21
 
 
 def use_style() -> None:
     sns.set_theme(style="ticks", palette="colorblind", font_scale=0.9)
     matplotlib.rcParams.update(
-        {"text.parse_math": False, "savefig.dpi": 110, "axes.spines.top": False, "axes.spines.right": False}
+        {
+            "text.parse_math": False,
+            "pdf.fonttype": 42,
+            "savefig.dpi": 110,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+        }
     )
 
 
@@ -20,3 +33,36 @@ def new_figure(height: float) -> Figure:
 
 def colors(count: int) -> list[tuple[float, float, float]]:
     return list(sns.color_palette("colorblind" if count <= 10 else "husl", count))
+
+
+def class_colors(count: int) -> np.ndarray:
+    """[classes + 1, 3]. The last, which the label -1 picks, is for unlabelled nodes."""
+    return np.array([*colors(count), (0.85, 0.85, 0.85)])
+
+
+def add_class_legend(figure: Figure, names: np.ndarray) -> None:
+    if len(names) <= _MOST_CLASSES_IN_LEGEND:
+        marks = [Line2D([], [], marker="o", linestyle="", color=color) for color in colors(len(names))]
+        # A legend leaves out a label that starts with an underscore.
+        labels = [f"\u200b{name}" for name in names]
+        figure.legend(marks, labels, loc="outside lower center", ncols=7, frameon=False, title="Class")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    return {"color": colors(_HUES)[index % _HUES], "linestyle": ("-", "--", ":", "-.")[index // _HUES % 4]}
+
+
+def panel_grid(count: int, height: float, *, extra: float = 0.7, **options: Any) -> tuple[Figure, list[Any]]:
+    """`count` axes in rows of up to four, each `height` times as high as it is wide."""
+    columns = 3 if count in (5, 6, 9) else min(4, count)
+    rows, width = -(-count // columns), min(PAGE_WIDTH / columns, _WIDEST_PANEL)
+    figure = Figure(figsize=(max(columns * width, _NARROWEST), rows * width * height + extra), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def add_line_legend(figure: Figure) -> None:
+    found = {label: mark for axis in figure.axes for mark, label in zip(*axis.get_legend_handles_labels(), strict=True)}
+    figure.legend(found.values(), found, loc="outside lower center", ncols=min(5, len(found)), frameon=False)

@@ -1,117 +1,168 @@
-"""Paper-style tables: models down, datasets across."""
+"""Paper-style tables of scores."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-_MARKED_PLACES = 3
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.pairing import pair_up, with_model_parts
+from lgi.analysis.published import published_under
+from lgi.analysis.selection import best_within_folds, merit
+from lgi.analysis.statistics import estimate
+from lgi.report.blocks import Entry, Row, Table
+from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, spread, with_places
+from lgi.report.verdicts import difference_text
+
 _METRICS = {"accuracy": "accuracy in %", "roc_auc": "ROC AUC in %", "r2": "R² over the targets"}
 
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    note: str = ""
-    place: int | None = None  # 1 to 3 among the best of its column
-    incomplete: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    caption: str
-    columns: list[str]
-    rows: dict[str, list[Entry]]
-    corner: str = "Model"
-
-
-def label_cells(cells: pd.DataFrame) -> pd.Series:
-    """A name for each row's model, with whatever settings its experiment sweeps."""
-    sweeps_k = cells.groupby(["dataset", "model"])["k"].nunique().max() > 1
-
-    def label(cell: Any) -> str:
-        k = f"k={int(cell.k)}" if sweeps_k and pd.notna(cell.k) else ""
-        return ", ".join(filter(None, [cell.model, k, cell.variant]))
-
-    return pd.Series([label(cell) for cell in cells.itertuples()], index=cells.index)
-
-
-def score_table(cells: pd.DataFrame, titles: dict[str, str], facts: dict[str, dict[str, Any]]) -> Table:
-    def entry(cell: Any) -> Entry:
-        note = f"{cell.ok} of {cell.runs} runs" + (f", k = {int(cell.k)}" if pd.notna(cell.k) else "")
-        spell = (lambda score: f"{score:.3f}") if cell.metric == "r2" else _percent
-        text = f"{spell(cell.test_score)} ± {spell(cell.test_score_std)}" if cell.ok else "no result"
-        return Entry(text, note, int(cell.rank) if cell.rank <= _MARKED_PLACES else None, cell.ok < cell.runs)
-
-    metrics = dict(zip(cells["dataset"], cells["metric"].map(_METRICS), strict=True))
+def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()) -> Table:
+    runs = labelled(runs)
+    metrics = dict(zip(runs["dataset"], runs["metric"].map(_METRICS), strict=True))
+    datasets, titles = list(metrics), evidence.titles
     if len(set(metrics.values())) > 1:
         titles = {name: f"{titles[name]}\n{metric}" for name, metric in metrics.items()}
+
+    def entry(cell: pd.DataFrame) -> Entry:
+        return entry_of(cell, evidence.code, _score, _k_note(cell))
+
+    merits = merit(runs, "test_score").groupby([runs["label"], runs["dataset"]]).mean().round(4)
+    rows = with_places(pivot(runs, datasets, entry), datasets, merits)
     caption = (
         f"Test {' or '.join(dict.fromkeys(metrics.values()))}, mean ± standard deviation, at the epoch chosen on "
         "validation. The three highest means of each column are marked; a mark is not a test of significance."
     )
-    table = _pivot(caption, cells, [entry(cell) for cell in cells.itertuples()], titles)
+    if choices := _choices(runs):
+        caption += f" Chosen within each fold, on its validation score: {choices}."
+    if best:
+        rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, evidence.code, _score)))
+        caption += " So is the best space." if choices else " The best space is chosen within each fold, on validation."
+    quoted, footnotes = _published_rows(list(published), datasets, "accuracy")
+    rows += set_apart(_reference_rows(evidence, metrics)) + set_apart(quoted)
+    return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
+
+
+def _score(runs: pd.DataFrame) -> str:
+    return spread(runs["test_score"], *((".3f", 1) if runs["metric"].iloc[0] == "r2" else (".2f", 100)))
+
+
+def _k_note(runs: pd.DataFrame) -> str:
+    values = runs.loc[runs["status"] == "ok", "k"].dropna()
+    return f"{'mostly ' * (values.nunique() > 1)}k = {int(values.mode().iloc[0])}" if len(values) else ""
+
+
+def _choices(runs: pd.DataFrame) -> str:
+    pairs = [pair for choice in runs["choice"].unique() for pair in choice.split(", ") if pair]
+    return ", ".join(dict.fromkeys(pair.partition("=")[0] for pair in pairs))
+
+
+def _best_of_each_kind(runs: pd.DataFrame) -> pd.DataFrame:
+    latent = with_model_parts(runs).query("signature != ''")
+    kinds = (latent["signature"].str.len() > 1).map({False: ", best single space", True: ", best product"})
+    return best_within_folds(latent.assign(label=latent["family"].astype(str) + kinds.astype(str)), ["label"])
+
+
+def _reference_rows(evidence: Evidence, metrics: dict[str, str]) -> list[Row]:
+    def largest_class(facts: dict[str, Any]) -> float | None:
+        sizes = facts.get("class_sizes")
+        return max(sizes.values()) / sum(sizes.values()) if sizes else None
+
+    accuracy = _METRICS["accuracy"]
     references = {
         "Largest class": [
-            _largest_class(facts[name]) if metric == _METRICS["accuracy"] else None for name, metric in metrics.items()
+            largest_class(evidence.facts[name]) if metrics[name] == accuracy else None for name in metrics
         ],
-        "Pressure-only ceiling (estimate)": [facts[name].get("ceiling") for name in metrics],
+        "Pressure-only ceiling (estimate)": [evidence.facts[name].get("ceiling") for name in metrics],
     }
-    for label, shares in references.items():
-        if any(shares):
-            table.rows[label] = [Entry(_percent(share) if share else "–") for share in shares]
-    return table
+    return [
+        Row(label, [Entry(f"{100 * share:.2f}") if share else NOTHING for share in shares])
+        for label, shares in references.items()
+        if any(shares)
+    ]
 
 
-def _percent(share: float) -> str:
-    return f"{100 * share:.2f}"
+def _published_rows(names: list[str], datasets: list[str], metric: str) -> tuple[list[Row], list[str]]:
+    found = published_under(names)
+    found = found[found["dataset"].isin(datasets) & (found["metric"] == metric)]
+    rows, sources = [], {}
+    for (source, model), figures in found.groupby(["source", "model"], sort=False):
+        whose = "the paper" if source == "LGI-PM" else source
+        texts = dict(zip(figures["dataset"], figures["mean"] + " ± " + figures["std"], strict=True))
+        entries = [Entry(texts[name], tone="published") if name in texts else NOTHING for name in datasets]
+        rows.append(Row(f"{model}, published by {whose}", entries))
+        first = figures.iloc[0]
+        sources[whose] = f"{first['citation'].partition(',')[0]}; {first['protocol'].partition(';')[0]}"
+    footnotes = [
+        f"Published by {whose}: not run here, and not on our splits ({where})." for whose, where in sources.items()
+    ]
+    return rows, footnotes
 
 
-def _largest_class(facts: dict[str, Any]) -> float:
-    return max(facts["class_sizes"].values()) / sum(facts["class_sizes"].values())
+def target_tables(evidence: Evidence, runs: pd.DataFrame) -> list[Table]:
+    """For each regression dataset: targets down, models across."""
+    prefix, tables = "test_mae ", []
+    for name, own in labelled(runs[runs["metric"] == "r2"]).groupby("dataset", sort=False):
+        cells, rows = dict(list(own.groupby("label", sort=False))), []
+        for column in own.dropna(axis=1, how="all").filter(regex=f"^{prefix}.*]$"):
+            target = column.removeprefix(prefix)
+            entries = [
+                replace(
+                    entry_of(cell, evidence.code, lambda done: spread(done[column], ".4g")),  # noqa: B023
+                    note=f"R² {cell[f'test_r2 {target}'].mean():.3f}" if cell[column].notna().any() else "",
+                )
+                for cell in cells.values()
+            ]
+            rows.append(Row(target, entries))
+        caption = f"{evidence.titles[name]}: each target's mean absolute error on the test molecules, in its unit."
+        tables += [Table(caption, list(cells), rows, "Target")] * bool(rows)
+    return tables
 
 
-def target_table(cells: pd.DataFrame, title: str) -> Table:
-    """For one regression dataset: targets down, models across."""
-    prefix, rows = "test_mae ", {}
-    for column in cells.dropna(axis=1, how="all").filter(regex=f"^{prefix}.*]$"):
-        target = column.removeprefix(prefix)
-        figures = zip(cells[column], cells[f"{column}_std"], cells[f"test_r2 {target}"], strict=True)
-        rows[target] = [
-            Entry(f"{mae:.4g} ± {spread:.2g}", f"R² {r2:.3f}") if pd.notna(mae) else Entry("–")
-            for mae, spread, r2 in figures
-        ]
-    return Table(
-        f"{title}: each target's mean absolute error on the test molecules, in its unit.",
-        list(label_cells(cells)),
-        rows,
-        "Target",
-    )
+def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[str] = ()) -> Table:
+    def entry(cell: pd.DataFrame) -> Entry:
+        found = entry_of(cell, evidence.code, lambda done: spread(done["latent_homophily"], ".2f"))
+        test, last = cell["test_latent_homophily"].mean(), cell["last_latent_homophily"].mean()
+        return (
+            found
+            if pd.isna(test)
+            else replace(found, note=f"test nodes {test:.2f} · last epoch {last:.2f}\n{found.note}")
+        )
 
-
-def homophily_table(cells: pd.DataFrame, titles: dict[str, str], input_homophily: dict[str, float | None]) -> Table:
-    def entry(cell: Any) -> Entry:
-        if not cell.ok:
-            return Entry("no result", incomplete=True)
-        if pd.isna(cell.latent_homophily):
-            return Entry("–")
-        note = f"test nodes {cell.test_latent_homophily:.2f} · last epoch {cell.last_latent_homophily:.2f}"
-        return Entry(f"{cell.latent_homophily:.2f} ± {cell.latent_homophily_std:.2f}", note, None, cell.ok < cell.runs)
-
+    runs = labelled(with_model_parts(runs).query("signature != '' and metric != 'r2'"))
+    datasets = list(runs["dataset"].unique())
+    given = [evidence.facts[name]["homophily"] for name in datasets]
+    inputs = Row("Input graph", [NOTHING if value is None else Entry(f"{value:.2f}") for value in given])
+    quoted, footnotes = _published_rows(list(published), datasets, "latent_homophily")
+    rows = [inputs] * any(value is not None for value in given) + pivot(runs, datasets, entry) + set_apart(quoted)
     caption = (
         "Latent homophily: the share of drawn edges that join nodes of one class, at the chosen epoch. Over all nodes "
         "it also rewards memorising the training labels; over the test nodes' edges it does not."
     )
-    table = _pivot(caption, cells, [entry(cell) for cell in cells.itertuples()], titles)
-    given = [input_homophily[name] for name in cells["dataset"].unique()]
-    if all(value is None for value in given):
-        return table
-    inputs = [Entry("no graph" if value is None else f"{value:.2f}") for value in given]
-    return Table(caption, table.columns, {"Input graph": inputs, **table.rows})
+    return Table(caption, [evidence.titles[name] for name in datasets], rows, footnotes=footnotes)
 
 
-def _pivot(caption: str, cells: pd.DataFrame, entries: list[Entry], titles: dict[str, str]) -> Table:
-    labels, datasets = label_cells(cells), list(cells["dataset"].unique())
-    found = dict(zip(zip(labels, cells["dataset"], strict=True), entries, strict=True))
-    rows = {label: [found.get((label, dataset), Entry("–")) for dataset in datasets] for label in labels}
-    return Table(caption, [titles[dataset] for dataset in datasets], rows)
+def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
+    """Each model's score, over its paired difference from the first model's."""
+    runs = labelled(runs)
+    datasets, first = list(runs["dataset"].unique()), runs["label"].iloc[0]
+    reference = runs[runs["label"] == first]
+    comparisons = len(runs[runs["label"] != first].drop_duplicates(["label", "dataset"]))
+
+    def entry(cell: pd.DataFrame) -> Entry:
+        found, pairs = entry_of(cell, evidence.code, _score), pair_up(cell, reference, [])
+        if cell["label"].iloc[0] == first or not pairs:
+            return found
+        gap = estimate(pairs.values(), comparisons)
+        side = ", worse" if gap.high < 0 else ", better" if gap.low > 0 else ""
+        unit = "plain" if cell["metric"].iloc[0] == "r2" else "points"
+        return replace(found, note=f"{difference_text(gap, unit)}{side}\n{found.note}")
+
+    caption = (
+        f"Test scores, over each one's difference from {first} on the same folds. The 95 % intervals are corrected "
+        f"for overlapping folds and for this table's {comparisons} comparisons."
+    )
+    if choices := _choices(runs):
+        caption += f" Chosen within each fold, on its validation score: {choices}."
+    return Table(caption, [evidence.titles[name] for name in datasets], pivot(runs, datasets, entry))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from lgi.benchmark.cases import METHODS
+from lgi.report.drawn import Drawn
 from lgi.report.style import colors, new_figure
 from lgi.report.timing_tables import UNITS, describe, varied
 
@@ -16,7 +16,7 @@ _PEERS = ("paper", "textbook", "keops-knn", "ckdtree")
 _MOST_PANELS = 24
 
 
-def timing_figures(rows: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
     done = rows[rows["status"] == "ok"]
     sweep = next((column for column in _SWEEPS if done[column].nunique() > 1), None)
     if sweep is None:
@@ -41,7 +41,7 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
         figure.supylabel(label, fontsize="medium")
         lines = {line.get_label(): line for axis in axes for line in axis.get_lines()}
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=len(lines), frameon=False)
-        yield f"{label}. Any peers are dashed. A line that ends early reached a cap.", figure
+        yield Drawn(figure, f"{label}. Any peers are dashed. A line that ends early reached a cap.")
 
 
 def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, hue: str, column: str, factor: float) -> None:

@@ -6,10 +6,17 @@ import numpy as np
 import pandas as pd
 
 from lgi.analysis.timing_table import SUBJECT
-from lgi.report.tables import Entry, Table
+from lgi.report.blocks import OTHER_CODE, Entry, Row, Table
 
 # What a time in seconds is multiplied by, and what it then is.
 UNITS = {"sampling": (1000, "Milliseconds per graph"), "epoch": (100, "Seconds per 100 epochs")}
+METHODS_EXPLAINED = (
+    "tree, triton, dense and keops are lgi's exact samplers. The others are peers. textbook selects in dense torch "
+    "from matrix products, without gradient, and trains with PyG's GCNConv. paper does so with all N × N distances "
+    "under autograd, as the paper's dense baseline does. keops-knn and ckdtree find nearest neighbours with no noise, "
+    "the second in Euclidean space only, and so solve an easier problem. Each timing had the machine to itself, in a "
+    "process of its own, after a warm-up that took any compilation."
+)
 _PHRASES = {"nodes": "{:,.0f} nodes", "modules": "modules = {}", "k": "k = {}", "temperature": "T = {:g}"}
 
 
@@ -22,9 +29,7 @@ def varied(rows: pd.DataFrame) -> list[str]:
     return [column for column in SUBJECT if rows[column].nunique(dropna=False) > 1]
 
 
-def timing_table(rows: pd.DataFrame) -> Table:
-    if rows.empty:
-        return Table("None of the listed methods runs on this device.", [], {}, "Case")
+def timing_table(rows: pd.DataFrame, code: str) -> Table:
     first, methods, shown = next(rows.itertuples()), list(rows["method"].unique()), varied(rows) or ["data"]
     scale, unit = UNITS[first.measure]
     default = "triton" if "triton" in methods else "tree"
@@ -40,7 +45,9 @@ def timing_table(rows: pd.DataFrame) -> Table:
         f"{unit} on {machines}: {shared}{signature}. The median of the repeats, over their quartiles and the peak "
         "memory, which on a CPU is the whole process's."
     )
-    return Table(caption, methods, table, "Case")
+    footnotes = [f"{OTHER_CODE} Timed with other code than the present version."] * bool((rows["source"] != code).any())
+    columns = [method + OTHER_CODE * len(footnotes) for method in methods]
+    return Table(caption, columns, [Row(*pair) for pair in table.items()], "Case", footnotes)
 
 
 def _entry(row: Any, scale: float, default: str) -> Entry:

@@ -17,6 +17,9 @@ class Config:
     mirror: Path | None
     device: str
     threads: int
+    jobs_per_gpu: int
+    checkpoint_seconds: float
+    job_hours: float
     redo: str
     accepted_terms: list[str]
     subgraph_gb: float
@@ -30,11 +33,8 @@ def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
         return Config(
             study_path=_find_study(str(values["study"]), launch_folder),
             mirror=_find_mirror(values["mirror"] or os.environ.get("LGI_MIRROR"), launch_folder),
-            device=values["device"],
-            threads=values["threads"],
-            redo=values["redo"],
             accepted_terms=_accepted_terms(values["accept_terms"]),
-            subgraph_gb=values["subgraph_gb"],
+            **{key: value for key, value in values.items() if key not in ("study", "mirror", "accept_terms")},
         )
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.splits import FOLDS, RANDOM_SPLITS
 from lgi.documents import schema, validate
-from lgi.errors import InputError
+from lgi.errors import InputError, unknown
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
-from lgi.settings import Settings, check_temperature
+from lgi.settings import NODES, Settings, check_temperature
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
 
 _MOST_RUNS = 200_000
@@ -20,10 +20,11 @@ _MOST_RUNS = 200_000
 
 @dataclass(frozen=True)
 class Cell:
-    """One entry of an experiment's table."""
+    """One entry of an experiment's table, or one candidate for it."""
 
     setup: Setup
     variant: str  # the swept settings, other than k, that tell it from its neighbours
+    choice: str = ""  # its values of the settings that are chosen within each fold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,7 @@ class Experiment:
     cells: list[Cell]
     seeds: list[int]
     drawn_models: list[Model]
+    choose: list[str]
 
 
 def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -> Experiment:
@@ -49,19 +51,29 @@ def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset
             raise InputError(f"{key}: an empty list leaves nothing to run")
         for value in values:
             validate({key: value}, "settings")
-    cells = {cell.setup.key: cell for dataset in datasets for model in models for cell in _cells(dataset, model, sweep)}
-    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=_drawn_models(entry, models))
+    choose = [key.strip().lower() for key in listed(entry.get("choose", []))]
+    for key in set(choose) - set(sweep):
+        raise unknown("swept setting", key, sweep) if sweep else InputError("choose: no setting is swept")
+    if "protocol" in choose:
+        raise InputError("choose: protocols have different folds, so none can be chosen within a fold")
+    cells = {
+        cell.setup.key: cell
+        for dataset, model in product(datasets, models)
+        for cell in _cells(dataset, model, sweep, choose, entry.get("label", ""))
+    }
+    drawn = _drawn_models(entry, models)
+    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=drawn, choose=choose)
 
 
-def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Iterator[Cell]:
+def _cells(
+    dataset: Dataset, model: Model, sweep: dict[str, list[Any]], choose: list[str], label: str
+) -> Iterator[Cell]:
     if model.needs_graph and not dataset.has_graph:
         instead = Model(model.layer, model.signature or "EHS", star=True).name
         raise InputError(f"{model.name} needs a graph and {dataset.name} has none; use MLP or {instead}")
-    swept = [
-        key
-        for key, values in sweep.items()
-        if len(values) > 1 and key != "k" and Settings.affects(key, model, dataset.task)
-    ]
+    if model.fixed_graph and dataset.task != NODES:
+        raise InputError(f"{model.name} needs a whole graph, and {dataset.name} trains in mini-batches")
+    swept = [key for key, values in sweep.items() if len(values) > 1 and Settings.affects(key, model, dataset.task)]
     for values in product(*sweep.values()):
         settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_run(
             model, dataset.task
@@ -78,7 +90,9 @@ def _cells(dataset: Dataset, model: Model, sweep: dict[str, list[Any]]) -> Itera
             task=dataset.task,
             metric=dataset.metric,
         )
-        yield Cell(setup, ", ".join(f"{key}={getattr(settings, key)}" for key in swept))
+        named = {key: f"{key}={getattr(settings, key)}" for key in swept}
+        variant = [label] * bool(label) + [named[key] for key in swept if key not in ("k", *choose)]
+        yield Cell(setup, ", ".join(variant), ", ".join(named[key] for key in swept if key in choose))
 
 
 def _count_splits(dataset: Dataset, protocol: str) -> int:

@@ -14,6 +14,7 @@ from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
 from lgi.runs import RESULTS, Setup
 from lgi.settings import SUBGRAPHS
+from lgi.study.exhibits import Exhibit
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy
 
@@ -46,6 +47,10 @@ class Job:
     def receipt(self) -> Path:
         return RESULTS / "jobs" / self.setup.key / f"{self.block}.done"
 
+    @property
+    def log(self) -> Path:
+        return RESULTS / "logs" / "train" / self.setup.key / f"{self.block}.log"
+
 
 def plan_jobs(study: Study, *, only_this_code: bool) -> dict[str, Job]:
     """The study's jobs by receipt. Each run is in one job, however many experiments show it."""
@@ -72,6 +77,14 @@ def void_stale_receipts(jobs: dict[str, Job]) -> None:
     for job in jobs.values():
         if job.receipt.exists() and not all(is_recorded(job.setup.record_path(seed)) for seed in job.seeds):
             job.receipt.unlink(missing_ok=True)
+
+
+def layers_path(exhibit: Exhibit) -> Path:
+    return RESULTS / "jobs" / f".layers-{exhibit.digest}.json"
+
+
+def timing_path(name: str) -> Path:
+    return RESULTS / "timings" / f"{name}.csv"
 
 
 def plan_timings(study: Study, device: str, *, only_this_code: bool) -> dict[str, TimingStudy]:

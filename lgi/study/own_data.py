@@ -8,7 +8,8 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, located
-from lgi.files import file_sha256, short_hash
+from lgi.files import short_hash
+from lgi.study.checksums import remembered_sha256
 from lgi.study.entries import check_entry, listed
 
 LARGEST_TABLE = 250e6  # bytes
@@ -92,7 +93,7 @@ def _checksum(path: Path, reader: str) -> str | None:
     """Sizes are checked first, so that a refusal is quick."""
     if path.is_dir() and reader in ("ogb", "tu", "qm9"):
         members = sorted(member for member in path.rglob("*") if member.is_file())
-        return short_hash([[member.relative_to(path).as_posix(), file_sha256(member)] for member in members])
+        return short_hash([[member.relative_to(path).as_posix(), remembered_sha256(member)] for member in members])
     if not path.is_file():
         return None
     with located(path.name):
@@ -100,7 +101,7 @@ def _checksum(path: Path, reader: str) -> str | None:
             raise InputError(f"larger than {LARGEST_TABLE / 1e6:g} MB, the limit; an npz may be larger")
         if reader == "npz" and sum(member.file_size for member in _members(path)) > LARGEST_ARRAYS:
             raise InputError(f"its arrays take more than {LARGEST_ARRAYS / 1e9:g} GB, the limit")
-    return file_sha256(path)
+    return remembered_sha256(path)
 
 
 def _members(path: Path) -> list[zipfile.ZipInfo]:

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lgi.datasets.catalogue import Dataset, catalogue
-from lgi.documents import read_yaml, validate
-from lgi.errors import InputError, located
+from lgi.documents import CONFIG, read_yaml, validate
+from lgi.errors import InputError, located, unknown
 from lgi.files import short_hash
-from lgi.study.entries import lower_keys
+from lgi.study.entries import listed, lower_keys
+from lgi.study.exhibits import Exhibit, Material, check_name, define_exhibit
 from lgi.study.experiments import Experiment, expand_experiment
 from lgi.study.own_data import define_dataset
 from lgi.study.timings import TimingStudy, expand_timing
 
 # A study's folders sit beside these, in results/ and reports/.
 _RESERVED_NAMES = ("data", "flow", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
+_SHARED_TIMINGS = ("quickstart", "runtime", "speed")
 
 Expanded = TypeVar("Expanded")
 
@@ -24,23 +26,47 @@ Expanded = TypeVar("Expanded")
 @dataclass(frozen=True, kw_only=True)
 class Study:
     name: str
+    reference: str  # what names it after study=
     title: str
     description: str
     datasets: dict[str, Dataset]
     experiments: list[Experiment]
     timings: list[TimingStudy]
+    limits: list[str]
+    exhibits: list[Exhibit]
+    claims: dict[str, list[str]]  # the experiments or timings that test each
+    text_hash: str
+
+    @property
+    def unexhibited_experiments(self) -> list[Experiment]:
+        """Those that no named table or figure shows. Each gets a section of its own."""
+        shown = {experiment.name for exhibit in self.exhibits for experiment in exhibit.experiments}
+        return [experiment for experiment in self.experiments if experiment.name not in shown]
+
+    @property
+    def unexhibited_timings(self) -> list[TimingStudy]:
+        return [timing for timing in self.timings if all(each.timing != timing.name for each in self.exhibits)]
+
+    def reduced_to(self, name: str) -> "Study":
+        """The study of one table or figure."""
+        (exhibit,) = (each for each in self.exhibits if each.name == name)
+        experiments = exhibit.experiments
+        timings = [timing for timing in self.timings if timing.name == exhibit.timing]
+        used = _used_datasets(experiments, timings, [exhibit])
+        datasets = {name: self.datasets[name] for name in used}
+        return replace(self, datasets=datasets, experiments=experiments, timings=timings, exhibits=[exhibit], claims={})
 
     @property
     def digest(self) -> str:
         """Changes with anything that the run table or the report shows."""
         experiments = [
             [each.name, each.seeds, [model.name for model in each.drawn_models]]
-            + [[cell.setup.key, cell.variant] for cell in each.cells]
+            + [[cell.setup.key, cell.variant, cell.choice] for cell in each.cells]
             for each in self.experiments
         ]
         captions = [[dataset.title, dataset.credit, dataset.stand_in] for dataset in self.datasets.values()]
         timings = [[each.name, each.description, each.digest] for each in self.timings]
-        return short_hash([self.title, self.description, captions, experiments, timings])
+        return short_hash([self.title, self.description, captions, experiments, timings, self.text_hash])
 
 
 def load_study(path: Path) -> Study:
@@ -53,19 +79,51 @@ def load_study(path: Path) -> Study:
         if len({dataset.name for dataset in own}) < len(own):
             raise InputError("two datasets' names differ only in letter case")
         experiments = _expand_all("experiment", content.get("experiments", {}), expand_experiment, known)
-        timings = _expand_all("timing", content.get("timings", {}), expand_timing, known)
+        timings = _expand_all("timing", _timing_entries(content), expand_timing, known)
         if not experiments and not timings:
             raise InputError("it has neither experiments nor timings")
-    used = [cell.setup.dataset for experiment in experiments for cell in experiment.cells]
-    used += [case.data for timing in timings for case in timing.cases if case.path]
+        by_name, timed = {each.name: each for each in experiments}, [each.name for each in timings]
+        exhibits = [
+            exhibit
+            for kind in ("table", "figure")
+            for exhibit in _expand_all(
+                kind, content.get(f"{kind}s", {}), define_exhibit, Material(kind, by_name, timed, known)
+            )
+        ]
+        claims = {key: listed(names) for key, names in content.get("claims", {}).items()}
+        for key, names in claims.items():
+            with located(f"claim {key!r}"):
+                for name in names:
+                    check_name(*(("timing", name, timed) if key == "symbolic" else ("experiment", name, list(by_name))))
     return Study(
         name=path.stem,
+        reference=path.stem if path.parent == CONFIG / "studies" else path.name,
         title=content.get("title", path.stem),
         description=content.get("description", ""),
-        datasets={name: known[name] for name in used},
+        datasets={name: known[name] for name in _used_datasets(experiments, timings, exhibits)},
         experiments=experiments,
         timings=timings,
+        limits=content.get("limits", []),
+        exhibits=exhibits,
+        claims=claims,
+        text_hash=short_hash(str([content.get(key) for key in ("limits", "tables", "figures", "claims")])),
     )
+
+
+def _used_datasets(experiments: list[Experiment], timings: list[TimingStudy], exhibits: list[Exhibit]) -> list[str]:
+    shown = [experiment for exhibit in exhibits for part in exhibit.parts for experiment in part]
+    used = [cell.setup.dataset for experiment in experiments + shown for cell in experiment.cells]
+    used += [case.data for timing in timings for case in timing.cases if case.path]
+    return used + [name for exhibit in exhibits if not exhibit.parts for name in exhibit.datasets]
+
+
+def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:
+    entries = content.get("timings", {})
+    if not isinstance(entries, str):
+        return entries
+    if entries.lower() not in _SHARED_TIMINGS:
+        raise unknown("study to take timings from", entries, _SHARED_TIMINGS)
+    return read_yaml(CONFIG / "studies" / f"{entries.lower()}.yaml")["timings"]
 
 
 def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], context: Any) -> list[Expanded]:

@@ -11,7 +11,7 @@ from lgi.errors import InputError, unknown
 from lgi.files import short_hash
 from lgi.models import Model, parse_model
 from lgi.settings import NODES
-from lgi.study.entries import check_entry, find_dataset, listed
+from lgi.study.entries import check_entry, listed
 
 _MOST_CASES = 10_000
 
@@ -69,7 +69,7 @@ def _subjects(measure: str, text: str, model: Model, sizes: list[int], known: di
         if not sizes:
             raise InputError(f"{name} is generated, so say how many nodes it should have")
         return [replace(case, nodes=nodes) for nodes in sizes]
-    dataset = find_dataset(name, known)
+    dataset = known[name]
     if dataset.task != NODES:
         raise InputError(f"{name} trains in mini-batches, and only whole graphs are timed")
     return [replace(case, path=dataset.data_path, recipe=dataset.recipe(model.name))]

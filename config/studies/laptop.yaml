@@ -1,0 +1,231 @@
+title: The paper on a laptop
+description: >-
+  What two cores can regenerate of arXiv 2211.16199 in about three hours, with the controls that could refute its method.
+limits:
+  - Runs stop after 200 epochs without a better validation score, and baselines on the three largest graphs after 100.
+  - PubMed, CS and Physics have one single space and one product each, and at most 600, 600 and 400 epochs where the
+    paper has 1,500. Their latent-graph models may be short of their best.
+  - Only Texas and Wisconsin have all ten signatures. k is the paper's where it names one, and else 5.
+  - Controls and tuned baselines run on the small graphs only.
+  - The blunt fin stands in for the paper's unpublished flow field.
+  - QM9 is a slice of 5,000 molecules, on three folds. The OGB graphs and Alchemy are left to the study called paper.
+timings: runtime
+
+experiments:
+  small heterophilic:
+    datasets: &small [texas, wisconsin]
+    models:
+      [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-HH, GCN-dDGM*-SS, GCN-dDGM*-EH, GCN-dDGM*-ES, GCN-dDGM*-HS,
+       GCN-dDGM*-EHH, GCN-dDGM*-EHS]
+    <<: &early {patience: 200}
+  small heterophilic with the graph:
+    datasets: *small
+    models: &five [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EH, GCN-dDGM-EHS]
+    <<: *early
+  large heterophilic:
+    datasets: &wikipedia [squirrel, chameleon]
+    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
+    <<: *early
+  large heterophilic with the graph: {datasets: *wikipedia, models: GCN-dDGM-EHS, <<: *early}
+  citations: {datasets: [cora, citeseer], models: *five, <<: *early}
+  pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EHS], epochs: 600, <<: *early}
+  cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 600, <<: *early}
+  physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EHS], epochs: 400, <<: *early}
+  baselines:
+    datasets: [texas, wisconsin, squirrel, chameleon, cora, citeseer]
+    models: [MLP, GCN, GCN-Jaccard]
+    <<: *early
+  large baselines: {datasets: [pubmed, cs, physics], models: [MLP, GCN], epochs: 600, patience: 100}
+  tuned baselines:
+    datasets: &controlled [texas, wisconsin, cora]
+    models: [MLP, GCN]
+    label: tuned
+    dropout: [0, 0.5]
+    width: [32, 128]
+    features: [raw, row_sum]
+    choose: [dropout, width, features]
+    patience: 100
+  heterophilic reference: {datasets: *small, models: GCN-dDGM*-EHS, <<: *early}
+  heterophilic wide: {datasets: *small, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions, <<: *early}
+  heterophilic no loss:
+    datasets: *small
+    models: GCN-dDGM*-EHS
+    graph_loss_weight: 0
+    label: no graph loss
+    <<: *early
+  homophilic reference: {datasets: cora, models: GCN-dDGM-EHS, <<: *early}
+  homophilic wide: {datasets: cora, models: GCN-dDGM-E, dim: 12, label: 12 dimensions, <<: *early}
+  homophilic no loss: {datasets: cora, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss, <<: *early}
+  fixed graphs: {datasets: *controlled, models: [GCN-random, GCN-kNN, GCN-loops], knn_metric: cosine, <<: *early}
+  by k: {datasets: *small, models: [GCN-dDGM*-E, GCN-dDGM*-EHS], k: [2, 3, 5, 10], <<: *early}
+  modules: {datasets: *small, models: GCN-dDGM*-EHS, modules: [1, 2, 3], <<: *early}
+  modules on cora: {datasets: cora, models: GCN-dDGM-EHS, modules: [1, 2], <<: *early}
+  tadpole:
+    datasets: tadpole
+    models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-S, GAT-dDGM*-EHH, GAT-dDGM*-EHS]
+    <<: *early
+  flow: {datasets: bluntfin, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-EHH], <<: *early}
+  molecules: {datasets: qm9-5000, models: [MLP, GCN, GCN-dDGM-EHS], seeds: 3, epochs: 40}
+  # One run each, to the last epoch.
+  drawn texas: {datasets: texas, models: [GCN-dDGM-EH, GCN-dDGM*-EH], k: 2, seeds: 1}
+  drawn wisconsin: {datasets: wisconsin, models: [GCN-dDGM-EHS, GCN-dDGM*-EHS], k: 10, seeds: 1}
+  drawn squirrel: {datasets: squirrel, models: GCN-dDGM*-S, k: 3, seeds: 1}
+  drawn chameleon: {datasets: chameleon, models: [GCN-dDGM*-E, GCN-dDGM*-ES], k: [3, 5], seeds: 1}
+  drawn tadpole: {datasets: tadpole, models: [GCN-dDGM*-H, GCN-dDGM*-EHS], k: [3, 7], seeds: 1}
+  drawn flow: {datasets: bluntfin, models: [GAT-dDGM*-EHH, GAT-dDGM*-H], k: 7, seeds: 1}
+  drawn flow bands: {datasets: bluntfin-7, models: GAT-dDGM*-EHH, k: 7, seeds: 1}
+  drawn surfaces: {datasets: [wisconsin, chameleon], models: GCN-dDGM*-HS, dim: 2, seeds: 1}
+
+claims:
+  products:
+    - small heterophilic
+    - large heterophilic
+    - citations
+    - pubmed
+    - cs
+    - physics
+    - heterophilic wide
+    - homophilic wide
+    - tadpole
+    - flow
+  hyperbolic: [small heterophilic, large heterophilic, citations, tadpole, flow]
+  heterophily:
+    - small heterophilic
+    - small heterophilic with the graph
+    - large heterophilic
+    - large heterophilic with the graph
+    - baselines
+  homophily: &heterophilic
+    - small heterophilic
+    - large heterophilic
+    - small heterophilic with the graph
+    - large heterophilic with the graph
+  modules: [modules, modules on cora]
+  symbolic: [Tables 5 and 6, Tables 7 and 8]
+  pointclouds: [tadpole, flow]
+
+tables:
+  table1: {title: "Table 1: The model spaces", show: formulas}
+  table2:
+    title: "Table 2: Accuracy on the nine graphs"
+    experiments:
+      - [small heterophilic, large heterophilic, baselines, tuned baselines]
+      - [citations, pubmed, cs, physics, baselines, large baselines, tuned baselines]
+    datasets: [[texas, wisconsin, squirrel, chameleon], [cora, citeseer, pubmed, cs, physics]]
+    best: true
+    published: [Table 2, Table 16, LDS, IDGL, Pro-GNN]
+  table3:
+    title: "Table 3: Latent homophily"
+    show: homophily
+    experiments: [small heterophilic, large heterophilic]
+    published: Table 3
+  table4: {title: "Table 4: Pointclouds", experiments: [tadpole, flow], best: true}
+  table5:
+    title: "Table 5: Time against the number of modules, in E"
+    show: timing
+    timing: Tables 5 and 6
+    models: GCN-dDGM-E
+  table6: {title: "Table 6: The same in EHS", show: timing, timing: Tables 5 and 6, models: GCN-dDGM-EHS}
+  table7: {title: "Table 7: Time against k, in E", show: timing, timing: Tables 7 and 8, models: GCN-dDGM-E}
+  table8: {title: "Table 8: The same in EHS", show: timing, timing: Tables 7 and 8, models: GCN-dDGM-EHS}
+  table9: {title: "Table 9: The flow field", show: datasets, datasets: [bluntfin, bluntfin-7]}
+  table_modules: {title: "Several modules, after Tables 10 to 12", experiments: [modules, modules on cora]}
+  table_k: {title: "Accuracy against k, after Tables 13 to 15", experiments: by k}
+  table17: {title: "Table 17: dDGM and dDGM* on heterophilic graphs", experiments: *heterophilic}
+  table20: {title: "Table 20: Molecules", experiments: molecules}
+  table21:
+    title: "Table 21: The networks for homophilic graphs"
+    show: layers
+    experiments: [baselines, homophilic reference]
+    datasets: cora
+    models: [MLP, GCN, GCN-dDGM-EHS]
+  table22:
+    title: "Table 22: The networks for heterophilic graphs"
+    show: layers
+    experiments: [baselines, heterophilic reference]
+    datasets: texas
+    models: [MLP, GCN, GCN-dDGM*-EHS]
+  table_controls:
+    title: Controls that could refute the method
+    show: differences
+    datasets: [*small, [cora]]
+    experiments:
+      - [heterophilic reference, heterophilic wide, heterophilic no loss, fixed graphs, baselines, tuned baselines]
+      - [homophilic reference, homophilic wide, homophilic no loss, fixed graphs, baselines, tuned baselines]
+  table_scaling: {title: Sampling from a thousand to a million nodes, show: timing, timing: Scaling}
+
+figures:
+  figure1: {title: "Figure 1: From a network's output to a graph", show: diagram}
+  figure2:
+    title: "Figure 2: Texas over epochs"
+    experiments: drawn texas
+    models: GCN-dDGM*-EH
+    epochs: &six [1, 5, 10, 100, 500, 1000]
+    published: Figure 2
+  figure3:
+    title: "Figure 3: The flow field's latent graph, with seven bands of speed"
+    show: graphs
+    experiments: drawn flow bands
+  figure4: {title: "Figure 4: The points round the shock", show: field, datasets: bluntfin}
+  figure5: {title: "Figure 5: Texas", show: graphs, experiments: drawn texas, models: GCN-dDGM*-EH}
+  figure6: {title: "Figure 6: Wisconsin", show: graphs, experiments: drawn wisconsin, models: GCN-dDGM*-EHS}
+  figure7: {title: "Figure 7: Squirrel", show: graphs, experiments: drawn squirrel}
+  figure8: {title: "Figure 8: Chameleon", show: graphs, experiments: drawn chameleon, models: GCN-dDGM*-E, k: 3}
+  figure9:
+    title: "Figure 9: Wisconsin over epochs"
+    experiments: drawn wisconsin
+    models: GCN-dDGM*-EHS
+    epochs: *six
+    published: Figure 9
+  figure10:
+    title: "Figure 10: Squirrel over epochs"
+    experiments: drawn squirrel
+    epochs: &four [1, 100, 500, 1000]
+    published: Figure 10
+  figure11:
+    title: "Figure 11: Chameleon over epochs"
+    experiments: drawn chameleon
+    models: GCN-dDGM*-ES
+    k: 5
+    epochs: *four
+    published: Figure 11
+  figure12: {title: "Figure 12: dDGM beside dDGM* on Texas", show: graphs, experiments: drawn texas}
+  figure13: {title: "Figure 13: dDGM beside dDGM* on Wisconsin", show: graphs, experiments: drawn wisconsin}
+  figure14:
+    title: "Figure 14: TadPole over epochs, in H"
+    experiments: drawn tadpole
+    models: GCN-dDGM*-H
+    k: 3
+    epochs: [1, 5, 10, 100, 400, 800]
+    published: Figure 14
+  figure15:
+    title: "Figure 15: TadPole over epochs, in EHS"
+    experiments: drawn tadpole
+    models: GCN-dDGM*-EHS
+    k: 7
+    epochs: [1, 10, 100, 800]
+    published: Figure 15
+  figure16:
+    title: "Figure 16: The flow field over epochs, in EHH"
+    experiments: drawn flow
+    models: GAT-dDGM*-EHH
+    epochs: &flow_epochs [1, 10, 500, 1000]
+    published: Figure 16
+  figure17:
+    title: "Figure 17: The flow field over epochs, in H"
+    experiments: drawn flow
+    models: GAT-dDGM*-H
+    epochs: *flow_epochs
+  figure_k: {title: Accuracy against k, show: against_k, experiments: by k}
+  figure_homophily: {title: Accuracy against latent homophily, show: against_homophily, experiments: *heterophilic}
+  figure_geometry:
+    title: Curvature and temperature over training
+    show: geometry
+    experiments: [drawn texas, drawn wisconsin]
+    models: [GCN-dDGM*-EH, GCN-dDGM*-EHS]
+  figure_surfaces:
+    title: The nodes on the Poincaré disc and on the sphere
+    show: embedding
+    experiments: drawn surfaces
+  figure_scaling: {title: Sampling from a thousand to a million nodes, show: timing, timing: Scaling}
+  figure_temperature: {title: Sampling against the temperature, show: timing, timing: Scaling by temperature}

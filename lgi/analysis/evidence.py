@@ -1,0 +1,75 @@
+"""All that a report's tables and verdicts are computed from."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lgi.analysis.run_table import collect_runs
+from lgi.analysis.spreadsheet import read_csv
+from lgi.analysis.timing_table import join_timings
+from lgi.datasets.catalogue import Dataset
+from lgi.errors import DamagedFileError
+from lgi.records import source_fingerprint
+from lgi.study.exhibits import Exhibit
+from lgi.study.experiments import Experiment
+from lgi.study.jobs import layers_path, timing_path
+from lgi.study.plan import Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    study: Study
+    runs: pd.DataFrame
+    timings: pd.DataFrame
+    facts: dict[str, dict[str, Any]]  # each dataset's description
+    layers: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # of networks, by their setup's key
+    code: str = field(default_factory=source_fingerprint)  # runs by any other are marked
+
+    @classmethod
+    def from_tables(cls, study: Study, runs: pd.DataFrame, timings: pd.DataFrame) -> "Evidence":
+        facts = {name: _facts(dataset) for name, dataset in study.datasets.items()}
+        paths = [layers_path(exhibit) for exhibit in study.exhibits if exhibit.show == "layers"]
+        layers = {key: found for path in paths if path.exists() for key, found in _read_json(path).items()}
+        return cls(study=study, runs=runs, timings=timings, facts=facts, layers=layers)
+
+    @classmethod
+    def at_hand(cls, study: Study, device: str) -> "Evidence":
+        """From whatever records and timings exist."""
+        tables = []
+        for timing in study.timings:
+            found = timing_path("").parent.glob(f"{timing.digest}-{'*' if device == 'auto' else device}*.csv")
+            tables += [read_csv(path) for path in sorted(found, key=lambda path: path.stat().st_mtime)[-1:]]
+        return cls.from_tables(study, collect_runs(study), join_timings(tables))
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {name: dataset.label for name, dataset in self.study.datasets.items()}
+
+    def runs_of(self, experiments: list[Experiment]) -> pd.DataFrame:
+        """In the order of the experiments."""
+        tables = []
+        for experiment in experiments:
+            ids = [cell.setup.run_id(seed) for cell in experiment.cells for seed in experiment.seeds]
+            tables.append(self.runs[(self.runs["experiment"] == experiment.name) & self.runs["run_id"].isin(ids)])
+        return pd.concat(tables).drop_duplicates(["experiment", "run_id"])
+
+    def timings_of(self, exhibit: Exhibit) -> pd.DataFrame:
+        rows = self.timings[self.timings["timing"] == exhibit.timing]
+        return rows[rows["model"].isin(exhibit.models)] if exhibit.models else rows
+
+
+def _facts(dataset: Dataset) -> dict[str, Any]:
+    """The catalogue knows a little of a dataset that was never prepared here."""
+    if dataset.description_path.exists():
+        return _read_json(dataset.description_path)
+    return {"counts": dataset.counts, "homophily": dataset.homophily, "unseen": True}
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise DamagedFileError(f"{path} is damaged ({error}); delete it and it is made again") from None

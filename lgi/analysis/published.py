@@ -1,0 +1,25 @@
+"""Other people's figures, which are shown beside ours and never in their place."""
+
+from functools import cache
+
+import pandas as pd
+
+from lgi.documents import WORKFLOW_ROOT
+
+
+@cache
+def published() -> pd.DataFrame:
+    """As text, so that each figure keeps its published digits."""
+    return pd.read_csv(WORKFLOW_ROOT / "reports" / "published.csv", dtype=str, keep_default_na=False)
+
+
+def published_under(names: list[str]) -> pd.DataFrame:
+    """The rows of those models, tables or figures."""
+    rows = published()
+    return rows[rows["model"].isin(names) | rows["table"].isin(names)]
+
+
+def paper_figure(dataset: str, model: str) -> str:
+    rows = published()
+    (mean,) = rows.loc[(rows["source"] == "LGI-PM") & (rows["dataset"] == dataset) & (rows["model"] == model), "mean"]
+    return str(mean)

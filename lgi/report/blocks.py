@@ -1,0 +1,100 @@
+"""What a report is made of, in a form that suits HTML, Markdown and LaTeX alike. All text is plain."""
+
+from dataclasses import dataclass, field
+
+from lgi.files import short_hash
+
+OTHER_CODE, FAILED = "†", "‡"
+MARKS = {
+    OTHER_CODE: "Has runs made by other code than the present version.",
+    FAILED: "Has runs that failed or diverged.",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    note: str = ""
+    place: int | None = None  # 1 to 3 among the best of its column
+    incomplete: bool = False
+    marks: str = ""  # of MARKS
+    runs: tuple[str, ...] = ()  # the ids of those behind it
+    tone: str = ""  # a verdict, or "published"
+
+    @property
+    def anchor(self) -> str:
+        return f"runs-{short_hash(self.runs)}"
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    entries: list[Entry]
+    style: str = ""  # "head" for one that others are part of, "part" for those, and "rule" to start a group
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: list[str]
+    rows: list[Row]
+    corner: str = "Model"
+    footnotes: list[str] = field(default_factory=list)
+    prose: bool = False  # whether its cells are sentences, which wrap
+    folded: str = ""  # if given, the page shows only these words until they are clicked
+    file: str = ""  # the stem of its own files
+
+    @property
+    def note_lines(self) -> int:
+        return max((len(entry.note.splitlines()) for row in self.rows for entry in row.entries), default=0)
+
+    @property
+    def notes(self) -> list[str]:
+        used = "".join(entry.marks for row in self.rows for entry in row.entries)
+        return [f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in used] + self.footnotes
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: str  # its stem, in the figures' folder
+    caption: str
+    restricted: bool = False  # whether it shows single patients
+    has_slider: bool = False
+    exports: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Items:
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+Block = Table | Picture | Paragraph | Items | Heading
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    opening: list[Block]
+    sections: list[Section]
+    footer: str
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Table)]

@@ -1,0 +1,188 @@
+"""The sections of a report, in order."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from lgi import __version__
+from lgi.analysis.claims import judge_claims
+from lgi.analysis.evidence import Evidence
+from lgi.records import MOST_DRAWN_NODES
+from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Picture, Section, Table
+from lgi.report.datasets import remarks
+from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
+from lgi.report.tables import difference_table, homophily_table, score_table, target_tables
+from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
+from lgi.report.verdicts import verdict_blocks
+from lgi.study.exhibits import Exhibit
+from lgi.study.experiments import Experiment
+
+Pictures = dict[str, list[Picture]]  # by their owner's key
+
+_MOST_FAILURES_LISTED = 200
+_METHOD = [
+    "A model named GCN-dDGM-EHS diffuses with GCN layers over a graph that it draws itself, in a product of Euclidean, "
+    "hyperbolic and spherical spaces. dDGM is given the dataset's graph to embed the nodes; dDGM* sees features only.",
+    "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight. All models get the same "
+    "folds. Held-out labels reach neither loss nor reward.",
+    "The epoch is chosen on validation nodes. Its weights are then scored on fresh sampled graphs, with class "
+    "probabilities averaged.",
+    "The models share one architecture, and are not tuned unless a table says so.",
+    f"Graphs of more than {MOST_DRAWN_NODES:,} nodes, and those trained in batches, are not drawn.",
+]
+_CONTROLS = (
+    "GCN-kNN and GCN-random diffuse over a fixed graph of each node's k nearest feature rows, or of k random nodes. "
+    "GCN-loops has only self-loops, and so computes what the MLP does. GCN-Jaccard drops the input graph's edges "
+    "between nodes that share almost no features."
+)
+_CEILING = (
+    "The pressure-only ceiling of a flow field is a nearest-neighbour vote on pressure under cv10. It estimates the "
+    "best that any model of that one feature can do."
+)
+
+
+def compose(evidence: Evidence, pictures: Pictures) -> Document:
+    study = evidence.study
+    exhibits = {
+        f"{kind.title()}s": [
+            block for each in study.exhibits if each.section == kind for block in _exhibit(evidence, each, pictures)
+        ]
+        for kind in ("table", "figure")
+    }
+    sections = [
+        Section("Verdicts", verdict_blocks(judge_claims(evidence), evidence.titles) if study.claims else []),
+        Section("Limits of this study", [Items(study.limits)] if study.limits else []),
+        *(Section(title, blocks) for title, blocks in exhibits.items()),
+        *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
+        Section("Runtime", _timings(evidence, pictures)),
+        Section("Runs without a result", _failures(evidence)),
+        Section("Datasets", _datasets(evidence, pictures)),
+        Section("Open choices", [choice_table(study.experiments)] if study.experiments else []),
+        Section("Method", [Items(_method(evidence))]),
+    ]
+    footer = (
+        f"Made by lgi {__version__} (code {evidence.code}). The method is from Sáez de Ocáriz Borde, Kazi, Barbero and "
+        "Liò, “Latent Graph Inference using Product Manifolds”, ICLR 2023."
+    )
+    filled = [section for section in sections if section.blocks]
+    return Document(study.title, _opening(evidence), _with_file_names(filled), footer)
+
+
+def _opening(evidence: Evidence) -> list[Block]:
+    runs = evidence.runs.drop_duplicates("run_id")
+    counts, made = Counter(runs["status"]), runs[~runs["status"].isin(["missing", "failed"])]
+    blocks: list[Block] = [Paragraph(evidence.study.description)] if evidence.study.description else []
+    if len(runs):
+        where = (
+            f", in {made['seconds'].sum() / 60:,.1f} minutes of training on {', '.join(sorted(set(made['device'])))}"
+        )
+        summary = f"{counts['ok']:,} of {len(runs):,} runs finished{where * bool(len(made))}."
+        blocks.append(Paragraph(f"{summary} Every number here was measured, unless it is marked as published."))
+    redo = "add redo=other-code after --config."
+    warnings = {
+        "Runs still to do: {:,}. Each cell says how many of its runs it rests on.": counts["missing"],
+        "Runs without a result: {:,}. They are left out of the means, which may flatter their models, and are listed "
+        "below.": len(runs) - counts["ok"] - counts["missing"],
+        "Runs made by other code than the present version: {:,}. To train them again, " + redo: (
+            made["source"] != evidence.code
+        ).sum(),
+        "Timings made by other code than the present version: {:,}. To repeat them, " + redo: (
+            evidence.timings["source"] != evidence.code
+        ).sum(),
+    }
+    return blocks + [Paragraph(text.format(count), warning=True) for text, count in warnings.items() if count]
+
+
+def _exhibit(evidence: Evidence, exhibit: Exhibit, pictures: Pictures) -> list[Block]:
+    shown: list[Block] = [*pictures.get(exhibit.name, [])]
+    if exhibit.section == "table":
+        tables = _exhibit_tables(evidence, exhibit)
+        names = [exhibit.name] if len(tables) == 1 else [f"{exhibit.name}-{n}" for n in range(1, len(tables) + 1)]
+        shown = [replace(table, file=name) for table, name in zip(tables, names, strict=True)]
+    absent = Paragraph("Not shown: its runs, timings or prepared data are not at hand.", warning=True)
+    return [Heading(exhibit.title), *([Paragraph(exhibit.note)] if exhibit.note else []), *(shown or [absent])]
+
+
+def _exhibit_tables(evidence: Evidence, exhibit: Exhibit) -> list[Table]:
+    parts = [evidence.runs_of(part) for part in exhibit.parts]
+    match exhibit.show:
+        case "formulas":
+            return [formula_table()]
+        case "datasets":
+            return [dataset_table(evidence, exhibit.datasets)]
+        case "timing":
+            rows = evidence.timings_of(exhibit)
+            return [timing_table(rows, evidence.code)] if len(rows) else []
+        case "layers":
+            setups = [[cell.setup for each in part for cell in each.cells] for part in exhibit.parts]
+            known = [own for own in setups if all(setup.key in evidence.layers for setup in own)]
+            return [layer_table(own, evidence.layers, evidence.titles) for own in known]
+        case "homophily":
+            return [homophily_table(evidence, runs, exhibit.published) for runs in parts]
+        case "differences":
+            return [difference_table(evidence, runs) for runs in parts]
+    scores = [score_table(evidence, runs, best=exhibit.best, published=exhibit.published) for runs in parts]
+    return scores + [table for runs in parts for table in target_tables(evidence, runs)]
+
+
+def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) -> list[Block]:
+    runs = evidence.runs_of([experiment])
+    homophily = [homophily_table(evidence, runs)] if runs["latent_homophily"].notna().any() else []
+    tables = [score_table(evidence, runs), *target_tables(evidence, runs), *homophily]
+    return [*tables, settings_table(experiment, evidence.titles), *pictures.get(f"experiment {experiment.name}", [])]
+
+
+def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
+    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if evidence.study.timings else []
+    for timing in evidence.study.unexhibited_timings:
+        rows = evidence.timings[evidence.timings["timing"] == timing.name]
+        blocks += [Heading(timing.name), *([Paragraph(timing.description)] if timing.description else [])]
+        absent = Paragraph("It has not run, or none of its methods runs on this device.", warning=True)
+        blocks += [
+            timing_table(rows, evidence.code) if len(rows) else absent,
+            *pictures.get(f"timing {timing.name}", []),
+        ]
+    return blocks
+
+
+def _failures(evidence: Evidence) -> list[Block]:
+    runs = evidence.runs[~evidence.runs["status"].isin(["ok", "missing"])].drop_duplicates("run_id")
+    lines = [f"{run.run_id}: {run.status}. {run.message}" for run in runs[:_MOST_FAILURES_LISTED].itertuples()]
+    return [Items(lines + ["The rest are in runs.csv."] * (len(runs) > len(lines)))] if lines else []
+
+
+def _datasets(evidence: Evidence, pictures: Pictures) -> list[Block]:
+    study = evidence.study
+    blocks: list[Block] = [dataset_table(evidence, study.datasets)] if study.datasets else []
+    for name, dataset in study.datasets.items():
+        facts = evidence.facts[name]
+        sentences = [f"{dataset.label}. {dataset.credit}.", *[f"Licence: {dataset.licence}."] * bool(dataset.licence)]
+        sentences += remarks(dataset, facts)
+        if dataset.has_ids and facts.get("unlabelled"):
+            sentences.append(f"Their predicted classes are in results/{study.name}/predictions/{name}.csv.")
+        blocks += [Paragraph(" ".join(sentences)), *pictures.get(f"dataset {name}", [])]
+    return blocks
+
+
+def _method(evidence: Evidence) -> list[str]:
+    study = evidence.study
+    has_controls = any(cell.setup.model.fixed_graph for each in study.experiments for cell in each.cells)
+    return (
+        _METHOD + [_CONTROLS] * has_controls + [_CEILING] * any(each.is_flow_field for each in study.datasets.values())
+    )
+
+
+def _with_file_names(sections: list[Section]) -> list[Section]:
+    """A table without a name of its own takes its section's."""
+    taken = Counter(
+        ["summary", *(block.file for each in sections for block in each.blocks if isinstance(block, Table))]
+    )
+
+    def named(block: Block, title: str) -> Block:
+        if not isinstance(block, Table) or block.file or block.folded:
+            return block
+        stem = re.sub(r"[^a-z0-9]+", "_", title.lower()).strip("_")[:40] or "table"
+        taken[stem] += 1
+        return replace(block, file=stem if taken[stem] == 1 else f"{stem}.{taken[stem]}")
+
+    return [Section(each.title, [named(block, each.title) for block in each.blocks]) for each in sections]

@@ -1,0 +1,92 @@
+"""Tables that describe and do not score: datasets, settings, layers and formulas."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from lgi.analysis.evidence import Evidence
+from lgi.documents import CONFIG, read_yaml
+from lgi.report.blocks import Entry, Row, Table
+from lgi.report.cells import NOTHING
+from lgi.runs import Setup
+from lgi.study.experiments import Experiment
+
+_COUNTS = {
+    "graphs": "Graphs",
+    "nodes": "Nodes",
+    "edges": "Edges",
+    "features": "Features",
+    "classes": "Classes",
+    "targets": "Targets",
+}
+
+
+def dataset_table(evidence: Evidence, names: Iterable[str]) -> Table:
+    facts = {name: evidence.facts[name] for name in names}
+    counts = [count for count in _COUNTS if any(count in each["counts"] for each in facts.values())]
+    rows = []
+    for name, each in facts.items():
+        entries = [Entry(f"{each['counts'][count]:,}") if count in each["counts"] else NOTHING for count in counts]
+        homophily = NOTHING if each["homophily"] is None else Entry(f"{each['homophily']:.2f}")
+        rows.append(Row(evidence.titles[name] + " (not read here)" * each.get("unseen", False), [*entries, homophily]))
+    return Table("The data as prepared.", [*(_COUNTS[count] for count in counts), "Homophily"], rows, "Dataset")
+
+
+def _values(setups: Iterable[Setup], name: str) -> list[str]:
+    used = [setup.settings for setup in setups if setup.settings.affects(name, setup.model, setup.task)]
+    return list(dict.fromkeys(str(getattr(settings, name)) for settings in used))
+
+
+def settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:
+    setups: dict[str, list[Setup]] = {}
+    for cell in experiment.cells:
+        setups.setdefault(cell.setup.dataset, []).append(cell.setup)
+    found = {
+        name: [_values(own, name) for own in setups.values()]
+        for name in sorted(vars(experiment.cells[0].setup.settings))
+    }
+    rows = [
+        Row(name, [Entry(", ".join(each) or "–") for each in values]) for name, values in found.items() if any(values)
+    ]
+    return Table("The settings of these runs.", [titles[name] for name in setups], rows, "Setting", folded="Settings")
+
+
+def choice_table(experiments: list[Experiment]) -> Table:
+    setups = [cell.setup for experiment in experiments for cell in experiment.cells]
+    rows = []
+    for point in read_yaml(CONFIG / "choices.yaml"):
+        used = {name: _values(setups, name) for name in point.get("settings", [])}
+        values = "; ".join(f"{name}: {', '.join(found)}" for name, found in used.items() if found)
+        if values or not used:
+            rows.append(Row(point["open"], [Entry(point["ours"]), Entry(values or "–")]))
+    caption = "What the paper leaves open. None of our choices should be read as the paper's."
+    return Table(caption, ["Our default", "Values in this study"], rows, "Open point", prose=True, file="choices")
+
+
+def layer_table(setups: list[Setup], layers: dict[str, list[dict[str, Any]]], titles: dict[str, str]) -> Table:
+    """One column for each dataset and model. Of a sweep, the first setting is shown."""
+    shown = {(setup.dataset, setup.model.name): layers[setup.key] for setup in reversed(setups)}
+    columns = dict(reversed(shown.items()))
+    places = dict.fromkeys(layer["place"] for own in sorted(columns.values(), key=len, reverse=True) for layer in own)
+    entries = [
+        {layer["place"]: Entry(f"{layer['kind']}, {layer['shape']}".strip(", ")) for layer in own}
+        for own in columns.values()
+    ]
+    rows = [Row(place, [own.get(place, NOTHING) for own in entries]) for place in places]
+    totals = [Entry(f"{sum(layer['parameters'] for layer in own):,}") for own in columns.values()]
+    caption = f"Read from the models as they are built. The activation is {setups[0].settings.activation}."
+    heads = [f"{model}\n{titles[dataset]}" for dataset, model in columns]
+    return Table(caption, heads, [*rows, Row("Parameters", totals, "rule")], "Layer")
+
+
+def formula_table() -> Table:
+    spaces = {
+        "E, Euclidean": ["0", "v", "|x − y|"],
+        "H, hyperboloid": ["−1", "(cosh r, v sinh r / r)", "arccosh(x0 y0 − x1 y1 − … − xd yd)"],
+        "S, hypersphere": ["+1", "(cos r, v sin r / r)", "arccos(x0 y0 + x1 y1 + … + xd yd)"],
+    }
+    caption = (
+        "A tangent vector v of length r is mapped to a point x. The product's distance is the root of the sum of "
+        "(α d)² over its components, so a learned scale α acts as a curvature of ±1/α²."
+    )
+    rows = [Row(name, list(map(Entry, cells))) for name, cells in spaces.items()]
+    return Table(caption, ["Curvature", "Exponential map", "Distance d"], rows, "Space")

@@ -1,0 +1,88 @@
+"""Writing a report's files: each table in four formats, the page, and the same report in Markdown and as a PDF."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.spreadsheet import write_csv
+from lgi.analysis.summary import summarize
+from lgi.files import atomic, write_text
+from lgi.report.blocks import Document, Table
+from lgi.report.contents import compose
+from lgi.report.figures import draw_figures, read_pictures
+from lgi.report.markup import templates
+from lgi.report.page import render_page
+
+_LATEX_SECONDS = 300
+
+
+def write_everything(evidence: Evidence, folder: Path, workers: int) -> None:
+    write_tables(evidence, folder / "tables")
+    draw_figures(evidence, folder / "figures", workers)
+    write_report(evidence, folder)
+
+
+def write_tables(evidence: Evidence, folder: Path) -> None:
+    with atomic(folder) as draft:
+        write_csv(summarize(evidence.runs), draft / "summary.csv")
+        for table in compose(evidence, {}).tables:
+            if table.file:
+                write_csv(_as_grid(table), draft / f"{table.file}.csv", header=False)
+                for suffix in ("html", "md", "tex"):
+                    text = templates(suffix).get_template(f"table.{suffix}").render(table=table)
+                    (draft / f"{table.file}.{suffix}").write_text(text, encoding="utf-8")
+
+
+def _as_grid(table: Table) -> pd.DataFrame:
+    """The head is a row like any other, so that its text is guarded too. Each column is followed by its notes."""
+    head = [table.corner, *(text for name in table.columns for text in (name, f"{name}: note"))]
+    rows = [
+        [row.label, *(text for entry in row.entries for text in (entry.text + entry.marks, entry.note))]
+        for row in table.rows
+    ]
+    return pd.DataFrame([head, *rows]).replace("\n", "; ", regex=True)
+
+
+def render_markdown(document: Document) -> str:
+    return templates("md").get_template("report.md").render(document=document)
+
+
+def write_report(evidence: Evidence, folder: Path) -> None:
+    """The page comes last, as the workflow takes it to mean that all is there."""
+    document = compose(evidence, read_pictures(folder / "figures"))
+    write_text(folder / "report.md", render_markdown(document))
+    write_text(folder / "report.tex", templates("tex").get_template("report.tex").render(document=document))
+    downloads = {"PDF": "report.pdf"} if _typeset(folder) else {}
+    downloads |= {"Markdown": "report.md", "LaTeX": "report.tex"}
+    write_text(folder / "index.html", render_page(document, evidence, folder / "figures", downloads))
+
+
+def _typeset(folder: Path) -> bool:
+    """A TeX installation that lacks a package costs the PDF alone."""
+    (folder / "report.pdf").unlink(missing_ok=True)
+    if shutil.which("pdflatex") is None:
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-output-directory"]
+        done = subprocess.run(
+            [*command, scratch, "report.tex"],
+            cwd=folder,
+            env=os.environ | {"max_print_line": "500"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_LATEX_SECONDS,
+        )
+        if done.returncode:
+            cause = next((line for line in done.stdout.splitlines() if line.startswith("!")), done.stderr.strip())
+            print(f"Warning: there is no PDF, as pdflatex failed on {folder / 'report.tex'}: {cause}")
+            return False
+        with atomic(folder / "report.pdf") as draft:
+            shutil.copyfile(Path(scratch, "report.pdf"), draft)
+    return True

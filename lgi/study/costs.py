@@ -1,0 +1,95 @@
+"""Rough time and memory, from a dataset's size. The rates were measured on one CPU thread."""
+
+import math
+from typing import NamedTuple
+
+from lgi.datasets.catalogue import Dataset
+from lgi.runs import Setup
+from lgi.settings import MOLECULES, SUBGRAPHS
+from lgi.study.jobs import Job
+from lgi.study.timings import TimingStudy
+
+_START_SECONDS = 6
+_SHORT_SECONDS = 120
+_SECONDS_PER_CASE = 4
+_BYTES_PER_OWN_ROW = 200  # a guess, as a user's file is not read before its job
+_PROCESS_MB, _CUDA_MB = 1500, 1500
+_MB_PER_NODE = 0.004
+_MARGIN = 3
+_GROWTH_PER_RETRY = 1.5
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mb: float
+
+    @property
+    def is_short(self) -> bool:
+        return self.seconds < _SHORT_SECONDS
+
+    def minutes_to_ask(self, attempt: int, most_hours: float) -> int:
+        minutes = (3 + _MARGIN * self.seconds / 60) * _GROWTH_PER_RETRY ** (attempt - 1)
+        return math.ceil(min(minutes, 60 * most_hours))
+
+    def mb_to_ask(self, attempt: int, gpus: int = 0) -> int:
+        return math.ceil((_PROCESS_MB + _CUDA_MB * bool(gpus) + self.mb) * _GROWTH_PER_RETRY ** (attempt - 1))
+
+
+def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
+    model, settings, items = setup.model, setup.settings, _items(dataset)
+    samplers = settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
+    if setup.task == MOLECULES:
+        return items * 1.3e-4 * (1 + samplers)
+    if setup.task == SUBGRAPHS:
+        return items * (6e-4 if model.needs_graph else 3e-5) * (1 + samplers) / 2
+    layers = {None: 1, "GCN": 1.6}.get(model.layer, 5) * math.sqrt(settings.width / 32)
+    return layers * (0.002 + 1.7e-6 * items) + samplers * (0.002 + 6e-6 * items)
+
+
+def run_seconds(setup: Setup, dataset: Dataset) -> float:
+    """Under `patience`, the best epoch is taken to come a third of the way if a graph is learned, and else early."""
+    settings = setup.settings
+    best = settings.epochs * (0.35 if setup.model.signature else 0.08)
+    epochs = settings.epochs if settings.patience is None else min(settings.epochs, best + settings.patience)
+    return epochs * epoch_seconds(setup, dataset)
+
+
+def training_cost(job: Job, dataset: Dataset) -> Cost:
+    """If no run stops early."""
+    settings = job.setup.settings
+    seconds = _START_SECONDS + len(job.seeds) * settings.epochs * epoch_seconds(job.setup, dataset)
+    spread = settings.modules * max(1, settings.width / 32) if job.setup.task != SUBGRAPHS else 0
+    return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * _items(dataset) * (1 + spread) / 2)
+
+
+def preparation_cost(dataset: Dataset) -> Cost:
+    mb = _data_mb(dataset)
+    return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * _items(dataset))
+
+
+def flow_cost(mesh_size: float) -> Cost:
+    points = (0.004 / mesh_size) ** 2  # as a multiple of the built-in mesh's
+    return Cost(120 * points**1.5, 200 * points)
+
+
+def timing_cost(timing: TimingStudy) -> Cost:
+    limits, nodes = timing.limits, [case.nodes or 20_000 for case in timing.cases]
+    seconds = sum(min(limits.most_seconds, _SECONDS_PER_CASE + limits.seconds + count / 1e5) for count in nodes)
+    whole = any(case.method == "paper" for case in timing.cases)
+    return Cost(seconds, 1000 * limits.most_gb if whole else min(1000 * limits.most_gb, _MB_PER_NODE * max(nodes)))
+
+
+def _own_bytes(dataset: Dataset) -> int:
+    paths = [file for path in dataset.own_files.values() for file in (path, *path.rglob("*"))]
+    return sum(path.stat().st_size for path in paths if path.is_file())
+
+
+def _items(dataset: Dataset) -> int:
+    """Nodes, or molecules."""
+    known = dataset.counts.get("nodes") or dataset.counts.get("graphs") or dataset.options.get("points")
+    return known or 1 + _own_bytes(dataset) // _BYTES_PER_OWN_ROW
+
+
+def _data_mb(dataset: Dataset) -> float:
+    dense = 4 * _items(dataset) * dataset.counts.get("features", 0)
+    return max(dense / 1e6, dataset.download_mb or 0, 3 * _own_bytes(dataset) / 1e6)

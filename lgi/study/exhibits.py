@@ -1,0 +1,142 @@
+"""A study's named tables and figures. Each is a target of its own."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import cycle
+from typing import Any
+
+from lgi.datasets.catalogue import Dataset
+from lgi.errors import InputError, unknown
+from lgi.files import short_hash
+from lgi.models import parse_model
+from lgi.runs import Setup
+from lgi.study.entries import check_entry, find_dataset, listed
+from lgi.study.experiments import Cell, Experiment
+
+OF_ONE_RUN = ("evolution", "graphs", "embedding")
+# By section, what `show` may be, with the key that each needs. The first is the default.
+KINDS = {
+    "table": {
+        **dict.fromkeys(["scores", "homophily", "differences", "layers"], "experiments"),
+        **{"datasets": "datasets", "timing": "timing", "formulas": ""},
+    },
+    "figure": {
+        **dict.fromkeys([*OF_ONE_RUN, "curves", "geometry", "against_k", "against_homophily"], "experiments"),
+        **{"field": "datasets", "timing": "timing", "diagram": ""},
+    },
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    name: str
+    section: str  # table or figure
+    show: str
+    title: str
+    note: str = ""
+    parts: list[list[Experiment]]  # each with only the cells and seeds shown
+    datasets: list[str]
+    models: list[str]
+    timing: str | None = None
+    epochs: list[int]
+    best: bool = False
+    published: list[str]
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        """Those whose runs it needs."""
+        return [] if self.show == "layers" else [experiment for part in self.parts for experiment in part]
+
+    @property
+    def setups(self) -> list[Setup]:
+        return [cell.setup for part in self.parts for experiment in part for cell in experiment.cells]
+
+    @property
+    def digest(self) -> str:
+        return short_hash([setup.key for setup in self.setups])
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a study has to show."""
+
+    section: str
+    experiments: dict[str, Experiment]
+    timings: list[str]
+    datasets: dict[str, Dataset]
+
+
+def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhibit:
+    check_entry(entry, "exhibits")
+    section, kinds = material.section, KINDS[material.section]
+    if not re.fullmatch(rf"{section}[\d_][a-z\d_]*", name.lower()):
+        raise InputError(f"its name becomes a target, and must be of the form {section}2 or {section}_name")
+    show = entry.get("show", next(iter(kinds))).strip().lower()
+    if show not in kinds:
+        raise unknown(f"kind of {section}", show, kinds)
+    if kinds[show] and kinds[show] not in entry:
+        raise InputError(f"{kinds[show]} is missing, which a {section} that shows {show} needs")
+    if "timing" in entry:
+        check_name("timing", entry["timing"], material.timings)
+    experiments = _groups(entry.get("experiments", []))
+    columns = [
+        [find_dataset(text, material.datasets) for text in group] for group in _groups(entry.get("datasets", []))
+    ]
+    if len(columns) not in (0, 1, len(experiments)):
+        raise InputError("give one list of datasets, or one for each list of experiments")
+    datasets = [dataset for group in columns for dataset in group]
+    if show == "field" and not all(dataset.is_flow_field for dataset in datasets):
+        raise InputError("only a flow field can be shown as a field")
+    exhibit = Exhibit(
+        name=name.lower(),
+        section=section,
+        show=show,
+        title=entry.get("title", name),
+        parts=[],
+        datasets=[dataset.name for dataset in datasets],
+        models=[parse_model(text).name for text in listed(entry.get("models", []))],
+        epochs=listed(entry.get("epochs", [])),
+        published=listed(entry.get("published", [])),
+        **{key: entry[key] for key in ("note", "timing", "best") if key in entry},
+    )
+    parts = [
+        _part(
+            replace(exhibit, datasets=[each.name for each in own]),
+            names,
+            listed(entry.get("k", [])),
+            material.experiments,
+        )
+        for names, own in zip(experiments, cycle(columns or [[]]))
+    ]
+    return replace(exhibit, parts=parts)
+
+
+def _groups(given: Any) -> list[list[str]]:
+    names = listed(given)
+    return list(map(listed, names)) if any(isinstance(group, list) for group in names) else [names] * bool(names)
+
+
+def check_name(kind: str, name: str, known: list[str]) -> None:
+    if name not in known:
+        raise unknown(kind, name, known) if known else InputError(f"the study has no {kind}s")
+
+
+def _part(exhibit: Exhibit, names: list[str], ks: list[int], experiments: dict[str, Experiment]) -> list[Experiment]:
+    def admits(cell: Cell) -> bool:
+        setup = cell.setup
+        wanted: list[tuple[list[Any], Any]] = [(exhibit.datasets, setup.dataset), (exhibit.models, setup.model.name)]
+        wanted += [(ks, setup.settings.k)] * setup.model.has_k
+        return all(not values or value in values for values, value in wanted)
+
+    part = []
+    for name in names:
+        check_name("experiment", name, list(experiments))
+        experiment = experiments[name]
+        if ks and "k" in experiment.choose:
+            raise InputError(f"k cannot be set, as experiment {name!r} chooses it")
+        seeds = experiment.seeds[:1] if exhibit.show in OF_ONE_RUN else experiment.seeds
+        if cells := list(filter(admits, experiment.cells)):
+            part.append(replace(experiment, cells=cells, seeds=seeds))
+    if not part:
+        raise InputError(f"no run of {', '.join(names)} has the datasets, models and k that it asks for")
+    return part

@@ -1,0 +1,35 @@
+"""Trains a study in this process. The workflow would spend an hour starting a job for each of the paper's settings."""
+
+from threading import Event
+
+import torch
+
+from lgi.architecture import list_layers
+from lgi.datasets.description import describe
+from lgi.datasets.nodes import NodeData
+from lgi.datasets.preparation import load_prepared, prepare
+from lgi.datasets.subgraphs import write_mapped_graph
+from lgi.files import write_json
+from lgi.settings import SUBGRAPHS
+from lgi.study.jobs import layers_path, plan_jobs
+from lgi.training.job import run_seeds
+from lgi.worker import missing_seeds
+
+
+def train_here(study):
+    for dataset in study.datasets.values():
+        if not dataset.data_path.exists():
+            prepare(dataset, dataset.raw_path).save(dataset.data_path)
+        if not dataset.description_path.exists():
+            write_json(dataset.description_path, describe(load_prepared(dataset)))
+    for job in plan_jobs(study, only_this_code=False).values():
+        setup = job.setup
+        if setup.task == SUBGRAPHS and not setup.mapped_path.exists():
+            write_mapped_graph(NodeData.load(setup.data_path), setup.mapped_path, symmetrize=setup.settings.symmetrize)
+        if seeds := missing_seeds(setup, job.seeds, only_this_code=False):
+            run_seeds(setup, seeds, torch.device("cpu"), 3600, Event(), only_this_code=False)
+    for exhibit in (each for each in study.exhibits if each.show == "layers"):
+        layers = {
+            each.key: list_layers(each, load_prepared(study.datasets[each.dataset]).counts) for each in exhibit.setups
+        }
+        write_json(layers_path(exhibit), layers)
