@@ -3,7 +3,11 @@ from snakemake.utils import min_version
 min_version("9.0")
 
 
+report: "reports/templates/captions/workflow.rst"
+
+
 include: "rules/common.smk"
+include: "rules/resources.smk"
 include: "rules/flow.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"

@@ -1,7 +1,31 @@
+# Snakemake copies this file before it builds it, so it cannot refer to requirements.txt. A test keeps the two alike.
 channels:
   - conda-forge
 dependencies:
   - python=3.11
   - pip
   - pip:
-      - -r requirements.txt
+      - torch==2.13.0
+      - torch-geometric==2.8.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - scipy==1.17.1
+      - pykeops==2.3
+      - triton>=3.6; sys_platform == "linux"
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - matplotlib==3.11.2
+      - meshio==5.3.5
+      - networkx==3.6.1
+      - ogb==1.3.6
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - psutil==7.2.2
+      - pygments==2.21.1
+      - requests==2.34.2
+      - ruamel.yaml==0.19.1
+      - rustworkx==0.18.1
+      - scikit-learn==1.9.1
+      - seaborn==0.13.2
+      - tqdm==4.70.2

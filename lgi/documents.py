@@ -12,7 +12,9 @@ from ruamel.yaml import YAML, YAMLError
 
 from lgi.errors import InputError, unknown
 
-WORKFLOW_ROOT = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parent
+# A wheel carries the workflow inside the package, and a checkout beside it.
+WORKFLOW_ROOT = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parent
 CONFIG = WORKFLOW_ROOT / "config"
 _LARGEST_DOCUMENT = 2**20
 

@@ -7,7 +7,11 @@ rule time:
         "results/logs/time/{timing}.log",
     conda:
         "../envs/lgi.yaml"
-    threads: workflow.cores  # all of them, so that no other job runs beside it
+    threads: timing_threads
+    resources:
+        gpu=one_gpu,
+        mem_mb=megabytes(timing_cost, one_gpu),
+        runtime=minutes(timing_cost),
     params:
         name=lambda wildcards: TIMINGS[wildcards.timing].digest,
     shell:
@@ -18,7 +22,9 @@ rule collect_timings:
     input:
         tables=timing_tables(),
     output:
-        timings=f"{RESULTS}/timings.csv",
+        timings=report(
+            f"{RESULTS}/timings.csv", caption="../reports/templates/captions/timings.rst", category="Results"
+        ),
     log:
         f"results/logs/{STUDY.name}/collect_timings.log",
     localrule: True

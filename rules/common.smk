@@ -7,41 +7,39 @@ from pathlib import Path
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT))
 
+import lgi
 from lgi.errors import InputError, one_line_errors
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
-from lgi.study.jobs import plan_jobs, plan_subgraphs, plan_timings, void_stale_receipts
+from lgi.study.environment import inherited_config, job_environment
+from lgi.study.jobs import layers_path, plan_jobs, plan_subgraphs, plan_timings, timing_path, void_stale_receipts
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
+from lgi.study.standing import JOB_FAILED
 
 # Snakemake has already entered any --directory, so only the shell knows where the command was typed.
 launch_folder = os.environ.get("PWD", ".") if workflow.overwrite_workdir else "."
 with one_line_errors():
-    CONFIG = load_config(config, Path(launch_folder))
+    CONFIG = load_config(config if workflow.is_main_process else config | inherited_config(), Path(launch_folder))
     STUDY = load_study(CONFIG.study_path)
-JOBS = plan_jobs(STUDY, only_this_code=CONFIG.redo == "other-code")
-TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=CONFIG.redo == "other-code")
+REDO = CONFIG.redo == "other-code"
+JOBS = plan_jobs(STUDY, only_this_code=REDO)
+TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=REDO)
 SUBGRAPH_SETS = plan_subgraphs(JOBS)
-if workflow.is_main_process:
-    void_stale_receipts(JOBS)
+PARTS = {exhibit.name: STUDY.reduced_to(exhibit.name) for exhibit in STUDY.exhibits}
+PART_JOBS = {name: plan_jobs(part, only_this_code=REDO) for name, part in PARTS.items()}
+ALL_JOBS = {receipt: job for jobs in (JOBS, *PART_JOBS.values()) for receipt, job in jobs.items()}
+LAYER_TABLES = {exhibit.digest: exhibit for exhibit in STUDY.exhibits if exhibit.show == "layers"}
 
 RESULTS = f"results/{STUDY.name}"
 REPORTS = f"reports/{STUDY.name}"
 
-# What says where things are, and decides no result, goes by environment: as a param, a change would rerun jobs.
-uses_conda = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-os.environ.update(
-    LGI_PYTHON="python" if uses_conda else sys.executable,
-    LGI_STUDY=str(CONFIG.study_path),
-    LGI_MIRROR=str(CONFIG.mirror or ""),
-    LGI_DEVICE=CONFIG.device,
-    LGI_SUBGRAPH_BYTES=str(CONFIG.subgraph_gb * 1e9 / max(1, len(SUBGRAPH_SETS))),
-    LGI_ROOT=str(ROOT),
-    PATH=os.pathsep.join([os.environ.get("PATH", ""), str(ROOT / ".cfd" / "bin")]),
-    PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])),
-)
+USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+if workflow.is_main_process:
+    void_stale_receipts(ALL_JOBS)
+    os.environ.update(job_environment(CONFIG, len(SUBGRAPH_SETS), uses_conda=USES_CONDA))
 
-NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=uses_conda)
+NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=USES_CONDA)
 if workflow.output_settings.dryrun:
     for need in NEEDS:
         print(f"Missing: {need.message}", file=sys.stderr)
@@ -49,9 +47,10 @@ if workflow.output_settings.dryrun:
 
 onstart:
     planned = {(job.rule.name, job.wildcards.get("dataset")) for job in workflow.dag.needrun_jobs()}
-    if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:
-        with one_line_errors():
+    with one_line_errors():
+        if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:
             raise InputError("\n       ".join(blocking))
+        assign_devices(needed=any(rule in ("train", "time") for rule, _ in planned))
 
 
 wildcard_constraints:
@@ -70,6 +69,13 @@ def command(script, arguments):
     return f'"$LGI_PYTHON" -u "$LGI_ROOT/scripts/{script}.py" {arguments} 2>&1 | tee {{log:q}}'
 
 
+def guarded_command(script, arguments):
+    """The shell and the log outlast a SIGTERM, so that the script can save its work. A failure ends the log."""
+    call = command(script, arguments).partition(" 2>&1 | ")[0]
+    failure = f'(code=$?; echo "{JOB_FAILED} $code"; exit $code)'
+    return f"trap '' TERM; ({call} || {failure}) 2>&1 | tee {{log:q}}"
+
+
 def raw_files(wildcards):
     """A user's own files are not inputs: their content is in the dataset's identity."""
     path = STUDY.datasets[wildcards.dataset].raw_path
@@ -84,8 +90,24 @@ def prepared_datasets():
     return [str(dataset.data_path) for dataset in STUDY.datasets.values()]
 
 
-def descriptions():
-    return [str(dataset.description_path) for dataset in STUDY.datasets.values()]
+def descriptions(study):
+    return [str(dataset.description_path) for dataset in study.datasets.values()]
+
+
+def layer_lists(study):
+    return [str(layers_path(exhibit)) for exhibit in study.exhibits if exhibit.show == "layers"]
+
+
+def sized_by_their_data(exhibit):
+    """The prepared datasets whose width the catalogue does not give."""
+    datasets = [STUDY.datasets[setup.dataset] for setup in exhibit.setups]
+    return sorted({str(dataset.data_path) for dataset in datasets if "features" not in dataset.counts})
+
+
+def needs_of_part(wildcards):
+    part = PARTS[wildcards.part]
+    timings = map(timing_path, plan_timings(part, CONFIG.device, only_this_code=REDO))
+    return layer_lists(part) or [*PART_JOBS[wildcards.part], *map(str, timings), *descriptions(part)]
 
 
 def prediction_tables():
@@ -93,7 +115,7 @@ def prediction_tables():
 
 
 def job_for(wildcards):
-    return JOBS["results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)]
+    return ALL_JOBS["results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)]
 
 
 def timed_data(wildcards):
@@ -101,9 +123,11 @@ def timed_data(wildcards):
 
 
 def timing_tables():
-    return [f"results/timings/{name}.csv" for name in TIMINGS]
+    return [str(timing_path(name)) for name in TIMINGS]
 
 
 def report_sources():
     """The report is cheap, so unlike the runs it follows every edit to the code that makes it."""
-    return sorted([*ROOT.glob("lgi/report/*.py"), *ROOT.glob("lgi/analysis/*.py"), *ROOT.glob("reports/templates/*")])
+    package = Path(lgi.__file__).parent
+    texts = [*ROOT.glob("reports/templates/*.*"), ROOT / "reports/published.csv", ROOT / "config/choices.yaml"]
+    return sorted([*package.glob("report/*.py"), *package.glob("analysis/*.py"), *texts])

@@ -17,8 +17,13 @@ rule prepare:
         data="results/data/{dataset}/{identity}.npz",
     log:
         "results/logs/prepare/{dataset}/{identity}.log",
+    group:
+        "data"
     conda:
         "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(preparation_cost),
+        runtime=minutes(preparation_cost),
     shell:
         command("prepare", '"$LGI_STUDY" {wildcards.dataset:q} {wildcards.identity}')
 
@@ -30,8 +35,13 @@ rule describe:
         facts="results/data/{dataset}/{identity}.json",
     log:
         "results/logs/describe/{dataset}/{identity}.log",
+    group:
+        "data"
     conda:
         "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(preparation_cost),
+        runtime=minutes(preparation_cost),
     shell:
         command("describe", '"$LGI_STUDY" {wildcards.dataset:q} {output.facts:q}')
 
@@ -45,6 +55,9 @@ rule map_graph:
         "results/logs/map_graph/{dataset}/{identity}-{edges}.log",
     conda:
         "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(preparation_cost),
+        runtime=minutes(preparation_cost),
     shell:
         command("map_graph", "{input.data:q} {wildcards.edges} {output.graph:q}")
 
@@ -58,6 +71,9 @@ rule subgraphs:
         "results/logs/subgraphs/{dataset}/{identity}-{edges}-{digest}.log",
     conda:
         "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(sampling_cost),
+        runtime=minutes(sampling_cost),
     params:
         batching=lambda wildcards, output: SUBGRAPH_SETS[str(output.subgraphs)],
     shell:
@@ -73,5 +89,5 @@ rule fetch:
 
 rule datasets:
     input:
-        descriptions(),
+        descriptions(STUDY),
     localrule: True

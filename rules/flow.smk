@@ -5,10 +5,16 @@ rule mesh:
         mesh="results/flow/{dataset}/{size}/mesh.su2",
     log:
         "results/logs/mesh/{dataset}/{size}.log",
+    group:
+        "flow"
     conda:
         "../envs/cfd.yaml"
+    resources:
+        mem_mb=megabytes(flow_cost),
+        runtime=minutes(flow_cost),
     shell:
-        "gmsh -2 {input.geometry:q} -setnumber size {wildcards.size} -format su2 -o {output.mesh:q} > {log:q} 2>&1"
+        "gmsh -2 {input.geometry:q} -setnumber size {wildcards.size} -format su2 -o {output.mesh:q}.part "
+        "> {log:q} 2>&1 && mv {output.mesh:q}.part {output.mesh:q}"
 
 
 rule solve:
@@ -19,8 +25,14 @@ rule solve:
         solution=directory("results/flow/{dataset}/{size}/solution"),
     log:
         "results/logs/solve/{dataset}/{size}.log",
+    group:
+        "flow"
     conda:
         "../envs/cfd.yaml"
+    resources:
+        mem_mb=megabytes(flow_cost),
+        runtime=minutes(flow_cost),
     shell:
-        "mkdir -p {output.solution:q} && cp {input.case:q} {output.solution:q} && "
-        "(cd {output.solution:q} && SU2_CFD nose.cfg) 2>&1 | tee {log:q} | grep --line-buffered -E '^[|] *[0-9]+[|]|rror'"
+        "mkdir -p {output.solution:q}.part && cp {input.case:q} {output.solution:q}.part && "
+        "(cd {output.solution:q}.part && SU2_CFD nose.cfg) 2>&1 | tee {log:q} | "
+        "grep --line-buffered -E '^[|] *[0-9]+[|]|rror' && mv {output.solution:q}.part {output.solution:q}"

@@ -6,22 +6,32 @@ rule train:
         receipt=touch("results/jobs/{dataset}/{model}/{digest}/{block}.done"),
     log:
         "results/logs/train/{dataset}/{model}/{digest}/{block}.log",
+    group:
+        training_group
     conda:
         "../envs/lgi.yaml"
     threads: CONFIG.threads
+    resources:
+        gpu=one_gpu,
+        mem_mb=megabytes(training_cost, one_gpu),
+        runtime=minutes(training_cost),
     params:
         setup=lambda wildcards: job_for(wildcards).setup.to_json(),
         seeds=lambda wildcards: list(job_for(wildcards).seeds),
         redo=lambda wildcards: "--redo-other-code" * job_for(wildcards).only_this_code,
     shell:
-        command("train", '{params.setup:q} {params.seeds} {params.redo} --device "$LGI_DEVICE" --threads {threads}')
+        guarded_command(
+            "train",
+            '{params.setup:q} {params.seeds} {params.redo} --device "$LGI_DEVICE" --threads {threads} '
+            '--jobs-per-gpu "$LGI_JOBS_PER_GPU" --checkpoint-seconds "$LGI_CHECKPOINT_SECONDS"',
+        )
 
 
 rule collect:
     input:
         receipts=list(JOBS),
     output:
-        runs=f"{RESULTS}/runs.csv",
+        runs=report(f"{RESULTS}/runs.csv", caption="../reports/templates/captions/runs.rst", category="Results"),
     log:
         f"results/logs/{STUDY.name}/collect.log",
     localrule: True

@@ -45,13 +45,13 @@ def test_every_run_is_a_row_and_a_diverged_one_is_kept(finished):
     assert list(runs["latent_homophily"].notna()) == [False, False, True, True, False]
 
 
-def test_the_report_shows_the_runs_and_needs_no_other_file(finished):
+def test_the_report_shows_the_runs_and_holds_its_figures(finished):
     page = finished.page
     for _, runs in finished.runs[:4].groupby("model"):
         assert f"{100 * runs['test_score'].mean():.2f} ± {100 * runs['test_score'].std(ddof=0):.2f}" in page
     assert all(text in page for text in ("2 of 2 runs", "0 of 1 runs", "diverged"))
     assert page.count("data:image/png") == 2
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert not re.search(r'src="(?!data:)', page)
 
 
 def test_typed_text_stays_text(finished):
@@ -114,5 +114,5 @@ def test_paths_start_where_the_command_was_typed(tmp_path):
 
 
 def test_planning_and_reporting_do_not_import_torch():
-    program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.page; sys.exit('torch' in sys.modules)"
+    program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.outputs; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)

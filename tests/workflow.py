@@ -4,32 +4,60 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from lgi.analysis.spreadsheet import read_csv
 
 ROOT = Path(__file__).parent.parent
+SNAKEMAKE = ["-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2"]
+SCORES = [
+    "run_id",
+    "status",
+    "epochs_run",
+    "best_epoch",
+    "val_score",
+    "test_score",
+    "last_test_score",
+    "latent_homophily",
+]
+
+
+def wait_for(condition, process, seconds=600):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert process.poll() is None, "the process ended first"
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 class Workflow:
     def __init__(self, folder, typed_in=None):
         self.folder, self.typed_in = folder, typed_in or folder
 
-    def call(self, study, *arguments):
+    def start(self, study, *arguments, program=SNAKEMAKE, output=subprocess.PIPE, **variables):
         (self.typed_in / "mine.yaml").write_text(study)
-        command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", self.folder, "--cores", "2"]
         environment = {name: value for name, value in os.environ.items() if name != "LGI_MIRROR"}
-        return subprocess.run(
-            [*command, "--config", "study=mine.yaml", *arguments],
-            stdout=subprocess.PIPE,
+        return subprocess.Popen(
+            [sys.executable, *program, "-d", self.folder, "--config", "study=mine.yaml", *arguments],
+            stdout=output,
             stderr=subprocess.STDOUT,
             text=True,
             cwd=self.typed_in,
-            env=environment | {"PWD": str(self.typed_in)},
+            env=environment | {"PWD": str(self.typed_in), "PYTHONPATH": str(ROOT)} | variables,
+            start_new_session=True,
         )
 
-    def run(self, study, *arguments):
-        done = self.call(study, *arguments)
+    def call(self, study, *arguments, **options):
+        process = self.start(study, *arguments, **options)
+        return subprocess.CompletedProcess(process.args, stdout=process.communicate()[0], returncode=process.returncode)
+
+    def lgi(self, study, *command):
+        return self.run(study, program=["-m", "lgi", *command])
+
+    def run(self, study, *arguments, **options):
+        done = self.call(study, *arguments, **options)
         assert done.returncode == 0, done.stdout
         return done.stdout
 
@@ -46,4 +74,4 @@ class Workflow:
         return (self.folder / "reports" / "mine" / "index.html").read_text()
 
     def record_times(self):
-        return {path: path.stat().st_mtime_ns for path in (self.folder / "results" / "runs").rglob("*.json")}
+        return {path: path.stat().st_mtime_ns for path in (self.folder / "results" / "runs").rglob("seed*.json")}

@@ -1,0 +1,3 @@
+from lgi.commands.main import main
+
+main()

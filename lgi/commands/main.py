@@ -1,0 +1,94 @@
+"""The command line. Each command imports what it needs when it runs."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from lgi import __version__
+from lgi.commands.run import copy_profile, run
+from lgi.errors import InputError, one_line_errors
+
+_ON_A_STUDY = {
+    "plan": "show the jobs, the download size and the rough compute time of a launch",
+    "status": "show the runs done, failed and left, and the time left",
+    "report": "write the report from the records at hand, without training and without raw data",
+    "rerun": "train one run again",
+    "record": "copy a study's run table and a compact report to the folders named recorded",
+}
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # users' names, in any locale
+    if sys.argv[1:2] == ["run"] and not {"-h", "--help"} & set(sys.argv):
+        run(sys.argv[2:])
+    arguments = _parser().parse_args()
+    with one_line_errors():
+        if arguments.command == "profile":
+            copy_profile(arguments.folder)
+        else:
+            _on_a_study(arguments)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("lgi", description="Latent graph inference on product manifolds.")
+    parser.add_argument("--version", action="version", version=f"lgi {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    launch = commands.add_parser(
+        "run",
+        help="run the workflow in the current folder",
+        description="Other arguments go to Snakemake, as in: lgi run --cores 2 --config study=mine.yaml",
+    )
+    launch.add_argument("--resume", action="store_true", help="carry on after the workflow was killed")
+    for name, purpose in _ON_A_STUDY.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name == "rerun":
+            command.add_argument("run_id", help="as in runs.csv")
+        command.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
+        command.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
+    commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
+    return parser
+
+
+def _on_a_study(arguments: argparse.Namespace) -> None:
+    from lgi.study.config import load_config
+    from lgi.study.plan import load_study
+
+    typed_in = Path.cwd()
+    if not arguments.directory.is_dir():
+        raise InputError(f"{arguments.directory} is not a folder")
+    os.chdir(arguments.directory)
+    config = load_config(_overrides(arguments.config), typed_in)
+    study = load_study(config.study_path)
+    match arguments.command:
+        case "plan":
+            from lgi.commands.plan import show_plan
+
+            show_plan(study, config)
+        case "status":
+            from lgi.commands.status import show_status
+
+            show_status(study, config)
+        case "rerun":
+            from lgi.commands.rerun import rerun
+
+            rerun(study, config, arguments.run_id)
+        case "report":
+            from lgi.commands.report import report_so_far
+
+            report_so_far(study, config)
+        case "record":
+            from lgi.commands.record import record
+
+            record(study)
+
+
+def _overrides(pairs: list[str]) -> dict[str, Any]:
+    """Read as Snakemake reads them."""
+    from snakemake.cli import parse_config
+
+    try:
+        return parse_config(pairs)
+    except ValueError as error:
+        raise InputError(f"--config takes KEY=VALUE pairs: {error}") from None

@@ -1,0 +1,52 @@
+"""`lgi plan`: what a launch would do."""
+
+from collections import Counter
+
+from lgi.commands.wording import duration, size
+from lgi.datasets.catalogue import Dataset, catalogue
+from lgi.datasets.download import find_in_mirror
+from lgi.records import is_recorded
+from lgi.study.config import Config
+from lgi.study.costs import run_seconds, timing_cost
+from lgi.study.jobs import plan_jobs, plan_timings, timing_path
+from lgi.study.needs import unmet_needs
+from lgi.study.plan import Study
+from lgi.worker import missing_seeds
+
+
+def show_plan(study: Study, config: Config) -> None:
+    redo = config.redo == "other-code"
+    jobs: Counter[str] = Counter()
+    runs: Counter[str] = Counter()
+    seconds = dict.fromkeys(study.datasets, 0.0)
+    done = 0
+    for job in plan_jobs(study, only_this_code=redo).values():
+        name, left = job.setup.dataset, len(missing_seeds(job.setup, list(job.seeds), only_this_code=redo))
+        jobs[name] += bool(left)
+        runs[name] += left
+        seconds[name] += left * run_seconds(job.setup, study.datasets[name])
+        done += sum(is_recorded(job.setup.record_path(seed)) for seed in job.seeds)
+    downloads = {dataset.name: dataset for dataset in _downloads(study, config)}
+    print(f"{study.name}: {runs.total():,} runs to train in {jobs.total():,} jobs; {done:,} are on record.")
+    width = max(map(len, ["Dataset", *seconds]))
+    if seconds:
+        print(f"\n{'Dataset':{width}}  {'Jobs':>6}  {'Runs':>7}  {'One CPU core':>14}")
+    for name in seconds:
+        print(f"{name:{width}}  {jobs[name]:6,}  {runs[name]:7,}  {duration(seconds[name]):>14}")
+    print(f"\nTraining: roughly {duration(sum(seconds.values()))} on one CPU core, shared among the cores or nodes.")
+    timings = plan_timings(study, config.device, only_this_code=redo)
+    if untimed := [timing for name, timing in timings.items() if not timing_path(name).exists()]:
+        total = duration(sum(timing_cost(timing).seconds for timing in untimed))
+        print(f"Timings: {len(untimed)} jobs, roughly {total} with the machine to themselves.")
+    known = sum(dataset.download_mb or 0 for dataset in downloads.values())
+    unknown = [name for name, dataset in downloads.items() if dataset.download_mb is None]
+    sizes = [f"roughly {size(known)}"] * bool(known) + [f"{', '.join(unknown)} of unknown size"] * bool(unknown)
+    print(f"Download: {', and '.join(sizes) or 'nothing'}.")
+    for need in unmet_needs(study, config, conda_supplies_programs=False):
+        print(f"Missing: {need.message}")
+
+
+def _downloads(study: Study, config: Config) -> list[Dataset]:
+    wanted = [each for each in study.datasets.values() if each.files and each.raw_path and not each.raw_path.exists()]
+    sources = [catalogue()[dataset.source or dataset.name] for dataset in wanted if not dataset.data_path.exists()]
+    return [each for each in sources if not all(find_in_mirror(each, file, config.mirror) for file in each.files)]

@@ -1,0 +1,42 @@
+"""`lgi rerun`: train one run again."""
+
+import os
+import subprocess
+
+from lgi.commands.run import SNAKEMAKE
+from lgi.errors import InputError, unknown
+from lgi.records import is_recorded, read_record
+from lgi.study.config import Config
+from lgi.study.jobs import plan_jobs
+from lgi.study.plan import Study
+from lgi.worker import train_seeds
+
+
+def rerun(study: Study, config: Config, run_id: str) -> None:
+    """Its record is replaced only once the new one is whole."""
+    jobs = plan_jobs(study, only_this_code=False).values()
+    runs = {job.setup.run_id(seed): (job, seed) for job in jobs for seed in job.seeds}
+    if run_id not in runs:
+        raise unknown("run", run_id, runs) if runs else InputError(f"{study.name} trains nothing")
+    job, seed = runs[run_id]
+    if absent := [str(path) for path in job.inputs if not path.exists()]:
+        settings = [f"study={config.study_path}", *([f"mirror={config.mirror}"] if config.mirror else [])]
+        settings += [f"accept_terms={config.accepted_terms}", f"subgraph_gb={config.subgraph_gb}"]
+        if subprocess.run([*SNAKEMAKE, *absent, "--cores", "1", "--config", *settings]).returncode:
+            raise InputError("its data could not be prepared")
+    path = job.setup.record_path(seed)
+    before = read_record(path).result if is_recorded(path) else None
+    train_seeds(
+        job.setup,
+        [seed],
+        device=config.device,
+        threads=config.threads,
+        jobs_per_gpu=0 if config.device == "cpu" else config.jobs_per_gpu,
+        checkpoint_seconds=config.checkpoint_seconds,
+        only_this_code=True,
+    )
+    if job.receipt.exists():
+        os.utime(job.receipt)  # so that the next launch makes the report again
+    print(
+        f"Test score: {read_record(path).result.test_score}" + (f", and {before.test_score} before" if before else "")
+    )

@@ -1,0 +1,95 @@
+"""`lgi status`: runs done, failed and left."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from lgi.commands.wording import duration
+from lgi.runs import RESULTS
+from lgi.study.config import Config
+from lgi.study.costs import run_seconds
+from lgi.study.jobs import plan_timings, timing_path
+from lgi.study.plan import Study
+from lgi.study.standing import Standing, failure_in, stand_of_runs
+
+_STATES = ("done", "running", "failed", "left")
+_MOST_LISTED = 20
+
+
+def show_status(study: Study, config: Config) -> None:
+    runs = stand_of_runs(study)
+    counts = Counter(run.state for run in runs.values())
+    print(f"{study.name}: {len(runs):,} runs; " + ", ".join(f"{counts[state]:,} {state}" for state in _STATES) + ".")
+    width = max(map(len, ["Dataset", *study.datasets]))
+    by_dataset = Counter((run.setup.dataset, run.state) for run in runs.values())
+    if runs:
+        print(f"\n{'Dataset':{width}}" + "".join(f"{state:>9}" for state in _STATES))
+    for name in dict.fromkeys(name for name, _ in by_dataset):
+        print(f"{name:{width}}" + "".join(f"{by_dataset[name, state]:9,}" for state in _STATES))
+
+    timings = plan_timings(study, config.device, only_this_code=False)
+    untimed = [name for name in timings if not timing_path(name).exists()]
+    if timings:
+        print(f"\nTimings: {len(timings) - len(untimed)} of {len(timings)} done.")
+    _list("Failed", [*_failed_steps(study, untimed), *_failed_jobs(runs.values())])
+    ended = {name: run.record.result for name, run in runs.items() if run.record}
+    diverged = [f"{name}: {result.message}" for name, result in ended.items() if result.status != "ok"]
+    _list("Diverged, and counted as done", diverged)
+    if counts["done"] < len(runs):
+        seconds, running = seconds_left(study, list(runs.values())), counts["running"]
+        basis = "the finished runs" if counts["done"] else "the datasets' sizes"
+        pace = f", or {duration(seconds / running)} with {running} jobs at once as now" * (running > 1)
+        print(f"\nTime left, judged by {basis}: about {duration(seconds)} for one job at a time{pace}.")
+
+
+def seconds_left(study: Study, runs: list[Standing]) -> float:
+    """The cost model, scaled by how it did on the most alike of the finished runs."""
+
+    def kinds(run: Standing) -> list[object]:
+        return [run.setup.key, (run.setup.dataset, bool(run.setup.model.signature)), None]
+
+    def expected(run: Standing) -> float:
+        return run_seconds(run.setup, study.datasets[run.setup.dataset])
+
+    taken: dict[object, float] = defaultdict(float)
+    foreseen: dict[object, float] = defaultdict(float)
+    for run in runs:
+        if run.record and run.record.result.status == "ok":
+            for kind in kinds(run):
+                taken[kind] += run.record.result.seconds
+                foreseen[kind] += expected(run)
+    return sum(
+        expected(run) * next((taken[kind] / foreseen[kind] for kind in kinds(run) if kind in taken), 1)
+        for run in runs
+        if run.state != "done"
+    )
+
+
+def _failed_jobs(runs: Iterable[Standing]) -> Iterator[str]:
+    seeds = defaultdict(list)
+    for run in runs:
+        if run.state == "failed":
+            seeds[run.setup.dataset, run.setup.model.name, run.cause, run.log].append(str(run.seed))
+    for (dataset, model, cause, log), numbers in seeds.items():
+        yield f"{dataset} {model}, seed {', '.join(numbers)}: {cause}" + (f"\n    log: {log}" if log else "")
+
+
+def _failed_steps(study: Study, untimed: list[str]) -> Iterator[str]:
+    """Of the jobs that do not train."""
+    folder = RESULTS / "logs"
+    logs: list[Path] = [*folder.glob("map_graph/*/*.log"), *folder.glob("subgraphs/*/*.log")]
+    logs = [log for log in logs if log.parent.name in study.datasets]
+    logs += [folder / "time" / f"{name}.log" for name in untimed] + sorted((folder / study.name).rglob("*.log"))
+    for name, dataset in study.datasets.items():
+        if not dataset.data_path.exists():
+            logs += [folder / "download" / f"{dataset.source or name}.log"]
+            logs += [folder / "prepare" / name / f"{dataset.identity}.log"]
+    for log in dict.fromkeys(logs):
+        if log.exists() and (cause := failure_in(log)):
+            yield f"{cause}\n    log: {log}"
+
+
+def _list(heading: str, lines: list[str]) -> None:
+    if lines:
+        more = [f"and {len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
+        print("\n  ".join([f"\n{heading}:", *lines[:_MOST_LISTED], *more]))

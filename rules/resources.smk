@@ -1,0 +1,75 @@
+# What each job asks for, and which GPU it gets.
+
+from functools import cache
+
+from lgi.study import costs
+from lgi.study.hardware import Hardware, cluster, workstation
+
+
+@cache
+def hardware():
+    """Not a constant, as Snakemake knows its executor only once the rules are read."""
+    if not workflow.is_main_process:
+        return Hardware(int(os.environ["LGI_GPUS"]), "inherited")
+    return cluster(CONFIG.device) if workflow.non_local_exec else workstation(CONFIG.device, own_torch=not USES_CONDA)
+
+
+def assign_devices(needed):
+    """A cluster hands out its own GPUs. On a workstation, Snakemake counts the slots and each job locks one."""
+    found = hardware()
+    slots = CONFIG.jobs_per_gpu if workflow.local_exec and found.gpus else 0
+    if needed and CONFIG.device == "cuda" and not found.gpus:
+        raise InputError(f"device=cuda was asked for, but {found.reason}; use device=cpu, or see docs/cluster.md")
+    if needed and CONFIG.device == "auto":
+        print(f"device=auto chose {'one GPU per job' if found.gpus else 'the CPU'}: {found.reason}", file=sys.stderr)
+    if slots and "gpu" not in workflow.global_resources:
+        workflow.register_resource("gpu", found.gpus * slots)
+    os.environ.update(
+        LGI_GPUS=str(found.gpus), LGI_JOBS_PER_GPU=str(slots), LGI_DEVICE=CONFIG.device if found.gpus else "cpu"
+    )
+
+
+def one_gpu(wildcards):
+    return min(1, hardware().gpus)
+
+
+def minutes(cost):
+    return lambda wildcards, attempt: cost(wildcards).minutes_to_ask(attempt, CONFIG.job_hours)
+
+
+def megabytes(cost, gpus=lambda wildcards: 0):
+    return lambda wildcards, attempt: cost(wildcards).mb_to_ask(attempt, gpus(wildcards))
+
+
+def preparation_cost(wildcards):
+    return costs.preparation_cost(STUDY.datasets[wildcards.dataset])
+
+
+def sampling_cost(wildcards):
+    cost = preparation_cost(wildcards)
+    return cost._replace(seconds=3 * cost.seconds)
+
+
+def flow_cost(wildcards):
+    return costs.flow_cost(float(wildcards.size))
+
+
+def training_cost(wildcards):
+    return costs.training_cost(job_for(wildcards), STUDY.datasets[wildcards.dataset])
+
+
+def training_group(wildcards):
+    return "short" if training_cost(wildcards).is_short else None
+
+
+def timing_cost(wildcards):
+    return costs.timing_cost(TIMINGS[wildcards.timing])
+
+
+def timing_threads(wildcards):
+    """All of a workstation's, so that no other job runs beside it. A cluster's profile sets its own number."""
+    return workflow.cores if workflow.local_exec else CONFIG.threads
+
+
+def drawing_cost(wildcards):
+    return costs.Cost(60 + len(JOBS) / 10, 1500)

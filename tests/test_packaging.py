@@ -1,0 +1,92 @@
+import ast
+import os
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from workflow import ROOT
+
+from lgi.documents import read_yaml
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = PROJECT["optional-dependencies"]
+PINS = [line.partition("#")[0].strip() for line in (ROOT / "envs/requirements.txt").read_text().splitlines()]
+TINY = "experiments: {main: {datasets: breast-cancer, models: MLP, seeds: 1, epochs: 5}}"
+
+
+def by_name(lines):
+    return {canonicalize_name(each.name): each for each in map(Requirement, filter(None, lines))}
+
+
+def test_the_pins_are_of_what_pyproject_asks_for():
+    asked, pinned = (
+        by_name([*PROJECT["dependencies"], *(line for extra in EXTRAS.values() for line in extra)]),
+        by_name(PINS),
+    )
+    assert asked.keys() == pinned.keys()
+    assert [
+        name for name, pin in pinned.items() if next(iter(pin.specifier)).version not in asked[name].specifier
+    ] == []
+
+
+def test_the_conda_environment_has_the_same_pins():
+    environment = read_yaml(ROOT / "envs/lgi.yaml")
+    needed = by_name([*PROJECT["dependencies"], *EXTRAS["keops"], *EXTRAS["triton"]])
+    of_jobs = {name: pin for name, pin in by_name(PINS).items() if name in needed and not name.startswith("snakemake")}
+    assert by_name(environment["dependencies"][-1]["pip"]) == of_jobs
+    assert {tuple(read_yaml(path)["channels"]) for path in ROOT.glob("envs/*.yaml")} == {("conda-forge",)}
+
+
+def test_every_import_is_a_declared_dependency():
+    modules = set()
+    for path in [*ROOT.glob("lgi/**/*.py"), *ROOT.glob("scripts/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            names = [node.module] if isinstance(node, ast.ImportFrom) else []
+            names += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            modules |= {name.partition(".")[0] for name in names}
+    declared, owners = (
+        by_name([*PROJECT["dependencies"], *EXTRAS["keops"], *EXTRAS["triton"]]),
+        packages_distributions(),
+    )
+    others = modules - sys.stdlib_module_names - {"lgi", "llvmlite", "referencing"}  # of numba, and of jsonschema
+    assert [
+        name for name in others if not declared.keys() & set(map(canonicalize_name, owners.get(name, [name])))
+    ] == []
+
+
+def test_the_layer_works_without_snakemake():
+    program = (
+        "import sys, torch, lgi; lgi.DDGM(3, backend='dense')(torch.rand(9, 3)); sys.exit('snakemake' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.skipif(
+    not os.environ.get("LGI_TEST_INSTALL"), reason="takes minutes and a package index: make test-install"
+)
+def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path):
+    def run(*command, folder=tmp_path):
+        variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "LGI_MIRROR")}
+        done = subprocess.run(
+            command, cwd=folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        assert done.returncode == 0, done.stdout
+        return done.stdout
+
+    run(sys.executable, "-m", "venv", "env")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
+    pip, lgi = (tmp_path / "env/bin" / name for name in ("pip", "lgi"))
+    for number, source in enumerate([next(tmp_path.glob("lgi-*.whl")), f"git+{ROOT.as_uri()}"]):
+        run(pip, "install", "--no-compile", "--constraint", ROOT / "envs/requirements.txt", source)
+        folder = tmp_path / f"my study {number}"
+        folder.mkdir()
+        assert "reports/quickstart/index.html" in run(lgi, "run", "--dry-run", folder=folder)
+        (folder / "mine.yaml").write_text(TINY)
+        run(lgi, "run", "--config", "study=mine.yaml", folder=folder)
+        assert "1 of 1 runs finished" in (folder / "reports/mine/index.html").read_text()
+        run(lgi, "profile", "cluster", folder=folder)
+        run(pip, "uninstall", "--yes", "lgi")
