@@ -15,6 +15,7 @@ from lgi.study.environment import inherited_config, job_environment
 from lgi.study.jobs import layers_path, plan_jobs, plan_subgraphs, plan_timings, timing_path, void_stale_receipts
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
+from lgi.study.slurm_states import recognize_cancelled_jobs
 from lgi.study.standing import JOB_FAILED
 
 # Snakemake has already entered any --directory, so only the shell knows where the command was typed.
@@ -46,6 +47,7 @@ if workflow.output_settings.dryrun:
 
 
 onstart:
+    recognize_cancelled_jobs()
     planned = {(job.rule.name, job.wildcards.get("dataset")) for job in workflow.dag.needrun_jobs()}
     with one_line_errors():
         if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:

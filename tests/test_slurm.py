@@ -51,8 +51,9 @@ def sweep(tmp_path_factory):
     try:
         wait_for(lambda: any(workflow.folder.glob("results/runs/*/GCN*/*/seed0.checkpoint.npz")), process)
         slurm("scancel", next(workflow.folder.glob(".snakemake/slurm_logs/rule_train/**/*.log")).stem)
+        assert process.wait(600) == 0, (profile / "log").read_text()
     finally:
-        assert process.wait(900) == 0, (profile / "log").read_text()
+        process.kill()
     return workflow, accounted(workflow.folder)
 
 

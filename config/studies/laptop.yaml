@@ -2,7 +2,8 @@ title: The paper on a laptop
 description: >-
   What two cores can regenerate of arXiv 2211.16199 in about three hours, with the controls that could refute its method.
 limits:
-  - Runs stop after 200 epochs without a better validation score, and baselines on the three largest graphs after 100.
+  - Runs stop after 200 epochs without a better validation score; tuned baselines, and those of the three largest graphs,
+    after 100. On Texas and Wisconsin, whose few validation nodes would stop them too soon, latent graphs get all 1,000.
   - PubMed, CS and Physics have one single space and one product each, and at most 600, 600 and 400 epochs where the
     paper has 1,500. Their latent-graph models may be short of their best.
   - Only Texas and Wisconsin have all ten signatures. k is the paper's where it names one, and else 5.
@@ -17,15 +18,13 @@ experiments:
     models:
       [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-HH, GCN-dDGM*-SS, GCN-dDGM*-EH, GCN-dDGM*-ES, GCN-dDGM*-HS,
        GCN-dDGM*-EHH, GCN-dDGM*-EHS]
-    <<: &early {patience: 200}
   small heterophilic with the graph:
     datasets: *small
     models: &five [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EH, GCN-dDGM-EHS]
-    <<: *early
   large heterophilic:
     datasets: &wikipedia [squirrel, chameleon]
     models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
-    <<: *early
+    <<: &early {patience: 200}
   large heterophilic with the graph: {datasets: *wikipedia, models: GCN-dDGM-EHS, <<: *early}
   citations: {datasets: [cora, citeseer], models: *five, <<: *early}
   pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EHS], epochs: 600, <<: *early}
@@ -45,20 +44,15 @@ experiments:
     features: [raw, row_sum]
     choose: [dropout, width, features]
     patience: 100
-  heterophilic reference: {datasets: *small, models: GCN-dDGM*-EHS, <<: *early}
-  heterophilic wide: {datasets: *small, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions, <<: *early}
-  heterophilic no loss:
-    datasets: *small
-    models: GCN-dDGM*-EHS
-    graph_loss_weight: 0
-    label: no graph loss
-    <<: *early
+  heterophilic reference: {datasets: *small, models: GCN-dDGM*-EHS}
+  heterophilic wide: {datasets: *small, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions}
+  heterophilic no loss: {datasets: *small, models: GCN-dDGM*-EHS, graph_loss_weight: 0, label: no graph loss}
   homophilic reference: {datasets: cora, models: GCN-dDGM-EHS, <<: *early}
   homophilic wide: {datasets: cora, models: GCN-dDGM-E, dim: 12, label: 12 dimensions, <<: *early}
   homophilic no loss: {datasets: cora, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss, <<: *early}
   fixed graphs: {datasets: *controlled, models: [GCN-random, GCN-kNN, GCN-loops], knn_metric: cosine, <<: *early}
-  by k: {datasets: *small, models: [GCN-dDGM*-E, GCN-dDGM*-EHS], k: [2, 3, 5, 10], <<: *early}
-  modules: {datasets: *small, models: GCN-dDGM*-EHS, modules: [1, 2, 3], <<: *early}
+  by k: {datasets: *small, models: [GCN-dDGM*-E, GCN-dDGM*-EHS], k: [2, 3, 5, 10]}
+  modules: {datasets: *small, models: GCN-dDGM*-EHS, modules: [1, 2, 3]}
   modules on cora: {datasets: cora, models: GCN-dDGM-EHS, modules: [1, 2], <<: *early}
   tadpole:
     datasets: tadpole

@@ -37,10 +37,11 @@ class Evidence:
 
     @classmethod
     def at_hand(cls, study: Study, device: str) -> "Evidence":
-        """From whatever records and timings exist."""
+        """From whatever records and timings exist. Of a timing's tables, the newest for `device` is preferred."""
         tables = []
         for timing in study.timings:
-            found = timing_path("").parent.glob(f"{timing.digest}-{'*' if device == 'auto' else device}*.csv")
+            folder = timing_path("").parent
+            found = [*folder.glob(f"{timing.digest}-{device}*.csv")] or folder.glob(f"{timing.digest}-*.csv")
             tables += [read_csv(path) for path in sorted(found, key=lambda path: path.stat().st_mtime)[-1:]]
         return cls.from_tables(study, collect_runs(study), join_timings(tables))
 

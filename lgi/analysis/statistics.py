@@ -36,18 +36,23 @@ def overlap_of(protocol: str, splits: int) -> float:
     return _TEST_TO_TRAIN[protocol] if splits > 1 else 0
 
 
+def with_enough_pairs(datasets: Iterable[Pairs]) -> list[Pairs]:
+    """Or all, if none has."""
+    given = list(datasets)
+    return [pairs for pairs in given if len(pairs.first) >= FEWEST_PAIRS] or given
+
+
 def estimate(datasets: Iterable[Pairs], comparisons: int = 1) -> Estimate:
     """The mean difference over the datasets, each weighing the same, with a 95 % interval.
 
     Training sets overlap, so a dataset's variance has Nadeau and Bengio's (2003) correction. The variances are joined
     as by Welch and Satterthwaite, and the level is Bonferroni's for the number of comparisons.
     """
-    given = list(datasets)
-    used = [pairs for pairs in given if len(pairs.first) >= FEWEST_PAIRS]
-    first, second = (float(np.mean([pairs[side].mean() for pairs in used or given])) for side in (0, 1))  # type: ignore[union-attr]
-    if not used:
-        return Estimate(first, second, np.nan, np.nan)
+    used = with_enough_pairs(datasets)
+    first, second = np.mean([(pairs.first.mean(), pairs.second.mean()) for pairs in used], axis=0).tolist()
     counts = np.array([len(pairs.first) for pairs in used])
+    if counts.min() < FEWEST_PAIRS:
+        return Estimate(first, second, np.nan, np.nan)
     spreads = np.array([np.var(pairs.first - pairs.second, ddof=1) for pairs in used])
     variances = spreads * (1 / counts + [pairs.overlap for pairs in used]) / len(used) ** 2
     reach = 0.0

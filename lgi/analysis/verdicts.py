@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from lgi.analysis.statistics import Estimate, Pairs, estimate
+from lgi.analysis.statistics import Estimate, Pairs, estimate, with_enough_pairs
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_RUN = "reproduced", "not reproduced", "inconclusive", "not run"
 
@@ -26,6 +26,7 @@ class Finding:
     pooled: Estimate | None = None
     by_dataset: dict[str, Estimate] = field(default_factory=dict)
     on_stand_in: bool = False
+    counts: list[int] = field(default_factory=list)  # of the pairs behind `pooled`, by dataset
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,12 @@ def _find(check: Check, stand_ins: set[str], comparisons: int, cells: int) -> Fi
     if not check.pairs:
         return Finding(check, NOT_RUN)
     real = [pairs for name, pairs in check.pairs.items() if name not in stand_ins]
-    pooled = estimate(real or check.pairs.values(), comparisons)
+    used = with_enough_pairs(real or check.pairs.values())
+    pooled = estimate(used, comparisons)
     exceeds, negligible = pooled.low > 0, pooled.high < check.margin
     if check.denies:
         verdict = REPRODUCED if negligible else NOT_REPRODUCED if exceeds else INCONCLUSIVE
     else:
         verdict = REPRODUCED if exceeds else NOT_REPRODUCED if negligible else INCONCLUSIVE
     by_dataset = {name: estimate([pairs], cells) for name, pairs in check.pairs.items()}
-    return Finding(check, verdict, pooled, by_dataset, on_stand_in=not real)
+    return Finding(check, verdict, pooled, by_dataset, not real, [len(pairs.first) for pairs in used])

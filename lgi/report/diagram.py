@@ -38,6 +38,7 @@ def method_diagram() -> Iterator[Drawn]:
         *np.zeros_like(tangents).T, *tangents.T, color="0.75", angles="xy", scale_units="xy", scale=1, width=0.005
     )
     plane.scatter(*tangents.T, c=node_colors)
+    plane.set(xlim=(-2.8, 2.8), ylim=(-2.8, 2.8))
     graph.add_collection(
         LineCollection(list(points[edges_of(np.argsort(-scores)[:, :_K]).T]), colors="0.3", linewidths=0.9)
     )

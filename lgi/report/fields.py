@@ -20,8 +20,8 @@ def field_figure(dataset: Dataset) -> Iterator[Drawn]:
     x, y, pressure = data.positions[:, 0], data.positions[:, 1], np.asarray(data.x)[:, 0]
     palette = np.array(colors(len(data.class_names)))
     size = float(np.clip(20_000 / len(x), 0.5, 20))
-    by_class.scatter(x, y, c=palette[data.y], s=size, linewidths=0)
-    figure.colorbar(by_pressure.scatter(x, y, c=pressure, s=size, linewidths=0, cmap="viridis"))
+    by_class.scatter(x, y, c=palette[data.y], s=size, linewidths=0, rasterized=True)
+    figure.colorbar(by_pressure.scatter(x, y, c=pressure, s=size, linewidths=0, cmap="viridis", rasterized=True))
     for axis, name in ((by_class, "Speed class"), (by_pressure, "Pressure")):
         axis.set(title=name, xlabel="x", ylabel="y", aspect="equal")
     classes = [pressure[data.y == label] for label in range(len(palette))]

@@ -74,7 +74,7 @@ def _fulfil(folder: Path, order: _Order, stem: str) -> list[Picture]:
         file, exports = stem + f"+{number}" * (number > 1), []
         drawn.figure.savefig(folder / f"{file}.png")
         drawn.figure.set_layout_engine("none")  # it is laid out now
-        drawn.figure.savefig(folder / f"{file}.pdf", dpi=200)
+        drawn.figure.savefig(folder / f"{file}.pdf", dpi=150)
         if drawn.frames:
             write_text(folder / f"{file}.json", json.dumps(drawn.frames, separators=(",", ":")))
         for ending, graph in drawn.graphs.items():

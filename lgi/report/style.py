@@ -45,7 +45,8 @@ def add_class_legend(figure: Figure, names: np.ndarray) -> None:
         marks = [Line2D([], [], marker="o", linestyle="", color=color) for color in colors(len(names))]
         # A legend leaves out a label that starts with an underscore.
         labels = [f"\u200b{name}" for name in names]
-        figure.legend(marks, labels, loc="outside lower center", ncols=7, frameon=False, title="Class")
+        columns = max(1, int(figure.get_figwidth() / (0.8 + 0.09 * max(map(len, labels)))))
+        figure.legend(marks, labels, loc="outside lower center", ncols=columns, frameon=False, title="Class")
 
 
 def line_style(index: int) -> dict[str, Any]:

@@ -34,11 +34,10 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
         f"Test {' or '.join(dict.fromkeys(metrics.values()))}, mean ± standard deviation, at the epoch chosen on "
         "validation. The three highest means of each column are marked; a mark is not a test of significance."
     )
-    if choices := _choices(runs):
-        caption += f" Chosen within each fold, on its validation score: {choices}."
+    caption += _choices(runs)
     if best:
         rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, evidence.code, _score)))
-        caption += " So is the best space." if choices else " The best space is chosen within each fold, on validation."
+        caption += " The best space is chosen within each fold, on validation."
     quoted, footnotes = _published_rows(list(published), datasets, "accuracy")
     rows += set_apart(_reference_rows(evidence, metrics)) + set_apart(quoted)
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
@@ -54,8 +53,12 @@ def _k_note(runs: pd.DataFrame) -> str:
 
 
 def _choices(runs: pd.DataFrame) -> str:
-    pairs = [pair for choice in runs["choice"].unique() for pair in choice.split(", ") if pair]
-    return ", ".join(dict.fromkeys(pair.partition("=")[0] for pair in pairs))
+    """A sentence on the settings that are chosen, if any are."""
+    phrases = []
+    for variant, choice in runs.loc[runs["choice"] != "", ["variant", "choice"]].drop_duplicates().to_numpy():
+        names = ", ".join(pair.partition("=")[0] for pair in choice.split(", "))
+        phrases.append(f"{names} in the rows marked “{variant}”" if variant else names)
+    return f" Chosen within each fold, on its validation score: {'; '.join(dict.fromkeys(phrases))}." * bool(phrases)
 
 
 def _best_of_each_kind(runs: pd.DataFrame) -> pd.DataFrame:
@@ -163,6 +166,5 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
         f"Test scores, over each one's difference from {first} on the same folds. The 95 % intervals are corrected "
         f"for overlapping folds and for this table's {comparisons} comparisons."
     )
-    if choices := _choices(runs):
-        caption += f" Chosen within each fold, on its validation score: {choices}."
+    caption += _choices(runs)
     return Table(caption, [evidence.titles[name] for name in datasets], pivot(runs, datasets, entry))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
 
 from lgi.benchmark.cases import METHODS
 from lgi.report.drawn import Drawn
@@ -56,6 +57,8 @@ def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, hue: str, column: str, fa
         side.set_minor_formatter("")
     if sweep != "nodes":
         axis.set_xticks(panel[sweep].unique())
+    else:
+        axis.xaxis.set_major_formatter(EngFormatter(sep=""))
     low, high = axis.get_ylim()
     if high < 20 * low:  # too few powers of ten to read the axis by
         axis.yaxis.set_minor_formatter("{x:,.10g}")

@@ -56,7 +56,7 @@ def _figures(finding: Finding) -> list[Entry]:
         "plain": f"{found.first:.2f} against {found.second:.2f}",
         "times": f"{math.exp(found.difference):.2f} times",
     }[unit]
-    pairs = [len(pairs.first) for pairs in finding.check.pairs.values()]
+    pairs = finding.counts
     basis = (
         f"{sum(pairs)} cases"
         if unit == "times"

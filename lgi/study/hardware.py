@@ -1,5 +1,6 @@
 """Whether a workflow's jobs get a GPU, decided without importing torch."""
 
+import re
 import runpy
 import subprocess
 from importlib.util import find_spec
@@ -31,7 +32,12 @@ def cluster(device: str) -> Hardware:
         offered = subprocess.run(["sinfo", "--noheader", "--format=%G"], capture_output=True, text=True).stdout
     except FileNotFoundError:
         return Hardware(0, "the scheduler is not Slurm")
-    return Hardware(1, "Slurm lists GPUs") if "gpu" in offered else Hardware(0, "Slurm lists no GPU")
+    kinds = re.findall(r"\bgpu[^,(\s]*", offered)  # as in gpu:a100:4(S:0-1)
+    return (
+        Hardware(1, "Slurm lists GPUs")
+        if any(not kind.endswith(":0") for kind in kinds)
+        else Hardware(0, "Slurm lists no GPU")
+    )
 
 
 def _torch_is_built_for_gpus() -> bool:
