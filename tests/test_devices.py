@@ -73,13 +73,14 @@ def test_a_timing_gets_a_gpu_that_no_job_is_on(hold):
     assert [gpu_of(hold("2")), gpu_of(hold("2", "alone")), gpu_of(hold("2"))] == ["3", "5", "3"]
 
 
-def test_the_workflow_gives_each_job_one_of_the_users_gpus(tmp_path):
+@pytest.mark.parametrize(("visible", "taken", "at_once"), [("33,35", ["33", "35"], True), ("33", ["33", "33"], False)])
+def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_once, tmp_path):
     pretend = "import lgi.study.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
-    options = {"program": ["-c", pretend, *SNAKEMAKE[2:]], "CUDA_VISIBLE_DEVICES": "33,35", "TMPDIR": str(tmp_path)}
+    options = {"program": ["-c", pretend, *SNAKEMAKE[2:]], "CUDA_VISIBLE_DEVICES": visible, "TMPDIR": str(tmp_path)}
     shown = Workflow(tmp_path).run(STUDY, "--until", "train", **options)
-    assert "device=auto chose one GPU per job: visible GPUs: 33, 35" in shown
-    assert "Provided resources: gpu=2" in shown
-    assert sorted(re.findall(r"CUDA_VISIBLE_DEVICES is (.*)", shown)) == ["33", "35"]
+    assert "device=auto chose one GPU per job: visible GPUs: 33" in shown
+    assert sorted(re.findall(r"CUDA_VISIBLE_DEVICES is (.*)", shown)) == taken
+    assert ("Execute 2 jobs" in shown) == at_once
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA device")

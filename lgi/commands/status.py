@@ -38,7 +38,7 @@ def show_status(study: Study, config: Config) -> None:
     if counts["done"] < len(runs):
         seconds, running = seconds_left(study, list(runs.values())), counts["running"]
         basis = "the finished runs" if counts["done"] else "the datasets' sizes"
-        pace = f", or {duration(seconds / running)} with {running} jobs at once as now" * (running > 1)
+        pace = f", or {duration(seconds / running)} with {running} jobs at once as now" if running > 1 else ""
         print(f"\nTime left, judged by {basis}: about {duration(seconds)} for one job at a time{pace}.")
 
 
