@@ -18,7 +18,7 @@ rule prepare:
     log:
         "results/logs/prepare/{dataset}/{identity}.log",
     group:
-        "data"
+        on_cluster("data")
     conda:
         "../envs/lgi.yaml"
     resources:
@@ -36,7 +36,7 @@ rule describe:
     log:
         "results/logs/describe/{dataset}/{identity}.log",
     group:
-        "data"
+        on_cluster("data")
     conda:
         "../envs/lgi.yaml"
     resources:

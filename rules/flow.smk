@@ -6,7 +6,7 @@ rule mesh:
     log:
         "results/logs/mesh/{dataset}/{size}.log",
     group:
-        "flow"
+        on_cluster("flow")
     conda:
         "../envs/cfd.yaml"
     resources:
@@ -26,7 +26,7 @@ rule solve:
     log:
         "results/logs/solve/{dataset}/{size}.log",
     group:
-        "flow"
+        on_cluster("flow")
     conda:
         "../envs/cfd.yaml"
     resources:

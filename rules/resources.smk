@@ -58,8 +58,13 @@ def training_cost(wildcards):
     return costs.training_cost(job_for(wildcards), STUDY.datasets[wildcards.dataset])
 
 
-def training_group(wildcards):
-    return "short" if training_cost(wildcards).is_short else None
+def on_cluster(group, applies=lambda wildcards: True):
+    """Only there do jobs gain by sharing a submission, and a dry run would show the groups anywhere."""
+    return lambda wildcards: group if workflow.non_local_exec and applies(wildcards) else None
+
+
+def is_short(wildcards):
+    return training_cost(wildcards).is_short
 
 
 def timing_cost(wildcards):

@@ -7,7 +7,7 @@ rule train:
     log:
         "results/logs/train/{dataset}/{model}/{digest}/{block}.log",
     group:
-        training_group
+        on_cluster("short", is_short)
     conda:
         "../envs/lgi.yaml"
     threads: CONFIG.threads

@@ -17,7 +17,8 @@ from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
 from lgi.datasets.catalogue import catalogue
 from lgi.report.blocks import Heading, Picture, Table
 from lgi.report.contents import compose
-from lgi.report.figures import draw_figures, read_pictures
+from lgi.report.figures import draw_figures
+from lgi.report.pictures import read_pictures
 from lgi.study import plan
 from lgi.study.jobs import plan_jobs
 from lgi.study.own_data import define_dataset

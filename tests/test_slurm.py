@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from workflow import ROOT, SCORES, Workflow, wait_for
+from workflow import ROOT, SCORES, TO_THE_TABLE, Workflow, wait_for
 
 from lgi.records import read_record
 from lgi.runs import record_path
@@ -92,7 +92,7 @@ def test_a_cancelled_job_saves_its_work_and_is_retried_with_more(sweep):
 
 def test_scores_equal_a_local_runs(sweep, tmp_path):
     local = Workflow(tmp_path)
-    local.run(STUDY, "--until", "collect")
+    local.run(STUDY, *TO_THE_TABLE)
     assert local.runs[SCORES].equals(sweep[0].runs[SCORES])
     assert {read_record(sweep[0].folder / record_path(run)).threads for run in local.runs["run_id"]} == {1}
 

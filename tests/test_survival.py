@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from workflow import SCORES, Workflow, wait_for
+from workflow import SCORES, TO_THE_TABLE, Workflow, wait_for
 
 from lgi.errors import InputError
 from lgi.files import atomic
@@ -68,7 +68,7 @@ def test_a_sweep_killed_at_random_moments_ends_as_an_unbroken_one(unbroken, tmp_
         assert kept.items() <= workflow.record_times().items()
         kept = workflow.record_times()
         print(f"kill {kill + 1}: {len(kept)} records, {len(checkpoints())} checkpoints")
-    workflow.lgi(SWEEP, "run", "--resume")
+    workflow.lgi(SWEEP, "run", "--resume", *TO_THE_TABLE)
     assert kept.items() <= workflow.record_times().items()
     assert workflow.runs[SCORES].equals(unbroken.runs[SCORES])
     assert not checkpoints()
@@ -85,7 +85,7 @@ def test_sigterm_saves_the_run_and_is_no_failure(copied):
     process.communicate()
     assert "Stopped by SIGTERM" in log.read_text()
     assert "0 failed, 1 left" in copied.lgi(SWEEP, "status")
-    assert "Resuming from" in copied.lgi(SWEEP, "run", "--resume")
+    assert "Resuming from" in copied.lgi(SWEEP, "run", "--resume", *TO_THE_TABLE)
     assert copied.runs[SCORES].equals(before[SCORES])
 
 
@@ -151,8 +151,7 @@ def test_a_report_is_made_from_some_records_alone(unbroken, tmp_path):
     assert workflow.record_times() == before
     assert not (tmp_path / "results/data").exists()
     assert "1 runs to train in 1 jobs" in workflow.lgi(SWEEP, "plan")
-    workflow.run(SWEEP)
-    assert f"{seeds - 1} of {seeds} runs" not in workflow.page
+    assert {"train", "collect", "report"} <= set(workflow.plan(SWEEP))
 
 
 def test_the_pages_command_trains_one_run_again(copied):

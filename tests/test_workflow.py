@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from workflow import Workflow
+from workflow import TO_THE_TABLE, Workflow
 
 STUDY = """
 title: <script>alert(1)</script> $(touch pwned)
@@ -71,7 +71,7 @@ def test_a_rerun_does_nothing(finished):
 )
 def test_an_edit_trains_only_what_it_adds(copied, edit, new):
     before = copied.record_times()
-    copied.run(STUDY.replace(*edit))
+    copied.run(STUDY.replace(*edit), *TO_THE_TABLE)
     after = copied.record_times()
     assert before.items() <= after.items()
     assert [path.parts[-3] for path in after.keys() - before.keys()] == new
@@ -81,7 +81,7 @@ def test_an_edit_trains_only_what_it_adds(copied, edit, new):
 def test_a_deleted_record_is_made_again_with_the_same_scores(copied):
     before = copied.runs
     (copied.folder / "results" / "runs" / f"{before['run_id'][3]}.json").unlink()
-    assert "1 of 2 seeds to train" in copied.run(STUDY)
+    assert "1 of 2 seeds to train" in copied.run(STUDY, *TO_THE_TABLE)
     assert copied.runs.drop(columns="seconds").equals(before.drop(columns="seconds"))
 
 
@@ -114,5 +114,5 @@ def test_paths_start_where_the_command_was_typed(tmp_path):
 
 
 def test_planning_and_reporting_do_not_import_torch():
-    program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.outputs; sys.exit('torch' in sys.modules)"
+    program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.outputs, lgi.report.figures; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)

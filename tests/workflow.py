@@ -11,6 +11,7 @@ from lgi.analysis.spreadsheet import read_csv
 
 ROOT = Path(__file__).parent.parent
 SNAKEMAKE = ["-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2"]
+TO_THE_TABLE = ["--until", "collect"]
 SCORES = [
     "run_id",
     "status",

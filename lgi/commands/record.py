@@ -15,8 +15,8 @@ from lgi.errors import InputError
 from lgi.files import atomic, write_json, write_text
 from lgi.report.blocks import Picture
 from lgi.report.contents import compose
-from lgi.report.figures import INDEX, read_pictures
 from lgi.report.outputs import render_markdown
+from lgi.report.pictures import INDEX, read_pictures, write_index
 from lgi.runs import RESULTS
 from lgi.study.plan import Study
 
@@ -38,7 +38,7 @@ def record(study: Study) -> None:
     write_csv(evidence.timings, timings)
     with atomic(folder) as draft:
         write_json(draft / _CONTEXT, {"facts": evidence.facts, "layers": evidence.layers, "code": evidence.code})
-        write_json(draft / "figures" / INDEX, {owner: list(map(vars, own)) for owner, own in pictures.items()})
+        write_index(draft / "figures", pictures)
         for name in (f"{each.file}.png" for own in pictures.values() for each in own if not each.restricted):
             Image.open(figures / name).convert("RGB").quantize(_COLORS).save(draft / "figures" / name, optimize=True)
         write_text(draft / "README.md", _markdown(evidence, draft))

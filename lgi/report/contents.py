@@ -8,16 +8,15 @@ from lgi import __version__
 from lgi.analysis.claims import judge_claims
 from lgi.analysis.evidence import Evidence
 from lgi.records import MOST_DRAWN_NODES
-from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Picture, Section, Table
+from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
+from lgi.report.pictures import Pictures
 from lgi.report.tables import difference_table, homophily_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
 from lgi.report.verdicts import verdict_blocks
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
-
-Pictures = dict[str, list[Picture]]  # by their owner's key
 
 _MOST_FAILURES_LISTED = 200
 _METHOD = [

@@ -5,7 +5,6 @@ import multiprocessing
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ import pandas as pd
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
 from lgi.datasets.catalogue import Dataset
-from lgi.files import atomic, write_json, write_text
+from lgi.files import atomic, write_text
 from lgi.records import MOST_DRAWN_NODES, is_recorded
 from lgi.report.blocks import Picture
 from lgi.report.cells import labelled
@@ -25,6 +24,7 @@ from lgi.report.diagram import method_diagram
 from lgi.report.drawings import evolution, final_graphs
 from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
+from lgi.report.pictures import write_index
 from lgi.report.style import use_style
 from lgi.report.surfaces import embeddings
 from lgi.report.timing_plots import timing_figures
@@ -33,12 +33,11 @@ from lgi.runs import record_path
 from lgi.settings import NODES
 from lgi.study.exhibits import Exhibit
 
-INDEX = "index.json"
 _WARNING = " Each point is a patient: do not publish this figure or its graph."
 
 
 class _Order(NamedTuple):
-    owner: str  # an exhibit's name, or "experiment", "dataset" or "timing" and a name
+    owner: str
     draw: Callable[[], Iterable[Drawn]]
     restricted: bool = False
 
@@ -46,17 +45,12 @@ class _Order(NamedTuple):
 def draw_figures(evidence: Evidence, folder: Path, workers: int) -> None:
     orders = list(_orders(evidence))
     stems = _stems([order.owner for order in orders])
-    index: dict[str, list[dict[str, object]]] = {}
+    index: dict[str, list[Picture]] = {}
     with atomic(folder) as draft, ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), use_style) as pool:
         draft.mkdir()
         for order, pictures in zip(orders, pool.map(partial(_fulfil, draft), orders, stems), strict=True):
-            index.setdefault(order.owner, []).extend(map(asdict, pictures))
-        write_json(draft / INDEX, index)
-
-
-def read_pictures(folder: Path) -> dict[str, list[Picture]]:
-    index = json.loads((folder / INDEX).read_bytes())
-    return {owner: [Picture(**each) for each in own] for owner, own in index.items()}
+            index.setdefault(order.owner, []).extend(pictures)
+        write_index(draft, index)
 
 
 def _stems(owners: list[str]) -> list[str]:

@@ -14,14 +14,16 @@ from lgi.analysis.summary import summarize
 from lgi.files import atomic, write_text
 from lgi.report.blocks import Document, Table
 from lgi.report.contents import compose
-from lgi.report.figures import draw_figures, read_pictures
 from lgi.report.markup import templates
 from lgi.report.page import render_page
+from lgi.report.pictures import read_pictures
 
 _LATEX_SECONDS = 300
 
 
 def write_everything(evidence: Evidence, folder: Path, workers: int) -> None:
+    from lgi.report.figures import draw_figures  # the plotting libraries take seconds to import
+
     write_tables(evidence, folder / "tables")
     draw_figures(evidence, folder / "figures", workers)
     write_report(evidence, folder)
