@@ -70,7 +70,8 @@ def test_the_layer_works_without_snakemake():
 )
 def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path):
     def run(*command, folder=tmp_path):
-        variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "LGI_MIRROR")}
+        dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "LGI_MIRROR")
+        variables = {name: value for name, value in os.environ.items() if name not in dropped}
         done = subprocess.run(
             command, cwd=folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )

@@ -114,5 +114,6 @@ def test_paths_start_where_the_command_was_typed(tmp_path):
 
 
 def test_planning_and_reporting_do_not_import_torch():
-    program = "import sys, lgi.study.jobs, lgi.study.config, lgi.report.outputs, lgi.report.figures; sys.exit('torch' in sys.modules)"
+    modules = "lgi.study.jobs, lgi.study.config, lgi.report.outputs, lgi.report.figures"
+    program = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
