@@ -3,6 +3,7 @@
 from functools import cache
 
 from lgi.study import costs
+from lgi.study.environment import inherited_gpus
 from lgi.study.hardware import Hardware, cluster, workstation
 
 
@@ -10,7 +11,7 @@ from lgi.study.hardware import Hardware, cluster, workstation
 def hardware():
     """Not a constant, as Snakemake knows its executor only once the rules are read."""
     if not workflow.is_main_process:
-        return Hardware(int(os.environ["LGI_GPUS"]), "inherited")
+        return Hardware(inherited_gpus(), "inherited")
     return cluster(CONFIG.device) if workflow.non_local_exec else workstation(CONFIG.device, own_torch=not USES_CONDA)
 
 

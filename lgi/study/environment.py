@@ -31,6 +31,10 @@ def inherited_config() -> dict[str, str | None]:
     return {"study": os.environ["LGI_STUDY"], "mirror": os.environ["LGI_MIRROR"] or None}
 
 
+def inherited_gpus() -> int:
+    return int(os.environ["LGI_GPUS"])
+
+
 def _import_folder(uses_conda: bool) -> Path:
     """Where jobs find this package. A conda environment must not be shown the packages installed beside it."""
     package = Path(lgi.__file__).resolve().parent
