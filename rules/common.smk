@@ -68,7 +68,8 @@ wildcard_constraints:
 
 def command(script, arguments):
     """The shell line that runs scripts/<script>.py, with its output on the screen and in the log."""
-    return f'"$LGI_PYTHON" -u "$LGI_ROOT/scripts/{script}.py" {arguments} 2>&1 | tee {{log:q}}'
+    imports = 'PYTHONPATH="$LGI_IMPORTS" ' * USES_CONDA  # Snakemake drops it from a conda job's environment
+    return f'{imports}"$LGI_PYTHON" -u "$LGI_ROOT/scripts/{script}.py" {arguments} 2>&1 | tee {{log:q}}'
 
 
 def guarded_command(script, arguments):

@@ -13,7 +13,9 @@ from lgi.study.config import Config
 
 
 def job_environment(config: Config, subgraph_sets: int, *, uses_conda: bool) -> dict[str, str]:
+    imports = str(_import_folder(uses_conda))
     return {
+        "LGI_IMPORTS": imports,
         "LGI_PYTHON": "python" if uses_conda else sys.executable,
         "LGI_STUDY": str(config.study_path),
         "LGI_MIRROR": str(config.mirror or ""),
@@ -22,7 +24,7 @@ def job_environment(config: Config, subgraph_sets: int, *, uses_conda: bool) -> 
         "LGI_SUBGRAPH_BYTES": str(config.subgraph_gb * 1e9 / max(1, subgraph_sets)),
         "LGI_ROOT": str(WORKFLOW_ROOT),
         "PATH": os.pathsep.join([os.environ.get("PATH", ""), str(WORKFLOW_ROOT / ".cfd" / "bin")]),
-        "PYTHONPATH": os.pathsep.join(filter(None, [str(_import_folder(uses_conda)), os.environ.get("PYTHONPATH")])),
+        "PYTHONPATH": os.pathsep.join(filter(None, [imports, os.environ.get("PYTHONPATH")])),
     }
 
 
