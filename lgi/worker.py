@@ -1,5 +1,6 @@
 """What a training process does around its runs: skip those done, take a GPU, and heed SIGTERM."""
 
+import gc
 import os
 import signal
 from threading import Event
@@ -31,11 +32,14 @@ def train_seeds(
     stop = Event()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the rule's shell ignores it, and as yet there is nothing to save
     with own_gpu(jobs_per_gpu):
+        gc.disable()  # a quarter of the time of these imports would go into searching them for garbage
         import torch
 
         from lgi.training.checkpoints import StoppedError
         from lgi.training.job import choose_device, run_seeds
 
+        gc.freeze()
+        gc.enable()
         torch.set_num_threads(threads)
         chosen = choose_device(device)
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", "not set")

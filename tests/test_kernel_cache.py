@@ -2,26 +2,39 @@ import os
 import subprocess
 import sys
 
-PROGRAM = """
 import torch
+
+from lgi import DDGM
+
+PROGRAM = """
+import sys, torch
 from numba.core import event
 from lgi import DDGM
 
 torch.manual_seed(0)
 with event.install_recorder("numba:compile") as compilations:
-    graph = DDGM(4)(torch.randn(300, 4))
+    graph = DDGM(4, backend=sys.argv[1])(torch.randn(300, 4))
     graph.log_prob.sum().backward()
-print(bool(compilations.buffer), graph.neighbors.sum().item())
+print(bool(compilations.buffer), graph.log_prob.sum().item())
 """
 
 
-def test_two_jobs_on_an_empty_cache_leave_one_that_spares_the_next_any_compilation(tmp_path):
-    def start():
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "OMP_NUM_THREADS": "1"}
-        return subprocess.Popen([sys.executable, "-c", PROGRAM], env=environment, stdout=subprocess.PIPE, text=True)
+def start(backend, **variables):
+    environment = os.environ | {"OMP_NUM_THREADS": "1"} | variables
+    command = [sys.executable, "-c", PROGRAM, backend]
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
 
-    first, second = (job.communicate()[0].split() for job in [start(), start()])
-    third = start().communicate()[0].split()
+
+def test_two_jobs_on_an_empty_cache_leave_one_that_spares_the_next_any_compilation(tmp_path):
+    """On the kernels of edge lengths, which are cached as the tree's are and compile much sooner."""
+    together = [start("dense", NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)]
+    first, second = (job.communicate()[0].split() for job in together)
+    third = start("dense", NUMBA_CACHE_DIR=str(tmp_path)).communicate()[0].split()
     assert "True" in (first[0], second[0])
     assert third[0] == "False"
     assert first[1] == second[1] == third[1]
+
+
+def test_the_trees_kernels_are_cached_too():
+    DDGM(4)(torch.randn(300, 4)).log_prob.sum().backward()
+    assert start("tree").communicate()[0].split()[0] == "False"

@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import distribution, packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
@@ -15,6 +15,8 @@ from lgi.documents import read_yaml
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 PINS = [line.partition("#")[0].strip() for line in (ROOT / "envs/requirements.txt").read_text().splitlines()]
+# Unpacking these again would take minutes and test nothing of ours. pip installs all the others.
+LARGE = ["torch", "sympy", "llvmlite", "numba", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "networkx"]
 TINY = "experiments: {main: {datasets: breast-cancer, models: MLP, seeds: 1, epochs: 5}}"
 
 
@@ -79,6 +81,10 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path)
         return done.stdout
 
     run(sys.executable, "-m", "venv", "env")
+    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    for installed in map(distribution, LARGE):
+        for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
+            (packages / name).symlink_to(installed.locate_file(name))
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
     pip, lgi = (tmp_path / "env/bin" / name for name in ("pip", "lgi"))
     for number, source in enumerate([next(tmp_path.glob("lgi-*.whl")), f"git+{ROOT.as_uri()}"]):

@@ -9,6 +9,7 @@ from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import make_split
 from lgi.models import parse_model
 from lgi.settings import Settings
+from lgi.training.optimizer import Adam
 from lgi.training.scores import roc_auc
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
@@ -155,3 +156,16 @@ def test_standardising_learns_from_the_training_part_only():
     x[:100, 3] = 0.1
     expected = StandardScaler().fit(x[train_nodes]).transform(x)
     np.testing.assert_allclose(scale_features(x, "standardize", train_nodes), expected, atol=1e-5)
+
+
+@devices
+def test_adam_takes_torchs_steps(device):
+    torch.manual_seed(0)
+    ours = torch.randn(50, device=device)
+    theirs = ours.clone()
+    adam, reference = Adam(ours, 0.01, 0.1), torch.optim.Adam([theirs], 0.01, weight_decay=0.1)
+    for gradient in torch.randn(20, 50, device=device):
+        adam.step(gradient)
+        theirs.grad = gradient
+        reference.step()
+    torch.testing.assert_close(ours, theirs)

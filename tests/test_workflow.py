@@ -7,6 +7,8 @@ import sys
 import pytest
 from workflow import TO_THE_TABLE, Workflow
 
+from lgi.records import source_fingerprint
+
 STUDY = """
 title: <script>alert(1)</script> $(touch pwned)
 experiments:
@@ -50,6 +52,7 @@ def test_the_report_shows_the_runs_and_holds_its_figures(finished):
     for _, runs in finished.runs[:4].groupby("model"):
         assert f"{100 * runs['test_score'].mean():.2f} ± {100 * runs['test_score'].std(ddof=0):.2f}" in page
     assert all(text in page for text in ("2 of 2 runs", "0 of 1 runs", "diverged"))
+    assert "made by other code" not in page
     assert page.count("data:image/png") == 2
     assert not re.search(r'src="(?!data:)', page)
 
@@ -90,8 +93,8 @@ def test_runs_by_other_code_are_flagged_and_redone_on_request(copied):
     record.write_text(json.dumps(json.loads(record.read_text()) | {"source": "other"}))
     copied.run(STUDY, "--forcerun", "collect")
     assert "made by other code" in copied.page
-    assert copied.run(STUDY, "redo=other-code").count(" on cpu: ") == 1
-    assert "made by other code" not in copied.page
+    assert copied.run(STUDY, "redo=other-code", *TO_THE_TABLE).count(" on cpu: ") == 1
+    assert set(copied.runs["source"]) == {source_fingerprint()}
 
 
 def test_a_mistake_is_one_line_and_no_job(tmp_path):

@@ -13,6 +13,7 @@ from lgi.nn.graph_loss import RunningReward, graph_loss
 from lgi.nn.latent_graph import LatentGraph
 from lgi.nn.network import Network
 from lgi.settings import Settings
+from lgi.training.optimizer import Adam
 
 SECONDS_BETWEEN_REPORTS = 30
 
@@ -43,8 +44,7 @@ class Learner(ABC):
         self._parameters = list(self.network.parameters())
         self.weights = parameters_to_vector(self._parameters).detach()
         vector_to_parameters(self.weights, self._parameters)
-        options = {"fused": True, "capturable": self.weights.is_cuda}
-        self.optimizer = torch.optim.Adam([self.weights], settings.lr, weight_decay=settings.weight_decay, **options)  # type: ignore[arg-type]
+        self.optimizer = Adam(self.weights, settings.lr, settings.weight_decay)
 
     @abstractmethod
     def assess(self, samples: int) -> Assessment:
@@ -57,8 +57,7 @@ class Learner(ABC):
     def update(self, losses: Losses) -> None:
         loss = torch.add(losses.task, losses.graph, alpha=self.settings.graph_loss_weight)
         gradients = torch.autograd.grad(loss, self._parameters, materialize_grads=True)
-        self.weights.grad = torch.cat([gradient.flatten() for gradient in gradients])
-        self.optimizer.step()
+        self.optimizer.step(torch.cat([gradient.flatten() for gradient in gradients]))
 
     def draws(self, samples: int) -> range:
         """One pass for each of `samples` graphs, or a single one if all would be alike."""

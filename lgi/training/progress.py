@@ -28,7 +28,7 @@ class Progress:
             generators["cuda"] = torch.cuda.get_rng_state(learner.weights.device)
         parts = {
             "model": {"weights": learner.weights, "reward": learner.reward.average},
-            "optimizer": learner.optimizer.state[learner.weights],
+            "optimizer": learner.optimizer.state,
             "monitor": self.monitor.state(),
             "generator": generators,
         }
@@ -44,7 +44,8 @@ class Progress:
         learner, model, generators = self.learner, part("model"), part("generator")
         learner.weights.copy_(model["weights"])
         learner.reward.average.copy_(model["reward"])
-        learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": {0: part("optimizer")}})
+        for name, saved in part("optimizer").items():
+            learner.optimizer.state[name].copy_(saved)
         self.monitor.restore(part("monitor"))
         self.graphs = {int(epoch): neighbors.numpy() for epoch, neighbors in part("graph").items()}
         torch.set_rng_state(generators["cpu"])

@@ -1,0 +1,36 @@
+"""Adam on one vector. `torch.optim.Adam` does the same, but imports the compiler, which costs each job seconds."""
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+
+class Adam:
+    def __init__(self, weights: Tensor, lr: float, weight_decay: float) -> None:
+        self._weights = weights
+        self._lr = lr
+        self._weight_decay = weight_decay
+        self.state = {
+            "step": weights.new_zeros(()),
+            "exp_avg": torch.zeros_like(weights),
+            "exp_avg_sq": torch.zeros_like(weights),
+        }
+
+    def step(self, gradient: Tensor) -> None:
+        adam(
+            params=[self._weights],
+            grads=[gradient],
+            exp_avgs=[self.state["exp_avg"]],
+            exp_avg_sqs=[self.state["exp_avg_sq"]],
+            max_exp_avg_sqs=[],
+            state_steps=[self.state["step"]],
+            fused=True,
+            capturable=self._weights.is_cuda,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.999,
+            lr=self._lr,
+            weight_decay=self._weight_decay,
+            eps=1e-8,
+            maximize=False,
+        )
