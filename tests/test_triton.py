@@ -7,22 +7,23 @@ from pathlib import Path
 
 import pytest
 import torch
+from conftest import THOROUGH
 
 from lgi import ProductManifold, sample_neighbors
 
 triton = pytest.importorskip("triton")
 # The interpreter is too slow for them all, which a GPU runs.
-INTERPRETED = "(deep_tree and 8.0) or SHEHS or 40-0.5 or far_out or large_graphs or stay_in or exceed"
+INTERPRETED = ["(deep_tree and 8.0)", "stay_in", "exceed"] + ["SHEHS", "40-0.5", "far_out", "large_graphs"] * THOROUGH
 pytestmark = pytest.mark.skipif(triton.knobs.runtime.interpret, reason="this is the interpreter's process")
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="the same tests run on the GPU")
 def test_the_sampling_tests_pass_in_the_interpreter():
     files = [Path(__file__).with_name(name) for name in ("test_sampling.py", "test_sampling_law.py")]
-    command = [sys.executable, "-m", "pytest", "-q", "-k", f"triton-cpu and ({INTERPRETED})", *files]
+    command = [sys.executable, "-m", "pytest", "-q", "-k", f"triton-cpu and ({' or '.join(INTERPRETED)})", *files]
     done = subprocess.run(command, env=os.environ | {"TRITON_INTERPRET": "1"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
-    assert "7 passed" in done.stdout
+    assert f"{len(INTERPRETED)} passed" in done.stdout
 
 
 @pytest.mark.parametrize("capability", [80, 90])
