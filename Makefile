@@ -9,7 +9,7 @@ report: install
 	$(BIN)/snakemake --cores $(CORES)
 
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # As root, with Debian's slurmctld, slurmd, slurm-client, slurmdbd, munge, mariadb-server and iproute2.
 test-slurm: install

@@ -1,4 +1,5 @@
 import os
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import torch
 
 INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
 THOROUGH = bool(os.environ.get("LGI_THOROUGH"))
-# KeOps on a CPU compiles each formula for many seconds and then visits every pair. Its other tests always run.
-SLOW_ON_KEOPS = ("deep_tree[keops-cpu-0.0", "deep_tree[keops-cpu-1.0", "deep_tree[keops-cpu-40.0", "nodes[keops-cpu]")
+# KeOps on a CPU compiles each new formula for many seconds, and then visits every pair.
+SLOW_ON_KEOPS = re.compile(r"deep_tree|million|other_signatures|300-25|their_graph|of_a_batch")
+# Workers take whole files, so these go first, lest one be left alone with them at the end.
+LONG_FILES = ["survival", "workflow", "paper", "report", "workflow_data", "sampling_law", "benchmark", "triton"]
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the other worker
     torch.set_num_threads(1)
@@ -16,10 +19,11 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the oth
 
 
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in LONG_FILES)
     for item in items:
         if "gpu" in item.keywords and not torch.cuda.is_available():
             item.add_marker(pytest.mark.skip(reason="no CUDA device"))
-        elif item.path.name == "test_sampling_law.py" and any(map(item.name.count, SLOW_ON_KEOPS)) and not THOROUGH:
+        elif "keops-cpu" in item.name and SLOW_ON_KEOPS.search(item.name) and not THOROUGH:
             item.add_marker(pytest.mark.skip(reason="slow: set LGI_THOROUGH=1"))
 
 

@@ -6,6 +6,7 @@ import tomllib
 from importlib.metadata import distribution, packages_distributions
 
 import pytest
+from conftest import THOROUGH
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from workflow import ROOT
@@ -16,7 +17,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 PINS = [line.partition("#")[0].strip() for line in (ROOT / "envs/requirements.txt").read_text().splitlines()]
 # Unpacking these again would take minutes and test nothing of ours. pip installs all the others.
-LARGE = ["torch", "sympy", "llvmlite", "numba", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "networkx"]
+LARGE = ["torch", "torch-geometric", "sympy", "llvmlite", "numba", "numpy", "scipy", "pandas", "scikit-learn"]
+LARGE += ["matplotlib", "fonttools", "pillow", "networkx", "pulp"]
 TINY = "experiments: {main: {datasets: breast-cancer, models: MLP, seeds: 1, epochs: 5}}"
 
 
@@ -82,7 +84,7 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path)
 
     run(sys.executable, "-m", "venv", "env")
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
-    for installed in map(distribution, LARGE):
+    for installed in map(distribution, [] if THOROUGH else LARGE):
         for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
             (packages / name).symlink_to(installed.locate_file(name))
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import THOROUGH
 from layouts import chains, write_tu
 from short_runs import train_here
 from workflow import ROOT, Workflow
@@ -81,6 +82,9 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
         entry |= {"epochs": 1, "seeds": 1, "eval_samples": 1} | (
             {"k": [2, 3]} if entry.get("k") == [3, 5, 7, 10] else {}
         )
+    if not THOROUGH:  # one figure of each kind
+        kinds = {entry.get("show"): (name, entry) for name, entry in content["figures"].items()}
+        content["figures"] = dict(kinds.values())
     stand_ins = {name: stand_in(catalogue()[name], tmp_path) for name in plan.load_study(PAPER).datasets}
     monkeypatch.setattr(plan, "catalogue", lambda: stand_ins)
     monkeypatch.setattr(plan, "read_yaml", lambda path, read=plan.read_yaml: content if path == PAPER else read(path))

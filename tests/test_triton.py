@@ -13,7 +13,7 @@ from lgi import ProductManifold, sample_neighbors
 
 triton = pytest.importorskip("triton")
 # The interpreter is too slow for them all, which a GPU runs.
-INTERPRETED = ["(deep_tree and 8.0)", "stay_in", "exceed"] + ["SHEHS", "40-0.5", "far_out", "large_graphs"] * THOROUGH
+INTERPRETED = ["40-0.5", "stay_in", "exceed"] + ["(deep_tree and 8.0)", "SHEHS", "far_out", "large_graphs"] * THOROUGH
 pytestmark = pytest.mark.skipif(triton.knobs.runtime.interpret, reason="this is the interpreter's process")
 
 
