@@ -25,6 +25,7 @@ from lgi.study.jobs import plan_jobs
 from lgi.study.own_data import define_dataset
 
 PAPER = ROOT / "config/studies/paper.yaml"
+slow = pytest.mark.skipif(not THOROUGH, reason="slow: set LGI_THOROUGH=1")
 
 
 def test_the_paper_has_its_datasets_tables_and_figures():
@@ -40,6 +41,7 @@ def test_every_graph_of_the_laptops_table_2_gets_twenty_latent_runs():
     assert (len(runs), runs.min()) == (9, 20)
 
 
+@slow
 def test_the_whole_paper_passes_a_dry_run(tmp_path):
     shown = Workflow(tmp_path).run("", "--dry-run", "--quiet", "rules", "--config", "study=paper")
     assert "Missing: tadpole is restricted" in shown
@@ -75,6 +77,7 @@ def stand_in(dataset, folder):
     return replace(made, name=dataset.name, recipes=dataset.recipes)
 
 
+@slow
 def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     content = plan.read_yaml(PAPER)
@@ -82,9 +85,6 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
         entry |= {"epochs": 1, "seeds": 1, "eval_samples": 1} | (
             {"k": [2, 3]} if entry.get("k") == [3, 5, 7, 10] else {}
         )
-    if not THOROUGH:  # one figure of each kind
-        kinds = {entry.get("show"): (name, entry) for name, entry in content["figures"].items()}
-        content["figures"] = dict(kinds.values())
     stand_ins = {name: stand_in(catalogue()[name], tmp_path) for name in plan.load_study(PAPER).datasets}
     monkeypatch.setattr(plan, "catalogue", lambda: stand_ins)
     monkeypatch.setattr(plan, "read_yaml", lambda path, read=plan.read_yaml: content if path == PAPER else read(path))
