@@ -18,12 +18,16 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the oth
     os.environ["OMP_WAIT_POLICY"] = "passive"
 
 
+def is_slow(item):
+    return item.get_closest_marker("slow") or ("keops-cpu" in item.name and SLOW_ON_KEOPS.search(item.name))
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in LONG_FILES)
     for item in items:
         if "gpu" in item.keywords and not torch.cuda.is_available():
             item.add_marker(pytest.mark.skip(reason="no CUDA device"))
-        elif "keops-cpu" in item.name and SLOW_ON_KEOPS.search(item.name) and not THOROUGH:
+        elif is_slow(item) and not THOROUGH:
             item.add_marker(pytest.mark.skip(reason="slow: set LGI_THOROUGH=1"))
 
 

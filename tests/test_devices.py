@@ -78,7 +78,7 @@ def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_on
     pretend = "import lgi.study.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
     options = {"program": ["-c", pretend, *SNAKEMAKE[2:]], "CUDA_VISIBLE_DEVICES": visible, "TMPDIR": str(tmp_path)}
     shown = Workflow(tmp_path).run(STUDY, "--until", "train", **options)
-    assert "device=auto chose one GPU per job: visible GPUs: 33" in shown
+    assert f"device=auto chose one GPU per job: visible GPUs: {visible.replace(',', ', ')}\n" in shown
     assert sorted(re.findall(r"CUDA_VISIBLE_DEVICES is (.*)", shown)) == taken
     assert ("Execute 2 jobs" in shown) == at_once
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import THOROUGH
 from layouts import chains, write_tu
 from short_runs import train_here
 from workflow import ROOT, Workflow
@@ -25,7 +24,6 @@ from lgi.study.jobs import plan_jobs
 from lgi.study.own_data import define_dataset
 
 PAPER = ROOT / "config/studies/paper.yaml"
-slow = pytest.mark.skipif(not THOROUGH, reason="slow: set LGI_THOROUGH=1")
 
 
 def test_the_paper_has_its_datasets_tables_and_figures():
@@ -41,7 +39,7 @@ def test_every_graph_of_the_laptops_table_2_gets_twenty_latent_runs():
     assert (len(runs), runs.min()) == (9, 20)
 
 
-@slow
+@pytest.mark.slow
 def test_the_whole_paper_passes_a_dry_run(tmp_path):
     shown = Workflow(tmp_path).run("", "--dry-run", "--quiet", "rules", "--config", "study=paper")
     assert "Missing: tadpole is restricted" in shown
@@ -77,7 +75,7 @@ def stand_in(dataset, folder):
     return replace(made, name=dataset.name, recipes=dataset.recipes)
 
 
-@slow
+@pytest.mark.slow
 def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     content = plan.read_yaml(PAPER)
