@@ -56,7 +56,8 @@ def flow_cost(wildcards):
 
 
 def training_cost(wildcards):
-    return costs.training_cost(job_for(wildcards), STUDY.datasets[wildcards.dataset])
+    job = job_for(wildcards)
+    return costs.training_cost(job.setup, job.seeds, STUDY.datasets[wildcards.dataset])
 
 
 def on_cluster(group, applies=lambda wildcards: True):

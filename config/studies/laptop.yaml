@@ -1,40 +1,62 @@
 title: The paper on a laptop
 description: >-
-  What two cores can regenerate of arXiv 2211.16199 in about three hours, with the controls that could refute its method.
+  What two slow cores can regenerate of arXiv 2211.16199 in two to three hours, with the controls that could refute its
+  method.
 limits:
-  - Runs stop after 200 epochs without a better validation score; tuned baselines, and those of the three largest graphs,
-    after 100. On Texas and Wisconsin, whose few validation nodes would stop them too soon, latent graphs get all 1,000.
-  - PubMed, CS and Physics have one single space and one product each, and at most 600, 600 and 400 epochs where the
-    paper has 1,500. Their latent-graph models may be short of their best.
-  - Only Texas and Wisconsin have all ten signatures. k is the paper's where it names one, and else 5.
-  - Controls and tuned baselines run on the small graphs only.
-  - The blunt fin stands in for the paper's unpublished flow field.
-  - QM9 is a slice of 5,000 molecules, on three folds. The OGB graphs and Alchemy are left to the study called paper.
-timings: runtime
+  - Only Texas and Wisconsin get the paper's 1,000 epochs. Latent graphs get at most 500 on Squirrel and Chameleon, 600 on
+    Cora and CiteSeer, 250 on PubMed and CS, and 130 on Physics, where the paper has 1,000 or 1,500. They may be short
+    of their best, while the baselines converge well within their epochs.
+  - Elsewhere, latent graphs stop after 200 epochs without a better validation score, and baselines after 50 or 100.
+  - Each graph has two to five of the paper's signatures. k is the paper's where it names one, and else 5.
+  - Controls and tuned baselines run on Texas, Wisconsin and Cora only.
+  - The blunt fin stands in for the paper's unpublished flow field, on five folds and 300 epochs.
+  - QM9 is a slice of 5,000 molecules, on three folds and 20 epochs. The OGB graphs and Alchemy are left to the study
+    called paper.
+  - Several modules are timed on Cora alone. The study called runtime has more graphs, methods and sizes.
+
+timings:
+  Tables 5 and 6:
+    description: An epoch against the number of dDGM modules.
+    <<: &timed
+      {measure: epoch, data: cora, models: [GCN-dDGM-E, GCN-dDGM-EHS], methods: [paper, keops, tree, triton], seconds: 1}
+    modules: [1, 2, 3]
+    k: 3
+  Tables 7 and 8: {description: An epoch against k., <<: *timed, data: [cora, citeseer], k: [1, 10, 30]}
+  Scaling:
+    description: The points are generated.
+    <<: &sampled {measure: sampling, seconds: 0.5, most_seconds: 90}
+    data: clustered
+    nodes: [1000, 10000, 100000, 1000000]
+    temperature: 55
+    methods: [textbook, tree, triton]
+  Scaling by temperature:
+    description: The trees alone, as no other method's work depends on the temperature.
+    <<: *sampled
+    data: [clustered, isotropic]
+    nodes: [1000, 10000, 30000]
+    temperature: [0.5, 5, 55]
+    methods: [tree, triton]
 
 experiments:
   small heterophilic:
     datasets: &small [texas, wisconsin]
-    models:
-      [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-HH, GCN-dDGM*-SS, GCN-dDGM*-EH, GCN-dDGM*-ES, GCN-dDGM*-HS,
-       GCN-dDGM*-EHH, GCN-dDGM*-EHS]
-  small heterophilic with the graph:
-    datasets: *small
-    models: &five [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EH, GCN-dDGM-EHS]
+    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EH, GCN-dDGM*-EHS]
+  small heterophilic with the graph: {datasets: *small, models: GCN-dDGM-EHS}
   large heterophilic:
-    datasets: &wikipedia [squirrel, chameleon]
-    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
-    <<: &early {patience: 200}
-  large heterophilic with the graph: {datasets: *wikipedia, models: GCN-dDGM-EHS, <<: *early}
-  citations: {datasets: [cora, citeseer], models: *five, <<: *early}
-  pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EHS], epochs: 600, <<: *early}
-  cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 600, <<: *early}
-  physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EHS], epochs: 400, <<: *early}
+    datasets: [squirrel, chameleon]
+    models: [GCN-dDGM*-E, GCN-dDGM*-EHS]
+    <<: &wikipedia {epochs: 500, patience: 200}
+  large heterophilic with the graph: {datasets: chameleon, models: GCN-dDGM-EHS, <<: *wikipedia}
+  cora: {datasets: cora, models: [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-EHS], <<: &citation {epochs: 600, patience: 200}}
+  citeseer: {datasets: citeseer, models: [GCN-dDGM-E, GCN-dDGM-EHS], <<: *citation}
+  pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 250}
+  cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 250}
+  physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 130}
   baselines:
     datasets: [texas, wisconsin, squirrel, chameleon, cora, citeseer]
     models: [MLP, GCN, GCN-Jaccard]
-    <<: *early
-  large baselines: {datasets: [pubmed, cs, physics], models: [MLP, GCN], epochs: 600, patience: 100}
+    patience: 100
+  large baselines: {datasets: [pubmed, cs, physics], models: [MLP, GCN], epochs: 250, patience: 50}
   tuned baselines:
     datasets: &controlled [texas, wisconsin, cora]
     models: [MLP, GCN]
@@ -43,28 +65,26 @@ experiments:
     width: [32, 128]
     features: [raw, row_sum]
     choose: [dropout, width, features]
-    patience: 100
+    patience: 50
   heterophilic reference: {datasets: *small, models: GCN-dDGM*-EHS}
   heterophilic wide: {datasets: *small, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions}
   heterophilic no loss: {datasets: *small, models: GCN-dDGM*-EHS, graph_loss_weight: 0, label: no graph loss}
-  homophilic reference: {datasets: cora, models: GCN-dDGM-EHS, <<: *early}
-  homophilic wide: {datasets: cora, models: GCN-dDGM-E, dim: 12, label: 12 dimensions, <<: *early}
-  homophilic no loss: {datasets: cora, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss, <<: *early}
-  fixed graphs: {datasets: *controlled, models: [GCN-random, GCN-kNN, GCN-loops], knn_metric: cosine, <<: *early}
-  by k: {datasets: *small, models: [GCN-dDGM*-E, GCN-dDGM*-EHS], k: [2, 3, 5, 10]}
-  modules: {datasets: *small, models: GCN-dDGM*-EHS, modules: [1, 2, 3]}
-  modules on cora: {datasets: cora, models: GCN-dDGM-EHS, modules: [1, 2], <<: *early}
-  tadpole:
-    datasets: tadpole
-    models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-S, GAT-dDGM*-EHH, GAT-dDGM*-EHS]
-    <<: *early
-  flow: {datasets: bluntfin, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-EHH], <<: *early}
-  molecules: {datasets: qm9-5000, models: [MLP, GCN, GCN-dDGM-EHS], seeds: 3, epochs: 40}
-  # One run each, to the last epoch.
+  homophilic reference: {datasets: cora, models: GCN-dDGM-EHS, <<: *citation}
+  homophilic wide: {datasets: cora, models: GCN-dDGM-E, dim: 12, label: 12 dimensions, <<: *citation}
+  homophilic no loss: {datasets: cora, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss, <<: *citation}
+  fixed graphs: {datasets: *controlled, models: [GCN-random, GCN-kNN, GCN-loops], knn_metric: cosine, patience: 100}
+  by k: {datasets: *small, models: GCN-dDGM*-EHS, k: [2, 5, 10]}
+  modules: {datasets: texas, models: GCN-dDGM*-EHS, modules: [1, 2, 3]}
+  modules on cora: {datasets: cora, models: GCN-dDGM-EHS, modules: [1, 2], seeds: 5, <<: *citation}
+  tadpole: {datasets: tadpole, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-EHH], patience: 200}
+  flow: {datasets: bluntfin, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-EHH], seeds: 5, epochs: 300}
+  molecules: {datasets: qm9-5000, models: [MLP, GCN, GCN-dDGM-EHS], seeds: 3, epochs: 20}
+  # One run each, to the paper's last epoch.
   drawn texas: {datasets: texas, models: [GCN-dDGM-EH, GCN-dDGM*-EH], k: 2, seeds: 1}
   drawn wisconsin: {datasets: wisconsin, models: [GCN-dDGM-EHS, GCN-dDGM*-EHS], k: 10, seeds: 1}
   drawn squirrel: {datasets: squirrel, models: GCN-dDGM*-S, k: 3, seeds: 1}
-  drawn chameleon: {datasets: chameleon, models: [GCN-dDGM*-E, GCN-dDGM*-ES], k: [3, 5], seeds: 1}
+  drawn chameleon: {datasets: chameleon, models: GCN-dDGM*-E, k: 3, seeds: 1}
+  drawn chameleon in ES: {datasets: chameleon, models: GCN-dDGM*-ES, k: 5, seeds: 1}
   drawn tadpole: {datasets: tadpole, models: [GCN-dDGM*-H, GCN-dDGM*-EHS], k: [3, 7], seeds: 1}
   drawn flow: {datasets: bluntfin, models: [GAT-dDGM*-EHH, GAT-dDGM*-H], k: 7, seeds: 1}
   drawn flow bands: {datasets: bluntfin-7, models: GAT-dDGM*-EHH, k: 7, seeds: 1}
@@ -74,7 +94,8 @@ claims:
   products:
     - small heterophilic
     - large heterophilic
-    - citations
+    - cora
+    - citeseer
     - pubmed
     - cs
     - physics
@@ -82,7 +103,7 @@ claims:
     - homophilic wide
     - tadpole
     - flow
-  hyperbolic: [small heterophilic, large heterophilic, citations, tadpole, flow]
+  hyperbolic: [small heterophilic, cora, tadpole]
   heterophily:
     - small heterophilic
     - small heterophilic with the graph
@@ -104,7 +125,7 @@ tables:
     title: "Table 2: Accuracy on the nine graphs"
     experiments:
       - [small heterophilic, large heterophilic, baselines, tuned baselines]
-      - [citations, pubmed, cs, physics, baselines, large baselines, tuned baselines]
+      - [cora, citeseer, pubmed, cs, physics, baselines, large baselines, tuned baselines]
     datasets: [[texas, wisconsin, squirrel, chameleon], [cora, citeseer, pubmed, cs, physics]]
     best: true
     published: [Table 2, Table 16, LDS, IDGL, Pro-GNN]
@@ -164,7 +185,7 @@ figures:
   figure5: {title: "Figure 5: Texas", show: graphs, experiments: drawn texas, models: GCN-dDGM*-EH}
   figure6: {title: "Figure 6: Wisconsin", show: graphs, experiments: drawn wisconsin, models: GCN-dDGM*-EHS}
   figure7: {title: "Figure 7: Squirrel", show: graphs, experiments: drawn squirrel}
-  figure8: {title: "Figure 8: Chameleon", show: graphs, experiments: drawn chameleon, models: GCN-dDGM*-E, k: 3}
+  figure8: {title: "Figure 8: Chameleon", show: graphs, experiments: drawn chameleon}
   figure9:
     title: "Figure 9: Wisconsin over epochs"
     experiments: drawn wisconsin
@@ -178,9 +199,7 @@ figures:
     published: Figure 10
   figure11:
     title: "Figure 11: Chameleon over epochs"
-    experiments: drawn chameleon
-    models: GCN-dDGM*-ES
-    k: 5
+    experiments: drawn chameleon in ES
     epochs: *four
     published: Figure 11
   figure12: {title: "Figure 12: dDGM beside dDGM* on Texas", show: graphs, experiments: drawn texas}

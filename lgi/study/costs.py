@@ -1,16 +1,17 @@
 """Rough time and memory, from a dataset's size. The rates were measured on one CPU thread."""
 
 import math
+from collections.abc import Sized
 from typing import NamedTuple
 
 from lgi.datasets.catalogue import Dataset
 from lgi.runs import Setup
 from lgi.settings import MOLECULES, SUBGRAPHS
-from lgi.study.jobs import Job
 from lgi.study.timings import TimingStudy
 
 _START_SECONDS = 6
 _SHORT_SECONDS = 120
+_BLOCKS = (2, 5, 10)  # of seeds; each divides the ten folds
 _SECONDS_PER_CASE = 4
 _BYTES_PER_OWN_ROW = 200  # a guess, as a user's file is not read before its job
 _PROCESS_MB, _CUDA_MB = 1500, 1500
@@ -54,11 +55,17 @@ def run_seconds(setup: Setup, dataset: Dataset) -> float:
     return epochs * epoch_seconds(setup, dataset)
 
 
-def training_cost(job: Job, dataset: Dataset) -> Cost:
+def seeds_per_job(setup: Setup, dataset: Dataset) -> int:
+    """The dataset's number, or more if the job stays short, as starting one takes seconds."""
+    seconds = run_seconds(setup, dataset)
+    return max([dataset.seeds_per_job, *(count for count in _BLOCKS if count * seconds < _SHORT_SECONDS)])
+
+
+def training_cost(setup: Setup, seeds: Sized, dataset: Dataset) -> Cost:
     """If no run stops early."""
-    settings = job.setup.settings
-    seconds = _START_SECONDS + len(job.seeds) * settings.epochs * epoch_seconds(job.setup, dataset)
-    spread = settings.modules * max(1, settings.width / 32) if job.setup.task != SUBGRAPHS else 0
+    settings = setup.settings
+    seconds = _START_SECONDS + len(seeds) * settings.epochs * epoch_seconds(setup, dataset)
+    spread = settings.modules * max(1, settings.width / 32) if setup.task != SUBGRAPHS else 0
     return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * _items(dataset) * (1 + spread) / 2)
 
 

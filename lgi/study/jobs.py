@@ -14,6 +14,7 @@ from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
 from lgi.runs import RESULTS, Setup
 from lgi.settings import SUBGRAPHS
+from lgi.study.costs import seeds_per_job
 from lgi.study.exhibits import Exhibit
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy
@@ -60,7 +61,7 @@ def plan_jobs(study: Study, *, only_this_code: bool) -> dict[str, Job]:
             setups.setdefault(cell.setup.key, (cell.setup, set()))[1].update(experiment.seeds)
     jobs = []
     for setup, seeds in setups.values():
-        size = study.datasets[setup.dataset].seeds_per_job
+        size = seeds_per_job(setup, study.datasets[setup.dataset])
         blocks = groupby(sorted((seed // size, seed) for seed in seeds), key=itemgetter(0))
         jobs += [Job(setup, tuple(seed for _, seed in block), only_this_code) for _, block in blocks]
     return {str(job.receipt): job for job in jobs}
