@@ -1,4 +1,4 @@
-# What the paper leaves open, for the report. docs/settings.md describes each setting.
+# What the paper, or that of a companion `method`, leaves open, for the report. docs/settings.md describes each setting.
 - open: The splits, and the number of runs
   ours: Ten-fold cross-validation, with the next fold validating. The paper's Texas figures fit ten tests on a tenth of the nodes.
   settings: [protocol]
@@ -49,3 +49,45 @@
 - open: Targets, pooling and the reward for molecules
   ours: Twelve standardised targets, summed atoms, and each molecule's term of R² as its atoms' reward.
   settings: [targets, pooling]
+
+- method: PRAT
+  open: The activation, and the optimiser on the standard graphs
+  ours: ELU and Adam.
+  settings: [activation, optimizer]
+- method: PRAT
+  open: How the form is kept positive in the pos ablation
+  ours: By a softplus.
+- method: PRAT
+  open: The Bernoulli rates of the synthetic graphs' features
+  ours: One for each class and feature, uniform up to 0.12.
+- method: CUSP
+  open: How the filters differ
+  ours: They share their weights, and filter l stops after l hops. A hop sums in the tangent space.
+  settings: [filter_hops]
+- method: CUSP
+  open: How components are read off the curvatures
+  ours: Four k-means clusters of the edges' curvatures. A centre within 0.1 of zero is flat, and H and S get two at most.
+  settings: [components, curvature]
+- method: CUSP
+  open: The learning rate and its schedule
+  ours: A constant rate, with no clipping of the gradient.
+  settings: [lr]
+- method: GW
+  open: node2vec's p and q
+  ours: Both are 1. The walks are fewer and shorter than the authors', with a context of five steps to either side.
+  settings: [walks, walk_length, walk_dim]
+- method: GW
+  open: Which epoch is scored, and the memory in evaluation
+  ours: The best on validation, with the memory that it had. Evaluation writes only a copy.
+- method: GW
+  open: The formula of interplay
+  ours: The mean over training nodes of L + 1 less their hop distance, where that is positive.
+  settings: [interplay_hops]
+- method: GIL
+  open: The backbones, the readout and the share of edges kept
+  ours: GINs, with the kept edges weighted by the sigmoid of their scores. Both subgraphs share one encoder.
+  settings: [layers, width, pooling, keep]
+- method: GIL
+  open: When environments are inferred
+  ours: In every batch.
+  settings: [environments, penalty]

@@ -582,3 +582,138 @@ bluntfin-7:
   recipes:
     all: *flow
   files: [*fin_files]
+
+ogbg-molbace:
+  title: ogbg-molbace
+  credit: Hu et al. 2020, from MoleculeNet (Wu et al. 2018)
+  licence: MIT
+  reader: ogb_molecules
+  task: molecules
+  metric: roc_auc
+  counts: {graphs: 1513, nodes: 51577, edges: 111536, targets: 1}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: &scaffolds {protocol: official, lr: 1.0e-3, epochs: 100, width: 64, batch_size: 64}
+  files:
+    - url: https://snap.stanford.edu/ogb/data/graphproppred/csv_mol_download
+      folder: ogb
+      unpacked: molecules/ogbg_molbace
+      pinned: false
+      sha256:
+        bace.zip: []
+
+ogbg-molbbbp:
+  title: ogbg-molbbbp
+  credit: Hu et al. 2020, from MoleculeNet (Wu et al. 2018)
+  licence: MIT
+  reader: ogb_molecules
+  task: molecules
+  metric: roc_auc
+  counts: {graphs: 2039, nodes: 49068, edges: 105842, targets: 1}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: *scaffolds
+  files:
+    - url: https://snap.stanford.edu/ogb/data/graphproppred/csv_mol_download
+      folder: ogb
+      unpacked: molecules/ogbg_molbbbp
+      pinned: false
+      sha256:
+        bbbp.zip: []
+
+ogbg-molhiv:
+  title: ogbg-molhiv
+  credit: Hu et al. 2020, from MoleculeNet (Wu et al. 2018)
+  licence: MIT
+  reader: ogb_molecules
+  task: molecules
+  metric: roc_auc
+  counts: {graphs: 41127, targets: 1}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: *scaffolds
+  files:
+    - url: https://snap.stanford.edu/ogb/data/graphproppred/csv_mol_download
+      folder: ogb
+      unpacked: molecules/ogbg_molhiv
+      pinned: false
+      sha256:
+        hiv.zip: []
+
+ogbg-molsider:
+  title: ogbg-molsider
+  credit: Hu et al. 2020, from MoleculeNet (Wu et al. 2018)
+  licence: MIT
+  reader: ogb_molecules
+  task: molecules
+  metric: roc_auc
+  counts: {graphs: 1427, targets: 27}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: *scaffolds
+  files:
+    - url: https://snap.stanford.edu/ogb/data/graphproppred/csv_mol_download
+      folder: ogb
+      unpacked: molecules/ogbg_molsider
+      pinned: false
+      sha256:
+        sider.zip: []
+
+# Generated here, so they need no network.
+
+spmotif-33: &motifs
+  title: SP-Motif, unbiased
+  credit: Generated after Wu et al. 2022
+  licence: MIT
+  reader: motifs
+  options: {bias: 0.3333}
+  task: molecules
+  counts: {graphs: 12000, features: 4, classes: 3}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: {protocol: official, lr: 1.0e-3, epochs: 200, batch_size: 128}
+spmotif-50: {<<: *motifs, title: "SP-Motif, bias 0.5", options: {bias: 0.5}}
+spmotif-60: {<<: *motifs, title: "SP-Motif, bias 0.6", options: {bias: 0.6}}
+spmotif-70: {<<: *motifs, title: "SP-Motif, bias 0.7", options: {bias: 0.7}}
+spmotif-80: {<<: *motifs, title: "SP-Motif, bias 0.8", options: {bias: 0.8}}
+spmotif-90: {<<: *motifs, title: "SP-Motif, bias 0.9", options: {bias: 0.9}}
+
+blocks: &blocks
+  title: Block model
+  credit: Generated after Sun et al. 2024
+  licence: MIT
+  reader: blocks
+  options: &six_blocks {classes: 6, size: 1000, within: 0.02, between: 0.001, features: 32, noise: 4}
+  counts: {nodes: 6000, features: 32, classes: 6}
+  seeds_per_job: 5
+  recipes:
+    all: {protocol: random, weight_decay: 5.0e-4, epochs: 300}
+blocks-sparse: {<<: *blocks, title: "Block model, sparse", options: {<<: *six_blocks, within: 0.01}}
+
+mixing-0: &mixing
+  title: Synthetic, h = 0
+  credit: Generated after the PRAT paper
+  licence: MIT
+  reader: mixing
+  options: {homophily: 0}
+  counts: {nodes: 1000, edges: 4000, features: 1000, classes: 5}
+  recipes:
+    all: {protocol: random, lr: 2.0e-3, weight_decay: 5.0e-4}
+mixing-10: {<<: *mixing, title: "Synthetic, h = 0.1", options: {homophily: 0.1}}
+mixing-20: {<<: *mixing, title: "Synthetic, h = 0.2", options: {homophily: 0.2}}
+mixing-30: {<<: *mixing, title: "Synthetic, h = 0.3", options: {homophily: 0.3}}
+mixing-40: {<<: *mixing, title: "Synthetic, h = 0.4", options: {homophily: 0.4}}
+mixing-50: {<<: *mixing, title: "Synthetic, h = 0.5", options: {homophily: 0.5}}
+mixing-60: {<<: *mixing, title: "Synthetic, h = 0.6", options: {homophily: 0.6}}
+mixing-70: {<<: *mixing, title: "Synthetic, h = 0.7", options: {homophily: 0.7}}
+mixing-80: {<<: *mixing, title: "Synthetic, h = 0.8", options: {homophily: 0.8}}
+mixing-90: {<<: *mixing, title: "Synthetic, h = 0.9", options: {homophily: 0.9}}
+mixing-100: {<<: *mixing, title: "Synthetic, h = 1", options: {homophily: 1}}
+mixing-50-negative0: {<<: *mixing, title: "Synthetic, index (5, 0, 0)", options: {homophily: 0.5, index: [5, 0, 0]}}
+mixing-50-negative1: {<<: *mixing, title: "Synthetic, index (4, 0, 1)", options: {homophily: 0.5, index: [4, 0, 1]}}
+mixing-50-negative2: {<<: *mixing, title: "Synthetic, index (3, 0, 2)", options: {homophily: 0.5, index: [3, 0, 2]}}

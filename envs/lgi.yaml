@@ -13,6 +13,7 @@ dependencies:
       - pykeops==2.3
       - triton>=3.6; sys_platform == "linux"
       - filelock==4.7.0
+      - gensim==4.4.0
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - matplotlib==3.11.2
@@ -21,8 +22,10 @@ dependencies:
       - ogb==1.3.6
       - pandas==3.1.2
       - pillow==13.0.0
+      - pot==0.9.7.post1
       - psutil==7.2.2
       - pygments==2.21.1
+      - pymetis==2025.2.2
       - requests==2.34.2
       - ruamel.yaml==0.19.1
       - rustworkx==0.18.1

@@ -4,15 +4,39 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lgi.datasets.curvature import ollivier_ricci
+    from lgi.datasets.signature_index import signature_eigenvalues, signature_index
     from lgi.geometry.manifold import ProductManifold
+    from lgi.nn.cusp import CUSP, CurvedGraph
     from lgi.nn.ddgm import DDGM
+    from lgi.nn.gil import SubgraphGenerator, gradient_variance, infer_environments
     from lgi.nn.graph_loss import RunningReward, graph_loss
     from lgi.nn.latent_graph import LatentGraph
     from lgi.nn.network import build_network
+    from lgi.nn.prat import PRATConv
+    from lgi.nn.workspace import Workspace
     from lgi.sampling.neighbors import sample_neighbors
 
 __version__ = "0.1.0"
-__all__ = ["DDGM", "LatentGraph", "ProductManifold", "RunningReward", "build_network", "graph_loss", "sample_neighbors"]
+__all__ = [
+    "CUSP",
+    "DDGM",
+    "CurvedGraph",
+    "LatentGraph",
+    "PRATConv",
+    "ProductManifold",
+    "RunningReward",
+    "SubgraphGenerator",
+    "Workspace",
+    "build_network",
+    "gradient_variance",
+    "graph_loss",
+    "infer_environments",
+    "ollivier_ricci",
+    "sample_neighbors",
+    "signature_eigenvalues",
+    "signature_index",
+]
 
 # Imported on first use: the Snakefile and the report use this package and must not pay for torch.
 _HOMES = {
@@ -23,6 +47,12 @@ _HOMES = {
     "build_network": "lgi.nn.network",
     "graph_loss": "lgi.nn.graph_loss",
     "sample_neighbors": "lgi.sampling.neighbors",
+    **dict.fromkeys(["signature_eigenvalues", "signature_index"], "lgi.datasets.signature_index"),
+    **dict.fromkeys(["SubgraphGenerator", "gradient_variance", "infer_environments"], "lgi.nn.gil"),
+    **dict.fromkeys(["CUSP", "CurvedGraph"], "lgi.nn.cusp"),
+    "PRATConv": "lgi.nn.prat",
+    "Workspace": "lgi.nn.workspace",
+    "ollivier_ricci": "lgi.datasets.curvature",
 }
 
 

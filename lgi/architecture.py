@@ -14,7 +14,9 @@ from lgi.settings import MOLECULES
 def list_layers(setup: Setup, counts: dict[str, int]) -> list[dict[str, Any]]:
     """In the order of the forward pass. Each has a place, a kind, a shape and its number of parameters."""
     settings, pooled = setup.settings, setup.task == MOLECULES
-    outputs = min(counts["targets"], settings.targets or counts["targets"]) if pooled else counts["classes"]
+    outputs = (
+        min(counts["targets"], settings.targets or counts["targets"]) if "targets" in counts else counts["classes"]
+    )
     network = Network(setup.model, counts["features"], outputs, settings, settings.pooling if pooled else None)
     layers = [_layer("Encoder", network.encoder)]
     for number, layer in enumerate(network.layers, start=1):

@@ -14,7 +14,9 @@ from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. An edit to the report does not make runs look stale.
 _NUMERICAL_SOURCES = ("datasets", "geometry", "gpu", "kernels", "nn", "readers", "sampling", "training")
+_OPTIONAL = ("probabilities", "embedding", "edge_weights")
 _REMEDY = "delete it and its run is done again"
+DRAWN_GRAPHS = 12  # the first test graphs, whose kept edges GIL stores
 MOST_DRAWN_NODES = 6000  # a layout's time is quadratic, and more points only overplot
 
 
@@ -34,7 +36,7 @@ class Result:
     test_latent_homophily: float | None = None
     last_latent_homophily: float | None = None
     seconds: float = 0.0
-    per_target: dict[str, float] = field(default_factory=dict)  # of a regression: test MAE in its unit, and R²
+    per_target: dict[str, float] = field(default_factory=dict)  # a task's or a method's further figures, such as MAEs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +62,7 @@ class History:
     graphs: dict[int, np.ndarray]  # epoch -> the last module's neighbours [N, k]
     probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
     embedding: np.ndarray | None = None  # the last module's tangent vectors at the chosen epoch, of a small graph
+    edge_weights: np.ndarray | None = None  # of the edges of DRAWN_GRAPHS; 0 for one that is dropped
 
 
 @cache
@@ -73,7 +76,7 @@ def source_fingerprint() -> str:
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
     arrays |= {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in history.graphs.items()}
-    arrays |= {name: array for name in ("probabilities", "embedding") if (array := getattr(history, name)) is not None}
+    arrays |= {name: array for name in _OPTIONAL if (array := getattr(history, name)) is not None}
     with atomic(path.with_suffix(".npz")) as draft:
         np.savez_compressed(draft, allow_pickle=False, **arrays)
     write_json(path, {"format_version": formats.RUN_RECORD, **asdict(record)})  # last: its presence means done
@@ -98,4 +101,4 @@ def read_history(path: Path) -> History:
     stored = formats.read_npz(path.with_suffix(".npz"), _REMEDY)
     curves = {name.removeprefix("curve."): stored[name] for name in stored if name.startswith("curve.")}
     graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
-    return History(curves, graphs, stored.get("probabilities"), stored.get("embedding"))
+    return History(curves, graphs, *map(stored.get, _OPTIONAL))

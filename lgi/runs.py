@@ -4,10 +4,12 @@ import json
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from lgi.files import short_hash
+from lgi.methods import WORKSPACE
 from lgi.models import Model, parse_model
-from lgi.settings import NODES, Settings
+from lgi.settings import LINKS, NODES, Settings
 
 RESULTS = Path("results")
 _IDENTITY_VERSION = 1
@@ -22,6 +24,17 @@ class Batching:
     batch_size: int
     fanout: int
     hops: int
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Arrays that are computed once from a dataset's graph, and shared by all runs that ask for the same."""
+
+    kind: str  # a key of lgi.datasets.derived.DERIVERS
+    options: dict[str, Any]
+
+    def path(self, data_path: Path) -> Path:
+        return data_path.with_suffix("") / "derived" / f"{self.kind}-{short_hash(self.options)}.npz"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +87,9 @@ class Setup:
     def subgraphs_path(self, split: int) -> Path:
         return self.mapped_path.with_name(f"subgraphs-{short_hash(astuple(self.batching(split)))}")
 
+    def derivations(self, split: int) -> list[Derivation]:
+        return derivations(self.model, self.settings, split)
+
     def to_json(self) -> str:
         plain = {name: getattr(self, name) for name in ("dataset", "data_identity", "splits", "task", "metric")}
         return json.dumps(plain | {"model": self.model.name, "settings": self.settings.changed()})
@@ -82,6 +98,19 @@ class Setup:
     def from_json(cls, text: str) -> "Setup":
         given = json.loads(text)
         return cls(**given | {"model": parse_model(given["model"]), "settings": Settings(**given["settings"])})
+
+
+def derivations(model: Model, settings: Settings, split: int) -> list[Derivation]:
+    wanted = []
+    if model.method == "CUSP":
+        link_split = split if settings.protocol == LINKS else None
+        wanted.append(Derivation("curvature", {"method": settings.curvature, "link_split": link_split}))
+    if model.method == WORKSPACE and settings.ablation != "no_positions":
+        walking = {"walks": settings.walks, "length": settings.walk_length, "dim": settings.walk_dim}
+        wanted.append(Derivation("node2vec", walking))
+    if settings.parts:
+        wanted.append(Derivation("partition", {"parts": settings.parts}))
+    return wanted
 
 
 def prepared_path(dataset: str, identity: str) -> Path:

@@ -11,6 +11,7 @@ from lgi.errors import InputError
 from lgi.models import Model
 
 NODES, SUBGRAPHS, MOLECULES = "nodes", "subgraphs", "molecules"  # the ways in which a dataset is trained on
+LINKS = "links"  # the protocol under which edges are predicted, and not classes
 
 
 def check_temperature(log_temperature: float, limit: float | None) -> None:
@@ -49,10 +50,38 @@ class LatentTrainingSettings:
     eval_samples: int = 10
 
 
+@dataclass(frozen=True, kw_only=True)
+class CompanionSettings:
+    """lgi/methods.py says which method reads which."""
+
+    ablation: str = "none"
+    backbone: str = "paper"
+    layers: int = 2
+    heads: int = 4
+    input_dropout: float = 0.0
+    feed_forward: float = 1.0
+    metric_start: str = "signature"
+    components: str = "auto"
+    curvature: str = "exact"
+    filter_hops: int = 10
+    slots: int = 16
+    parts: int | None = None
+    parts_per_batch: int = 1
+    walks: int = 10
+    walk_length: int = 40
+    walk_dim: int = 128
+    keep: float = 0.6
+    environments: int = 3
+    penalty: float = 0.001
+
+
+_COMPANION_DEFAULTS: dict[str, Any] = asdict(CompanionSettings())
+_OF_A_BACKBONE = ("layers", "heads", "input_dropout", "feed_forward")
 _LATENT_DEFAULTS: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
 _OF_THE_INPUT_GRAPH = ("symmetrize", "self_loops", "fanout", "hops")
 _OF_A_FIXED_GRAPH = {"knn_metric": "kNN", "jaccard_threshold": "Jaccard"}
 _TASKS = {
+    "interplay_hops": [NODES],
     "batch_size": [SUBGRAPHS, MOLECULES],
     **{name: [SUBGRAPHS] for name in ("fanout", "hops")},
     **{name: [MOLECULES] for name in ("pooling", "targets")},
@@ -74,7 +103,7 @@ class NetworkSettings(LatentLayerSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(NetworkSettings, LatentTrainingSettings):
+class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
     protocol: str = "cv10"
     features: str = "raw"
     epochs: int = 1000
@@ -82,6 +111,9 @@ class Settings(NetworkSettings, LatentTrainingSettings):
     select_by: str = "score"
     lr: float = 0.01
     weight_decay: float = 0.0
+    optimizer: str = "adam"
+    warmup_steps: int = 0
+    interplay_hops: int | None = None
     symmetrize: bool = False
     self_loops: str = "add"
     batch_size: int = 1000
@@ -99,12 +131,28 @@ class Settings(NetworkSettings, LatentTrainingSettings):
         if name in _OF_A_FIXED_GRAPH:
             return model.fixed_graph == _OF_A_FIXED_GRAPH[name]
         if name in _LATENT_DEFAULTS:
-            return model.signature is not None
+            return model.signature is not None and not (model.method and name == "modules")
+        if name in _COMPANION_DEFAULTS:
+            if method := model.companion:
+                return bool(method.ablations) if name == "ablation" else name in method.settings
+            return model.is_baseline and task == NODES and name in ("backbone", *_OF_A_BACKBONE)
+        if name == "symmetrize" and model.companion and model.companion.for_graphs:
+            return False  # it treats an edge's two directions as one
         return task in _TASKS.get(name, [task]) and (model.takes_graph or name not in _OF_THE_INPUT_GRAPH)
+
+    def applies(self, name: str, model: Model, task: str) -> bool:
+        """Whether it affects a run with these values of the others."""
+        idle = {
+            **dict.fromkeys(_OF_A_BACKBONE, model.is_baseline and self.backbone == "paper"),
+            "feed_forward": self.backbone != "residual",
+            "parts_per_batch": self.parts is None,
+            "interplay_hops": self.protocol == LINKS,
+        }
+        return self.affects(name, model, task) and not idle.get(name)
 
     def for_run(self, model: Model, task: str) -> "Settings":
         """With whatever the run ignores at its default, so that a sweep over k trains one MLP."""
-        return Settings(**{name: value for name, value in self.changed().items() if self.affects(name, model, task)})
+        return Settings(**{name: value for name, value in self.changed().items() if self.applies(name, model, task)})
 
     def changed(self) -> dict[str, Any]:
         """The settings that are not at their default."""

@@ -12,7 +12,8 @@ from lgi.errors import InputError, one_line_errors
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
 from lgi.study.environment import inherited_config, job_environment
-from lgi.study.jobs import layers_path, plan_jobs, plan_subgraphs, plan_timings, timing_path, void_stale_receipts
+from lgi.study.jobs import layers_path, plan_derivations, plan_jobs, plan_subgraphs, plan_timings
+from lgi.study.jobs import timing_path, void_stale_receipts
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
 from lgi.study.slurm_states import recognize_cancelled_jobs
@@ -30,6 +31,7 @@ SUBGRAPH_SETS = plan_subgraphs(JOBS)
 PARTS = {exhibit.name: STUDY.reduced_to(exhibit.name) for exhibit in STUDY.exhibits}
 PART_JOBS = {name: plan_jobs(part, only_this_code=REDO) for name, part in PARTS.items()}
 ALL_JOBS = {receipt: job for jobs in (JOBS, *PART_JOBS.values()) for receipt, job in jobs.items()}
+DERIVED = plan_derivations(JOBS)
 LAYER_TABLES = {exhibit.digest: exhibit for exhibit in STUDY.exhibits if exhibit.show == "layers"}
 
 RESULTS = f"results/{STUDY.name}"

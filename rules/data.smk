@@ -80,6 +80,25 @@ rule subgraphs:
         command("subgraphs", '{input.graph:q} {params.batching:q} "$LGI_SUBGRAPH_BYTES" {output.subgraphs:q}')
 
 
+# Ollivier-Ricci curvature, node2vec encodings and METIS parts.
+rule derive:
+    input:
+        data=ancient(rules.prepare.output.data),
+    output:
+        arrays="results/data/{dataset}/{identity}/derived/{kind}-{digest}.npz",
+    log:
+        "results/logs/derive/{dataset}/{identity}-{kind}-{digest}.log",
+    conda:
+        "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(deriving_cost),
+        runtime=minutes(deriving_cost),
+    params:
+        options=lambda wildcards, output: DERIVED[str(output.arrays)],
+    shell:
+        command("derive", "{input.data:q} {wildcards.kind} {params.options:q} {output.arrays:q}")
+
+
 # For clusters whose compute nodes are offline: everything that the study takes from the network.
 rule fetch:
     input:

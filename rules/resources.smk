@@ -51,6 +51,10 @@ def sampling_cost(wildcards):
     return cost._replace(seconds=3 * cost.seconds)
 
 
+def deriving_cost(wildcards):
+    return costs.deriving_cost(STUDY.datasets[wildcards.dataset])
+
+
 def flow_cost(wildcards):
     return costs.flow_cost(float(wildcards.size))
 

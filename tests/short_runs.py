@@ -5,6 +5,8 @@ from threading import Event
 import torch
 
 from lgi.architecture import list_layers
+from lgi.datasets.arrays import save_arrays
+from lgi.datasets.derived import derive
 from lgi.datasets.description import describe
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.preparation import load_prepared, prepare
@@ -26,6 +28,9 @@ def train_here(study):
         setup = job.setup
         if setup.task == SUBGRAPHS and not setup.mapped_path.exists():
             write_mapped_graph(NodeData.load(setup.data_path), setup.mapped_path, symmetrize=setup.settings.symmetrize)
+        for path, derivation in job.derived.items():
+            if not path.exists():
+                save_arrays(path, derive(NodeData.load(setup.data_path), derivation))
         if seeds := missing_seeds(setup, job.seeds, only_this_code=False):
             run_seeds(setup, seeds, torch.device("cpu"), 3600, Event(), only_this_code=False)
     for exhibit in (each for each in study.exhibits if each.show == "layers"):

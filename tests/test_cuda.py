@@ -6,7 +6,7 @@ from test_training import planted
 from lgi import ProductManifold, sample_neighbors
 from lgi.models import parse_model
 from lgi.settings import Settings
-from lgi.training.epochs import make_epoch, run_epoch
+from lgi.training.epochs import make_epoch
 from lgi.training.monitor import Monitor
 from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
@@ -25,10 +25,10 @@ def start(model, nodes=300, **settings):
 @pytest.mark.parametrize("model", ["MLP", "GAT", "GCN-dDGM-EHS", "GATv2-dDGM-EHS"])
 def test_a_training_step_does_not_wait_for_the_host(model):
     learner, monitor = start(model, 5000, modules=2, dropout=0.1)
-    run_epoch(learner, monitor)
+    learner.run_epoch(monitor.observe)
     torch.cuda.set_sync_debug_mode("error")
     try:
-        run_epoch(learner, monitor)
+        learner.run_epoch(monitor.observe)
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert len(monitor.curves()["task_loss"]) == 2
@@ -37,7 +37,7 @@ def test_a_training_step_does_not_wait_for_the_host(model):
 @pytest.mark.parametrize("model", ["GAT", "GCN-dDGM-EHS"])
 def test_replayed_epochs_train_as_plain_ones_do(model):
     plain = start(model, log_temperature=0)
-    expected = [run_epoch(*plain) for _ in range(8)][-1]
+    expected = [plain[0].run_epoch(plain[1].observe) for _ in range(8)][-1]
     replayed = start(model, log_temperature=0)
     epoch = make_epoch(*replayed)
     neighbors = [epoch() for _ in range(8)][-1]

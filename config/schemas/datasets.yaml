@@ -35,5 +35,6 @@ additionalProperties:
         properties:
           url: {type: string, description: The address of the folder that holds the files.}
           folder: {type: string, description: That folder's place in a mirror.}
+          unpacked: {type: string, description: Where a mirror may keep the one zip file's content instead.}
           pinned: {type: boolean, description: False where upstream's checksum is unknown. Only for zip and npz files.}
           sha256: {type: object, additionalProperties: {type: [string, array], items: {type: string}}}

@@ -16,3 +16,5 @@ properties:
   best: {type: boolean, description: "Add the best single space and the best product, chosen within each fold."}
   published: {type: [array, string], items: {type: string}, description: Models or tables of reports/published.csv.}
   timing: {type: string}
+  measures: {type: [array, string], minItems: 1, items: {type: string}, description: Columns of runs.csv.}
+  against: {enum: [homophily, bias], description: What tells the datasets apart in a figure against_data.}

@@ -8,6 +8,7 @@ properties:
     description: Swept settings that are chosen within each fold, on its validation score.
     type: [array, string]
     items: {type: string}
+  trials: {type: integer, minimum: 1, maximum: 10000, description: Random draws of the ranges and of the lists under choose.}
   label: {type: string, description: Follows each model's name in tables.}
   draw:
     description: The models whose latent graphs are drawn. By default one with the most components.

@@ -2,13 +2,16 @@
 type: object
 additionalProperties: false
 properties:
-  protocol: {enum: [cv10, random, official], description: How the data is split.}
+  protocol: {enum: [cv10, random, official, links], description: How the data is split.}
   features: {enum: [raw, row_sum, standardize], description: How input features are scaled.}
   epochs: {type: integer, minimum: 1, maximum: 1000000, description: The most epochs to train.}
   patience: {type: [integer, "null"], minimum: 1, description: Stop after this many epochs without a better one.}
   select_by: {enum: [score, loss], description: The validation figure that picks the epoch.}
   lr: {type: number, exclusiveMinimum: 0, description: Adam's learning rate.}
   weight_decay: {type: number, minimum: 0, description: Adam's L2 penalty.}
+  optimizer: {enum: [adam, adamw], description: Whether weight decay joins the gradient or acts on its own.}
+  warmup_steps: {type: integer, minimum: 0, description: Steps over which the learning rate rises from nothing.}
+  interplay_hops: {type: [integer, "null"], minimum: 1, maximum: 4, description: Also score test nodes in groups by their interplay.}
   symmetrize: {type: boolean, description: Add the reverse of each edge of the input graph.}
   self_loops: {enum: [add, keep, remove], description: What becomes of the input graph's self-loops.}
   batch_size: {type: integer, minimum: 1, description: Target nodes or molecules per step.}
@@ -42,3 +45,22 @@ properties:
   reward_beta: {type: number, minimum: 0, maximum: 1, description: The memory of the running reward.}
   selection_samples: {type: integer, minimum: 1, maximum: 1000, description: Graphs averaged when scoring each epoch.}
   eval_samples: {type: integer, minimum: 1, maximum: 1000, description: Graphs averaged for the reported scores.}
+  ablation: {type: string, description: The part of a companion method to leave out; lgi/methods.py lists them.}
+  backbone: {enum: [paper, plain, residual], description: The network round the layers of PRAT or of a baseline.}
+  layers: {type: integer, minimum: 1, maximum: 64, description: Graph layers.}
+  heads: {type: integer, minimum: 1, maximum: 64, description: Attention heads.}
+  input_dropout: {type: number, minimum: 0, exclusiveMaximum: 1, description: Dropout of the input features.}
+  feed_forward: {type: number, exclusiveMinimum: 0, maximum: 16, description: A feed-forward block's width over the network's.}
+  metric_start: {enum: [signature, kmeans, identity, absolute, signs, flipped, random], description: Where PRAT's form starts.}
+  components: {type: string, description: "CUSP's spaces, as in H16 S16 E16, or auto."}
+  curvature: {enum: [exact, bounds], description: How Ollivier-Ricci curvature is found.}
+  filter_hops: {type: integer, minimum: 1, maximum: 100, description: The length of the longest PageRank filter.}
+  slots: {type: integer, minimum: 1, maximum: 1024, description: Rows of the workspace's memory.}
+  parts: {type: [integer, "null"], minimum: 2, description: Train on batches of this many METIS parts in all.}
+  parts_per_batch: {type: integer, minimum: 1, description: Parts in one batch.}
+  walks: {type: integer, minimum: 1, maximum: 1000, description: Random walks from each node for node2vec.}
+  walk_length: {type: integer, minimum: 2, maximum: 10000, description: Their length.}
+  walk_dim: {type: integer, minimum: 1, maximum: 1024, description: The width of the node2vec encoding.}
+  keep: {type: number, exclusiveMinimum: 0, maximum: 1, description: The share of each graph's edges that GIL keeps.}
+  environments: {type: integer, minimum: 2, maximum: 64, description: The clusters that GIL takes as environments.}
+  penalty: {type: number, minimum: 0, description: The weight of GIL's gradient variance.}

@@ -10,6 +10,7 @@ properties:
   timings: {type: [object, string], description: Or the name of the built-in study whose timings it shares.}
   tables: {type: object}
   figures: {type: object}
+  comparisons: {type: object, description: "Claims of the study's own, each with its checks."}
   claims:
     description: For each of the paper's claims, the experiments or timings that test it.
     type: object

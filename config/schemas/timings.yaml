@@ -4,7 +4,7 @@ additionalProperties: false
 required: [measure, data]
 properties:
   description: {type: string}
-  measure: {enum: [sampling, epoch]}
+  measure: {enum: [sampling, epoch, network]}
   data: &names {type: [array, string], minItems: 1, items: {type: string}}
   models: *names
   methods: *names
@@ -12,6 +12,7 @@ properties:
   modules: {type: [integer, array], minimum: 1, maximum: 3, minItems: 1, items: {type: integer, minimum: 1, maximum: 3}}
   k: {type: [integer, array], minimum: 1, maximum: 99, minItems: 1, items: {type: integer, minimum: 1, maximum: 99}}
   temperature: {type: [number, array], minimum: 0, minItems: 1, items: {type: number, minimum: 0}}
+  settings: {type: object, description: Those of the networks that are timed.}
   seconds: {type: number, minimum: 0, description: The time spent on a case's repeats.}
   most_seconds: {type: number, exclusiveMinimum: 0, description: The cap on a case's time.}
   most_gb: {type: number, exclusiveMinimum: 0, description: The cap on a case's main memory.}

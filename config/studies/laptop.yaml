@@ -58,6 +58,9 @@ experiments:
   pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 150, <<: *sharp}
   cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 150, <<: *sharp}
   physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 80, <<: *sharp}
+  defaults on pubmed:
+    {datasets: pubmed, models: GCN-dDGM-EH, seeds: [0, 1, 2, 3], <<: &defaults {epochs: 250, label: "defaults, 250 epochs"}}
+  defaults on cs: {datasets: cs, models: GCN-dDGM-E, seeds: 5, <<: *defaults}
   baselines:
     datasets: [texas, wisconsin, squirrel, chameleon, cora, citeseer]
     models: [MLP, GCN, GCN-Jaccard]
@@ -173,6 +176,9 @@ tables:
     experiments:
       - [heterophilic reference, heterophilic wide, heterophilic no loss, fixed graphs, baselines, tuned baselines]
       - [homophilic reference, homophilic wide, homophilic no loss, fixed graphs, baselines, tuned baselines]
+  table_defaults:
+    title: The sharper temperature against lgi's defaults
+    experiments: [pubmed, cs, defaults on pubmed, defaults on cs]
   table_scaling: {title: Sampling from a thousand to a million nodes, show: timing, timing: Scaling}
 
 figures:

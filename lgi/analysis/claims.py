@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lgi.analysis.comparisons import check_of
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.pairing import by_dataset, pair_the_best, pair_up, with_model_parts
 from lgi.analysis.published import paper_figure
@@ -35,10 +36,12 @@ def judge_claims(evidence: Evidence) -> list[Judgement]:
     homophily = {name: facts["homophily"] for name, facts in evidence.facts.items() if facts["homophily"] is not None}
     heterophilic = {name: value for name, value in homophily.items() if value < _HETEROPHILIC_BELOW}
     claims = {}
-    for key, (statement, checks) in CLAIMS.items():
+    for key, (statement, checks) in CLAIMS.items() if study.claims else ():
         names = study.claims.get(key, [])
         own = runs[runs["experiment"].isin(names)].drop_duplicates("run_id")
         claims[statement] = checks(Grounds(own, timings[timings["timing"].isin(names)], heterophilic))
+    for statement, comparisons in study.comparisons.items():
+        claims[statement] = [check_of(each, evidence.runs) for each in comparisons]
     return judge(claims, {name for name, dataset in study.datasets.items() if dataset.stand_in})
 
 

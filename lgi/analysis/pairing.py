@@ -18,7 +18,7 @@ def with_model_parts(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(
         signature=runs["model"].map({name: model.signature or "" for name, model in models.items()}).astype(str),
         star=runs["model"].map({name: model.star for name, model in models.items()}).astype(bool),
-        family=runs["model"].map({name: name.rpartition("-")[0] for name in models}),
+        family=runs["model"].map({name: name.replace(f"-{model.signature}", "") for name, model in models.items()}),
         modules=runs["settings"].map({text: given.get("modules", 1) for text, given in settings.items()}),
         plain_dim=runs["settings"].map({text: "dim" not in given for text, given in settings.items()}).astype(bool),
     )
@@ -31,8 +31,10 @@ def pair_up(first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: st
     return by_dataset(joined.assign(first=joined[column], second=joined[f"{column}_other"]))
 
 
-def pair_the_best(first: pd.DataFrame, second: pd.DataFrame, on: list[str]) -> dict[str, Pairs]:
-    return pair_up(best_within_folds(first, on), best_within_folds(second, on), on)
+def pair_the_best(
+    first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: str = "test_score"
+) -> dict[str, Pairs]:
+    return pair_up(best_within_folds(first, on), best_within_folds(second, on), on, column)
 
 
 def by_dataset(rows: pd.DataFrame) -> dict[str, Pairs]:

@@ -6,13 +6,14 @@ import pandas as pd
 from lgi.datasets.nodes import NodeData
 from lgi.records import read_history
 from lgi.runs import record_path
+from lgi.settings import LINKS
 
 
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     """For each seed the run with the best validation score votes, with its class probabilities."""
     assert data.ids is not None
     columns = [f"p({name})" for name in data.class_names]
-    finished = runs[runs["status"] == "ok"]
+    finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     if finished.empty:
         return pd.DataFrame(columns=["id", "prediction", *columns])
     chosen = finished.loc[finished.groupby(["protocol", "seed"])["val_score"].idxmax(), "run_id"]

@@ -20,14 +20,16 @@ def tabulate_timings(name: str, timings: Iterable[tuple[Case, Timing]]) -> pd.Da
 
 
 def join_timings(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """Adds each time as a multiple of that of the default backend, and the speed-up over the paper's dense baseline."""
+    """Adds each time over that of the default backend or the first network, and the speed-up over `paper`."""
     table = pd.concat(tables or [tabulate_timings("", [])], ignore_index=True).astype(
         {"nodes": "Int64", "seconds": float}
     )
     compared = [table[column] for column in ["timing", *SUBJECT]]
 
-    def seconds_of(*methods: str) -> pd.Series:
-        return table["seconds"].where(table["method"].isin(methods)).groupby(compared, dropna=False).transform("max")
+    def seconds_of(rows: pd.Series) -> pd.Series:
+        return table["seconds"].where(rows).groupby(compared, dropna=False).transform("max")
 
-    relative, speed_up = table["seconds"] / seconds_of("tree", "triton"), seconds_of("paper") / table["seconds"]
+    method = table["method"]
+    relative = table["seconds"] / seconds_of(method.isin(["tree", "triton"]) | (method == table["model"]))
+    speed_up = seconds_of(method == "paper") / table["seconds"]
     return table.assign(times_default=relative, speed_up_over_paper=speed_up)

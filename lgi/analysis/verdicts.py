@@ -17,6 +17,7 @@ class Check:
     unit: str = "points"  # of accuracy; or "plain", or "times" for the logarithms of ratios
     margin: float = 0.01  # the smallest difference that would matter
     denies: bool = False
+    lead: float = 0  # by how much the first is said to exceed the second
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def _find(check: Check, stand_ins: set[str], comparisons: int, cells: int) -> Fi
     real = [pairs for name, pairs in check.pairs.items() if name not in stand_ins]
     used = with_enough_pairs(real or check.pairs.values())
     pooled = estimate(used, comparisons)
-    exceeds, negligible = pooled.low > 0, pooled.high < check.margin
+    exceeds, negligible = pooled.low > check.lead, pooled.high < max(check.margin, check.lead)
     if check.denies:
         verdict = REPRODUCED if negligible else NOT_REPRODUCED if exceeds else INCONCLUSIVE
     else:

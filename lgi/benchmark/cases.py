@@ -16,7 +16,10 @@ GENERATED = {"sampling": ("clustered", "isotropic", "pointcloud"), "epoch": ("po
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
-    """One call of a sampler, on the model's manifold, or one training epoch of the model."""
+    """One call of a sampler, on the model's manifold, or one training epoch of the model.
+
+    For a `network`, the method is the model that is timed, and `model` the one that it is compared with.
+    """
 
     measure: str
     data: str  # a dataset, or one of GENERATED

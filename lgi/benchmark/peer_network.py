@@ -12,6 +12,7 @@ from lgi.benchmark.peers import gumbel_top_k, textbook_neighbors, textbook_squar
 from lgi.geometry.manifold import ProductManifold
 from lgi.models import Model
 from lgi.nn.graph_loss import RunningReward
+from lgi.nn.sparse import SparseMatrix
 from lgi.settings import Settings
 from lgi.training.task import NodeTask
 
@@ -71,9 +72,10 @@ class PeerNetwork(nn.Module):
 
 def peer_epoch(task: NodeTask, model: Model, settings: Settings, *, whole: bool) -> Callable[[], Tensor]:
     """A function that trains one epoch and returns its task loss. Unlike ours, it scores and records nothing."""
-    x = task.x if isinstance(task.x, Tensor) else task.x.to_dense()
+    x = task.x.to_dense() if isinstance(task.x, SparseMatrix) else task.x
+    assert isinstance(x, Tensor)
     edge_index = task.graph.edge_index if task.graph is not None and model.needs_graph else None
-    network = PeerNetwork(model, x.shape[1], task.classes, settings, whole=whole).to(task.device)
+    network = PeerNetwork(model, x.shape[1], task.outputs, settings, whole=whole).to(task.device)
     optimizer = torch.optim.Adam(network.parameters(), lr=settings.lr, weight_decay=settings.weight_decay, fused=True)
     reward = RunningReward(len(task.train)).to(task.device)
 

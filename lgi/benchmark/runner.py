@@ -110,6 +110,8 @@ def describe(case: Case, timing: Timing) -> str:
     nodes = f" {case.nodes:,}" if case.nodes else ""
     law = f"modules={case.modules}" if case.measure == "epoch" else f"T={case.temperature or 'default'}"
     label = f"{case.measure} {case.data}{nodes} {case.model} k={case.k} {law} {case.method}"
+    if case.measure == "network":
+        label = f"epoch {case.data} {case.method}"
     if timing.seconds is None:
         return f"{label}: {timing.status} ({timing.message})"
     return f"{label}: {1000 * timing.seconds:.2f} ms, {timing.peak_mb:.0f} MB"

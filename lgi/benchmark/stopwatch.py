@@ -13,19 +13,25 @@ import torch
 
 from lgi.benchmark import inputs, peers
 from lgi.benchmark.cases import Case, Timing
+from lgi.datasets.derived import derive
+from lgi.datasets.nodes import NodeData
 from lgi.models import parse_model
+from lgi.runs import derivations
 from lgi.sampling.neighbors import sample_neighbors
+from lgi.settings import Settings
 from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
 from lgi.training.job import device_name
+from lgi.training.learners import make_learner
 from lgi.training.monitor import Monitor
 from lgi.training.node_learner import NodeLearner
+from lgi.training.task import NodeTask
 
 _FEWEST_REPEATS, _MOST_REPEATS = 3, 100
 
 
 def time_case(case: Case, points: Path, seconds: float, device: torch.device) -> Timing:
     torch.manual_seed(0)
-    work = _sampler(case, points, device) if case.measure == "sampling" else _epoch(case, device)
+    work = _sampler(case, points, device) if case.measure == "sampling" else _EPOCHS[case.measure](case, device)
 
     def lap() -> float:
         started = time.perf_counter()
@@ -78,3 +84,15 @@ def _epoch(case: Case, device: torch.device) -> Callable[[], object]:
         return peer_epoch(task, model, settings, whole=case.method == "paper")
     learner = NodeLearner(task, model, replace(settings, backend=case.method, epochs=2 * _MOST_REPEATS))
     return make_epoch(learner, Monitor(learner))
+
+
+def _network_epoch(case: Case, device: torch.device) -> Callable[[], object]:
+    assert case.path is not None
+    model, settings = parse_model(case.method), replace(Settings(**case.recipe), epochs=2 * _MOST_REPEATS)
+    data = NodeData.load(case.path)
+    derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
+    learner = make_learner(NodeTask(data, 0, settings, device, derived=derived), model, settings)
+    return make_epoch(learner, Monitor(learner))
+
+
+_EPOCHS = {"epoch": _epoch, "network": _network_epoch}

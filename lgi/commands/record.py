@@ -7,6 +7,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 from PIL import Image
 
 from lgi.analysis.evidence import Evidence
@@ -29,6 +30,8 @@ def record(study: Study) -> None:
     if not all(path.exists() for path in (tables / "runs.csv", tables / "timings.csv", figures / INDEX)):
         raise InputError(f"{study.name} has no report here; make it first")
     evidence = Evidence.from_tables(study, read_csv(tables / "runs.csv"), read_csv(tables / "timings.csv"))
+    sources = pd.concat([evidence.runs["source"], evidence.timings["source"]]).replace("", None).mode()
+    evidence = replace(evidence, code=sources.get(0, evidence.code))  # a record outlives the present version
     pictures = {
         owner: [Picture(each.file, each.caption, each.restricted) for each in own]
         for owner, own in read_pictures(figures).items()

@@ -8,6 +8,7 @@ from typing import Any
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import located
 from lgi.files import short_hash
+from lgi.models import parse_model
 from lgi.runs import RESULTS, prepared_path
 from lgi.settings import NODES
 
@@ -18,6 +19,7 @@ class RemoteFile:
     url: str
     sha256: tuple[str, ...]  # any of these is accepted
     pinned: bool = True  # False where upstream's checksum is unknown; such a file is a zip and is never unpickled
+    unpacked: str | None = None  # where a mirror may keep a zip's content instead
 
     @property
     def name(self) -> str:
@@ -83,7 +85,8 @@ class Dataset:
         return self.data_path.with_suffix(".json")
 
     def recipe(self, model: str) -> dict[str, Any]:
-        return self.recipes.get("all", {}) | self.recipes.get(model, {})
+        method = parse_model(model).companion
+        return self.recipes.get("all", {}) | (method.recipe if method else {}) | self.recipes.get(model, {})
 
 
 @cache
@@ -102,6 +105,7 @@ def _files(entry: dict[str, Any]) -> tuple[RemoteFile, ...]:
             url=f"{group['url']}/{name}",
             sha256=(checksums,) if isinstance(checksums, str) else tuple(checksums),
             pinned=group.get("pinned", True),
+            unpacked=group.get("unpacked"),
         )
         for group in entry.get("files", [])
         for name, checksums in group["sha256"].items()

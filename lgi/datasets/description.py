@@ -7,9 +7,11 @@ from scipy import sparse
 
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
+from lgi.datasets.signature_index import only_of, pseudo_labels, signature_index
 from lgi.datasets.splits import FOLDS, make_split
 
 _NEIGHBOURHOODS = (1, 3, 7, 15, 31, 63)
+_MOST_INDEXED_CLASSES, _MOST_CLUSTERED_NODES = 200, 50_000
 
 
 def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
@@ -20,7 +22,7 @@ def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
         "notes": [] if data.notes is None else data.notes.tolist(),
     }
     if isinstance(data, MoleculeData):
-        return facts | {"targets": data.target_names.tolist(), "duplicate_rows": _duplicate_rows(data.y)}
+        return facts | _of_targets(data)
     sizes = np.bincount(data.y[data.labelled], minlength=len(data.class_names))
     return facts | {
         "duplicate_rows": _duplicate_rows(data.x),
@@ -28,7 +30,30 @@ def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
         "unlabelled": int((~data.labelled).sum()),
         "missing_values": int(np.isnan(data.x).sum()) if isinstance(data.x, np.ndarray) else 0,
         "ceiling": one_feature_ceiling(data) if data.positions is not None else None,
+        "signature_index": _signature_indices(data),
     }
+
+
+def _of_targets(data: MoleculeData) -> dict[str, Any]:
+    if data.class_names is not None:
+        sizes = np.bincount(data.y[:, 0].astype(int)).tolist()
+        return {"class_sizes": dict(zip(data.class_names.tolist(), sizes, strict=True))}
+    binary = np.isin(np.nan_to_num(data.y), (0, 1)).all()
+    return {"targets": data.target_names.tolist()} | ({} if binary else {"duplicate_rows": _duplicate_rows(data.y)})
+
+
+def _signature_indices(data: NodeData) -> dict[str, tuple[int, int, int]]:
+    """By where the labels come from."""
+    classes = len(data.class_names)
+    if data.edge_index is None or classes > _MOST_INDEXED_CLASSES:
+        return {}
+    labels = {
+        "all labels": data.y,
+        "the first fold's training labels": only_of(data.y, make_split(data, "cv10", 0).train),
+    }
+    if len(data.y) <= _MOST_CLUSTERED_NODES:
+        labels["k-means clusters of the features"] = pseudo_labels(data.x, classes)
+    return {source: signature_index(data.edge_index, each, classes) for source, each in labels.items()}
 
 
 def _constant_columns(x: np.ndarray | sparse.csr_array) -> int:

@@ -44,12 +44,17 @@ def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
 
 def find_in_mirror(dataset: Dataset, file: RemoteFile, mirror: Path | None) -> Path | None:
     """A mirror has upstream's layout, or one folder per dataset as results/raw does. A file may be gzipped."""
+    if mirror and file.unpacked and (mirror / file.unpacked).is_dir():
+        return mirror / file.unpacked
     places = [mirror / file.path, mirror / dataset.name / file.name] if mirror else []
     places += [place.with_name(f"{place.name}.gz") for place in places]
     return next((place for place in places if place.is_file()), None)
 
 
 def _copy(source: Path, target: Path, *, unpack: bool) -> None:
+    if source.is_dir():
+        Path(shutil.make_archive(str(target), "zip", source)).replace(target)
+        return
     try:
         with gzip.open(source) if unpack else source.open("rb") as content, target.open("wb") as output:
             shutil.copyfileobj(content, output)

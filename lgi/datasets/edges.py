@@ -14,3 +14,19 @@ def incoming(edge_index: np.ndarray, count: int, *, symmetrize: bool) -> sparse.
 def symmetrized(edge_index: np.ndarray, count: int) -> np.ndarray:
     """Both directions of each edge, once, sorted."""
     return np.stack(incoming(edge_index, count, symmetrize=True).tocoo().coords)
+
+
+def undirected(edge_index: np.ndarray, count: int) -> sparse.csr_array:
+    """The simple graph: both directions of each edge, and no self-loop."""
+    matrix = incoming(edge_index[:, edge_index[0] != edge_index[1]], count, symmetrize=True)
+    matrix.sort_indices()
+    return matrix
+
+
+def pairs_of(adjacency: sparse.csr_array) -> np.ndarray:
+    """[2, edges]: each edge of a simple graph once."""
+    return np.stack(sparse.triu(adjacency, format="coo").coords).astype(np.int64)
+
+
+def both_ways(pairs: np.ndarray) -> np.ndarray:
+    return np.hstack([pairs, pairs[::-1]])

@@ -1,4 +1,4 @@
-"""A prepared dataset of small graphs, each with a row of regression targets."""
+"""A prepared dataset of small graphs, each with a row of targets."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,20 +10,25 @@ from lgi.datasets.arrays import hash_arrays, load_arrays, ranges, save_arrays
 
 @dataclass(frozen=True, kw_only=True)
 class MoleculeData:
-    x: np.ndarray  # [atoms, F] float32, molecule after molecule
+    x: np.ndarray  # [atoms, F] float32 or one-hot bytes, molecule after molecule
     edge_index: np.ndarray  # [2, bonds] int32, counting atoms within each molecule
     node_starts: np.ndarray  # [molecules + 1]
     edge_starts: np.ndarray  # [molecules + 1]
-    y: np.ndarray  # [molecules, targets] float32
+    y: np.ndarray  # [molecules, targets] float32: values, binary labels with NaN for missing ones, or a class
     target_names: np.ndarray  # [targets] text, with the unit in brackets
     notes: np.ndarray | None = None
+    class_names: np.ndarray | None = None  # [classes] text, where the one target is a class
+    official_splits: np.ndarray | None = None  # [splits, molecules] roles
+    environments: np.ndarray | None = None  # [molecules] of generated graphs: the kind of base
+    in_motif: np.ndarray | None = None  # [bonds] likewise: whether it is one that decides the label
 
-    official_splits = folds = homophily = None
+    folds = homophily = None
 
     @property
     def counts(self) -> dict[str, int]:
         sizes = {"graphs": len(self.y), "nodes": len(self.x), "edges": self.edge_index.shape[1]}
-        return sizes | {"features": self.x.shape[1], "targets": self.y.shape[1]}
+        outputs = {"targets": self.y.shape[1]} if self.class_names is None else {"classes": len(self.class_names)}
+        return sizes | {"features": self.x.shape[1]} | outputs
 
     @property
     def labelled(self) -> np.ndarray:
@@ -31,13 +36,17 @@ class MoleculeData:
 
     def take(self, molecules: np.ndarray) -> "MoleculeData":
         atoms, bonds = (starts[molecules + 1] - starts[molecules] for starts in (self.node_starts, self.edge_starts))
+        chosen_bonds = ranges(self.edge_starts[molecules], bonds)
         return replace(
             self,
             x=self.x[ranges(self.node_starts[molecules], atoms)],
-            edge_index=self.edge_index[:, ranges(self.edge_starts[molecules], bonds)],
+            edge_index=self.edge_index[:, chosen_bonds],
             node_starts=np.append(0, np.cumsum(atoms)),
             edge_starts=np.append(0, np.cumsum(bonds)),
             y=self.y[molecules],
+            official_splits=None if self.official_splits is None else self.official_splits[:, molecules],
+            environments=None if self.environments is None else self.environments[molecules],
+            in_motif=None if self.in_motif is None else self.in_motif[chosen_bonds],
         )
 
     def as_one_graph(self) -> tuple[np.ndarray, np.ndarray]:

@@ -19,7 +19,10 @@ READERS = {
     **dict.fromkeys(["sklearn", "tadpole"], "pointclouds"),
     **dict.fromkeys(["qm9", "tu"], "molecules"),
     **dict.fromkeys(["su2", "plot3d", "field"], "flow_files"),
+    **dict.fromkeys(["mixing", "blocks"], "generated_graphs"),
+    "motifs": "motifs",
     "ogb": "ogb_layout",
+    "ogb_molecules": "ogb_molecules",
     "csv": "node_table",
     "npz": "node_arrays",
 }

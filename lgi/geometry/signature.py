@@ -1,5 +1,7 @@
 """Signatures such as "EHS": one letter per component. Imports no torch, so that studies can check names."""
 
+import re
+
 from lgi.errors import InputError
 
 
@@ -10,3 +12,12 @@ def check_signature(signature: str) -> None:
         raise InputError(
             f"signature {signature!r} has more than one E; flat spaces multiply to one flat space, so raise dim instead"
         )
+
+
+def parse_components(text: str) -> list[tuple[str, int]]:
+    """Each component's kind and dimension, from a text such as "H16 S16 E16"."""
+    if not re.fullmatch(r"\s*([EHS][1-9]\d{0,3}[\s,x×]*)+", text, re.IGNORECASE):
+        raise InputError(
+            f"components: give each one's letter and dimension, as in 'H16 S16 E16', or auto; got {text!r}"
+        )
+    return [(kind, int(dim)) for kind, dim in re.findall(r"([EHS])(\d+)", text.upper())]

@@ -1,4 +1,4 @@
-"""PyG's one-head GAT and GATv2 layers, with a faster path for graphs of fixed degree."""
+"""PyG's GAT and GATv2 layers. With one head, graphs of fixed degree have a faster path."""
 
 from torch import Tensor, nn
 from torch.nn.functional import leaky_relu
@@ -43,3 +43,12 @@ class GATv2Layer(nn.Module):
         messages = graph.gather(conv.lin_l(x))
         scores = leaky_relu(messages + conv.lin_r(x)[:, None], conv.negative_slope) @ conv.att.flatten()
         return graph.attend(scores, messages) + conv.bias
+
+
+class MultiHeadLayer(nn.Module):
+    def __init__(self, name: str, channels: int, heads: int) -> None:
+        super().__init__()
+        self.conv = {"GAT": GATConv, "GATv2": GATv2Conv}[name](channels, channels // heads, heads, add_self_loops=False)
+
+    def forward(self, x: Tensor, graph: Graph) -> Tensor:
+        return self.conv(x, graph.looped)

@@ -47,6 +47,20 @@ def make_layer(name: str, in_channels: int, out_channels: int) -> nn.Module:
     return layers[name](in_channels, out_channels)
 
 
+def make_wide_layer(name: str | None, channels: int, heads: int) -> nn.Module:
+    """One that keeps its width, with several heads if it attends. Without a name it ignores the graph."""
+    if name in ("GAT", "GATv2"):
+        from lgi.nn.attention import MultiHeadLayer
+
+        return MultiHeadLayer(name, channels, heads)
+    return (GCNLayer if name else _LinearLayer)(channels, channels)
+
+
+class _LinearLayer(GCNLayer):
+    def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
+        return super().forward(x, None)
+
+
 def make_activation(name: str) -> nn.Module:
     if name not in ACTIVATIONS:
         raise unknown("activation", name, ACTIVATIONS)

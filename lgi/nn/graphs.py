@@ -77,6 +77,11 @@ class FixedDegreeGraph:
             self.absent = torch.cat([own < 0, (neighbors < 0) | (neighbors == own)], dim=1)
             self.sources = torch.where(self.absent, own, self.sources)
 
+    @property
+    def looped(self) -> Tensor:
+        edges = torch.stack([self.sources, self.sources[:, :1].expand_as(self.sources)])
+        return edges.flatten(1) if self.absent is None else edges[:, ~self.absent]
+
     @cached_property
     def _weights(self) -> Tensor:
         if self.absent is None:

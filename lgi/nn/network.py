@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from itertools import pairwise, zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,18 +13,14 @@ from lgi.nn.conv import make_activation, make_layer
 from lgi.nn.ddgm import DDGM
 from lgi.nn.graphs import EdgeList, FixedDegreeGraph, Graph
 from lgi.nn.latent_graph import LatentGraph
-from lgi.nn.sparse import SparseMatrix
+from lgi.nn.predictor import Prediction, Predictor
+from lgi.nn.sparse import Features, InputLayer
 from lgi.settings import NetworkSettings
 
 _DIRECTIONS = ("in", "out", "both")
 
 
-class Prediction(NamedTuple):
-    logits: Tensor  # [nodes or pooled graphs, out_channels]
-    graphs: list[LatentGraph]  # one per module
-
-
-class Network(nn.Module):
+class Network(Predictor):
     """linear F→w | diffusion w→w→w/2→w/4 | linear w/4→w/4→outputs, with module m before diffusion layer m.
 
     With `pooling`, each graph of the batch is pooled before the last two layers.
@@ -44,7 +40,7 @@ class Network(nn.Module):
         self.pooling = pooling
         self.activation = make_activation(settings.activation)
         self.dropout = nn.Dropout(settings.dropout)
-        self.encoder = nn.Linear(in_channels, widths[0])
+        self.encoder = InputLayer(in_channels, widths[0])
         self.layers = nn.ModuleList(make_layer(model.layer or "GCN", *pair) for pair in pairwise(widths))
         self.head = nn.Sequential(
             nn.Linear(widths[-1], widths[-1]), self.activation, nn.Linear(widths[-1], out_channels)
@@ -53,7 +49,7 @@ class Network(nn.Module):
         if model.signature is not None and model.layer is not None:
             embedding_width = 0
             for width in widths[: settings.modules]:
-                sampler = _make_sampler(width + embedding_width, model.layer, model.signature, settings)
+                sampler = make_sampler(width + embedding_width, model.layer, model.signature, settings)
                 embedding_width = sampler.manifold.tangent_dim
                 self.samplers.append(sampler)
 
@@ -61,21 +57,22 @@ class Network(nn.Module):
     def ddgms(self) -> list[DDGM]:
         return [module for module in self.samplers if isinstance(module, DDGM)]
 
-    def forward(
-        self, x: Tensor | SparseMatrix, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None
-    ) -> Prediction:
+    @property
+    def same_in_eval(self) -> bool:
+        return self.settings.dropout == 0 and self.settings.sample_in_eval
+
+    def forward(self, x: Features, edge_index: Tensor | Graph | None = None, batch: Tensor | None = None) -> Prediction:
         if self.model.takes_graph and edge_index is None:
             raise ValueError(f"{self.model.name} needs edge_index; without a graph use MLP or a dDGM* model")
         graph = edge_index if self.model.takes_graph else None
         if isinstance(graph, Tensor):
             graph = EdgeList(graph, x.shape[0])
-        h = self.encoder(x) if isinstance(x, Tensor) else x @ self.encoder.weight.T + self.encoder.bias
-        h = self.activation(h)
+        h = self.activation(self.encoder(x))
         latent: list[LatentGraph] = []
         for layer, sampler in zip_longest(self.layers, self.samplers):
             if sampler is not None:
                 latent.append(sampler(self._sampler_input(h, latent), graph, batch))
-                graph = self._diffusion_graph(latent[-1])
+                graph = diffusion_graph(latent[-1], self.settings)
             h = self.activation(layer(self.dropout(h), graph))
         if self.pooling is not None:
             from torch_geometric.utils import scatter  # importing PyG takes seconds
@@ -86,18 +83,19 @@ class Network(nn.Module):
     def _sampler_input(self, h: Tensor, earlier: list[LatentGraph]) -> Tensor:
         return torch.cat([h, earlier[-1].embedding], dim=1) if earlier else h
 
-    def _diffusion_graph(self, latent: LatentGraph) -> Graph:
-        if self.settings.edge_direction == "in":
-            return FixedDegreeGraph(latent.neighbors, irregular=latent.padded or self.settings.allow_self)
-        edges = latent.edge_index.flip(0)
-        if self.settings.edge_direction == "both":
-            count = len(latent.neighbors)
-            pairs = torch.cat([edges[0] * count + edges[1], edges[1] * count + edges[0]]).unique()
-            edges = torch.stack([pairs // count, pairs % count])
-        return EdgeList(edges, len(latent.neighbors))
+
+def diffusion_graph(latent: LatentGraph, settings: NetworkSettings) -> Graph:
+    if settings.edge_direction == "in":
+        return FixedDegreeGraph(latent.neighbors, irregular=latent.padded or settings.allow_self)
+    edges = latent.edge_index.flip(0)
+    if settings.edge_direction == "both":
+        count = len(latent.neighbors)
+        pairs = torch.cat([edges[0] * count + edges[1], edges[1] * count + edges[0]]).unique()
+        edges = torch.stack([pairs // count, pairs % count])
+    return EdgeList(edges, len(latent.neighbors))
 
 
-def _make_sampler(in_channels: int, layer: str, signature: str, settings: NetworkSettings) -> DDGM:
+def make_sampler(in_channels: int, layer: str, signature: str, settings: NetworkSettings) -> DDGM:
     return DDGM(
         in_channels,
         signature,
@@ -129,6 +127,8 @@ def build_network(name: str, in_channels: int, out_channels: int, **settings: An
     for key in settings.keys() - valid:
         raise unknown("setting", key, valid)
     model = parse_model(name)
+    if model.method:
+        raise InputError(f"{model.name} is a model of study files; docs/library.md lists the layers that it is made of")
     if model.fixed_graph:
         raise InputError(f"{model.name} is a model of study files; here, build {model.layer} and give it your graph")
     return Network(model, in_channels, out_channels, NetworkSettings(**settings))

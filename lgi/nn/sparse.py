@@ -1,12 +1,14 @@
-"""A constant sparse matrix that multiplies dense tensors quickly, forwards and backwards."""
+"""A constant sparse matrix that multiplies dense tensors quickly, and a first layer that takes one."""
 
+from copy import copy
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from scipy import sparse
-from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch import Tensor, nn
+from torch.nn.functional import dropout, embedding_bag
 
 
 class _Rows(NamedTuple):
@@ -47,6 +49,45 @@ class SparseMatrix:
 
     def __matmul__(self, dense: Tensor) -> Tensor:
         return _Product.apply(dense, self.rows, self.transposed)
+
+    def dropout(self, share: float) -> "SparseMatrix":
+        values, dropped = dropout(self.rows.values, share), copy(self)
+        dropped.rows = self.rows._replace(values=values)
+        dropped.transposed = self.transposed._replace(values=values.index_select(0, self._by_column))
+        return dropped
+
+    @cached_property
+    def _by_column(self) -> Tensor:
+        return self.rows.columns.argsort(stable=True)
+
+
+class SideBySide:
+    """Two blocks of columns, of which the first may be sparse."""
+
+    def __init__(self, left: Tensor | SparseMatrix, right: Tensor) -> None:
+        self.left, self.right = left, right
+        self.shape = (len(right), left.shape[1] + right.shape[1])
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        upper, lower = dense.split([self.left.shape[1], self.right.shape[1]])
+        return self.left @ upper + self.right @ lower
+
+
+Features = Tensor | SparseMatrix | SideBySide
+
+
+class InputLayer(nn.Linear):
+    def __init__(self, in_channels: int, out_channels: int, dropout: float = 0.0) -> None:
+        super().__init__(in_channels, out_channels)
+        self.dropout = dropout
+
+    def forward(self, x: Features) -> Tensor:
+        if isinstance(x, Tensor):
+            return super().forward(dropout(x, self.dropout, self.training))
+        if self.training and self.dropout:
+            assert isinstance(x, SparseMatrix)
+            x = x.dropout(self.dropout)
+        return x @ self.weight.T + self.bias
 
 
 class _Product(torch.autograd.Function):

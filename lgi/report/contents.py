@@ -12,23 +12,30 @@ from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Sectio
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
 from lgi.report.pictures import Pictures
-from lgi.report.tables import difference_table, homophily_table, score_table, target_tables
+from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
 from lgi.report.verdicts import verdict_blocks
+from lgi.settings import LINKS
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
 
 _MOST_FAILURES_LISTED = 200
-_METHOD = [
+_LATENT_GRAPHS = [
     "A model named GCN-dDGM-EHS diffuses with GCN layers over a graph that it draws itself, in a product of Euclidean, "
     "hyperbolic and spherical spaces. dDGM is given the dataset's graph to embed the nodes; dDGM* sees features only.",
-    "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight. All models get the same "
-    "folds. Held-out labels reach neither loss nor reward.",
-    "The epoch is chosen on validation nodes. Its weights are then scored on fresh sampled graphs, with class "
-    "probabilities averaged.",
-    "The models share one architecture, and are not tuned unless a table says so.",
+    "A latent-graph model is scored on fresh sampled graphs, with class probabilities averaged.",
     f"Graphs of more than {MOST_DRAWN_NODES:,} nodes, and those trained in batches, are not drawn.",
 ]
+_PROTOCOLS = {
+    "cv10": "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight.",
+    "random": "Under random, each seed splits the labels 60/20/20 anew.",
+    "official": "Under official, seed s takes the dataset's split s. If it has but one, seeds vary the training alone.",
+    LINKS: "Under links, each seed splits the edges 85/5/10, with as many non-edges. Models see only training edges.",
+}
+_FAIRNESS = (
+    "All models get the same splits. Held-out labels reach no loss or reward, and the epoch is chosen on validation. "
+    "Nothing is tuned unless a table says so."
+)
 _CONTROLS = (
     "GCN-kNN and GCN-random diffuse over a fixed graph of each node's k nearest feature rows, or of k random nodes. "
     "GCN-loops has only self-loops, and so computes what the MLP does. GCN-Jaccard drops the input graph's edges "
@@ -49,7 +56,7 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         for kind in ("table", "figure")
     }
     sections = [
-        Section("Verdicts", verdict_blocks(judge_claims(evidence), evidence.titles) if study.claims else []),
+        Section("Verdicts", _verdicts(evidence)),
         Section("Limits of this study", [Items(study.limits)] if study.limits else []),
         *(Section(title, blocks) for title, blocks in exhibits.items()),
         *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
@@ -60,11 +67,18 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         Section("Method", [Items(_method(evidence))]),
     ]
     footer = (
-        f"Made by lgi {__version__} (code {evidence.code}). The method is from Sáez de Ocáriz Borde, Kazi, Barbero and "
+        f"Made by lgi {__version__} (code {evidence.code}). dDGM is from Sáez de Ocáriz Borde, Kazi, Barbero and "
         "Liò, “Latent Graph Inference using Product Manifolds”, ICLR 2023."
     )
     filled = [section for section in sections if section.blocks]
     return Document(study.title, _opening(evidence), _with_file_names(filled), footer)
+
+
+def _verdicts(evidence: Evidence) -> list[Block]:
+    study = evidence.study
+    if not study.claims and not study.comparisons:
+        return []
+    return verdict_blocks(judge_claims(evidence), evidence.titles, of_the_paper=bool(study.claims))
 
 
 def _opening(evidence: Evidence) -> list[Block]:
@@ -118,6 +132,8 @@ def _exhibit_tables(evidence: Evidence, exhibit: Exhibit) -> list[Table]:
             return [layer_table(own, evidence.layers, evidence.titles) for own in known]
         case "homophily":
             return [homophily_table(evidence, runs, exhibit.published) for runs in parts]
+        case "measures":
+            return [measure_table(evidence, runs, exhibit.measures) for runs in parts]
         case "differences":
             return [difference_table(evidence, runs) for runs in parts]
     scores = [score_table(evidence, runs, best=exhibit.best, published=exhibit.published) for runs in parts]
@@ -132,7 +148,7 @@ def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) 
 
 
 def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
-    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if evidence.study.timings else []
+    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if (evidence.timings["measure"] != "network").any() else []
     for timing in evidence.study.unexhibited_timings:
         rows = evidence.timings[evidence.timings["timing"] == timing.name]
         blocks += [Heading(timing.name), *([Paragraph(timing.description)] if timing.description else [])]
@@ -165,10 +181,17 @@ def _datasets(evidence: Evidence, pictures: Pictures) -> list[Block]:
 
 def _method(evidence: Evidence) -> list[str]:
     study = evidence.study
-    has_controls = any(cell.setup.model.fixed_graph for each in study.experiments for cell in each.cells)
-    return (
-        _METHOD + [_CONTROLS] * has_controls + [_CEILING] * any(each.is_flow_field for each in study.datasets.values())
-    )
+    setups = [cell.setup for each in study.experiments for cell in each.cells]
+    models = dict.fromkeys(setup.model for setup in setups)
+    companions = [model.companion for model in models if model.companion]
+    return [
+        *_LATENT_GRAPHS * (not companions or any(model.signature for model in models)),
+        *dict.fromkeys(f"{each.summary} It is from {each.credit}." for each in companions),
+        *dict.fromkeys(_PROTOCOLS[setup.settings.protocol] for setup in setups),
+        _FAIRNESS,
+        *[_CONTROLS] * any(model.fixed_graph for model in models),
+        *[_CEILING] * any(each.is_flow_field for each in study.datasets.values()),
+    ]
 
 
 def _with_file_names(sections: list[Section]) -> list[Section]:

@@ -20,7 +20,12 @@ def remarks(dataset: Dataset, facts: dict[str, Any]) -> list[str]:
         if lonely := [repr(name) for name, size in sizes.items() if size == 1]:
             sentences.append(f"A class with one member cannot be both learned and tested: {', '.join(lonely)}.")
     repeated = "Molecules with an earlier one's targets" if "targets" in facts else "Duplicate rows"
-    sentences.append(f"Constant columns: {facts['constant_columns']:,}. {repeated}: {facts['duplicate_rows']:,}.")
+    sentences.append(f"Constant columns: {facts['constant_columns']:,}.")
+    if "duplicate_rows" in facts:
+        sentences.append(f"{repeated}: {facts['duplicate_rows']:,}.")
+    if indices := facts.get("signature_index"):
+        found = "; ".join(f"{tuple(index)} from {source}" for source, index in indices.items())
+        sentences.append(f"Graph Signature Index (positive, zero and negative eigenvalues): {found}.")
     if missing := facts.get("missing_values"):
         sentences.append(f"Missing values, each given its column's training mean: {missing:,}.")
     if unlabelled := facts.get("unlabelled"):

@@ -32,7 +32,7 @@ def dataset_table(evidence: Evidence, names: Iterable[str]) -> Table:
 
 
 def _values(setups: Iterable[Setup], name: str) -> list[str]:
-    used = [setup.settings for setup in setups if setup.settings.affects(name, setup.model, setup.task)]
+    used = [setup.settings for setup in setups if setup.settings.applies(name, setup.model, setup.task)]
     return list(dict.fromkeys(str(getattr(settings, name)) for settings in used))
 
 
@@ -52,13 +52,15 @@ def settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:
 
 def choice_table(experiments: list[Experiment]) -> Table:
     setups = [cell.setup for experiment in experiments for cell in experiment.cells]
-    rows = []
-    for point in read_yaml(CONFIG / "choices.yaml"):
+    methods, rows = {setup.model.method for setup in setups}, []
+    if len(methods) > 1 and not any(setup.model.signature for setup in setups if not setup.model.method):
+        methods.discard(None)  # only baselines
+    for point in (each for each in read_yaml(CONFIG / "choices.yaml") if each.get("method") in methods):
         used = {name: _values(setups, name) for name in point.get("settings", [])}
         values = "; ".join(f"{name}: {', '.join(found)}" for name, found in used.items() if found)
         if values or not used:
             rows.append(Row(point["open"], [Entry(point["ours"]), Entry(values or "–")]))
-    caption = "What the paper leaves open. None of our choices should be read as the paper's."
+    caption = "What is left open by the method's authors. None of our choices should be read as theirs."
     return Table(caption, ["Our default", "Values in this study"], rows, "Open point", prose=True, file="choices")
 
 

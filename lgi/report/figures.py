@@ -19,18 +19,21 @@ from lgi.files import atomic, write_text
 from lgi.records import MOST_DRAWN_NODES, is_recorded
 from lgi.report.blocks import Picture
 from lgi.report.cells import labelled
+from lgi.report.curvatures import curvature_histograms
 from lgi.report.curves import geometry_curves, training_curves
 from lgi.report.diagram import method_diagram
 from lgi.report.drawings import evolution, final_graphs
 from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
+from lgi.report.measures import across_measures, against_data
 from lgi.report.pictures import write_index
 from lgi.report.style import use_style
+from lgi.report.subgraphs import kept_subgraphs
 from lgi.report.surfaces import embeddings
 from lgi.report.timing_plots import timing_figures
 from lgi.report.trends import against_homophily, against_k
 from lgi.runs import record_path
-from lgi.settings import NODES
+from lgi.settings import MOLECULES, NODES
 from lgi.study.exhibits import Exhibit
 
 _WARNING = " Each point is a patient: do not publish this figure or its graph."
@@ -110,14 +113,25 @@ def _of_exhibit(evidence: Evidence, exhibit: Exhibit) -> Iterator[_Order]:
     elif exhibit.show == "field":
         prepared = [datasets[name] for name in exhibit.datasets if datasets[name].data_path.exists()]
         yield from (_Order(owner, partial(field_figure, dataset)) for dataset in prepared)
-    elif exhibit.show in ("against_k", "against_homophily"):
-        draw = against_k if exhibit.show == "against_k" else against_homophily
-        yield from (
-            _Order(owner, partial(draw, _finished(evidence.runs_of(part)), evidence.titles)) for part in exhibit.parts
-        )
+    elif exhibit.show == "curvature":
+        yield _Order(owner, partial(curvature_histograms, exhibit.setups, evidence.titles))
+    elif draw := _across_datasets(evidence, exhibit):
+        yield from (_Order(owner, partial(draw, _finished(evidence.runs_of(part)))) for part in exhibit.parts)
     else:
         for name, runs in _finished(evidence.runs_of(exhibit.experiments)).groupby("dataset", sort=False):
             yield from _of_runs(evidence, exhibit, datasets[name], runs)
+
+
+def _across_datasets(evidence: Evidence, exhibit: Exhibit) -> Callable[[pd.DataFrame], Iterator[Drawn]] | None:
+    datasets, titles = evidence.study.datasets, evidence.titles
+    values = {name: (datasets[name].options | evidence.facts[name]).get(exhibit.against) for name in datasets}
+    draws: dict[str, Callable[[pd.DataFrame], Iterator[Drawn]]] = {
+        "against_k": partial(against_k, titles=titles),
+        "against_homophily": partial(against_homophily, titles=titles),
+        "against_data": partial(against_data, measures=exhibit.measures, name=exhibit.against, values=values),
+        "measures": partial(across_measures, measures=exhibit.measures, titles=titles),
+    }
+    return draws.get(exhibit.show)
 
 
 def _of_runs(evidence: Evidence, exhibit: Exhibit, dataset: Dataset, runs: pd.DataFrame) -> Iterator[_Order]:
@@ -126,6 +140,9 @@ def _of_runs(evidence: Evidence, exhibit: Exhibit, dataset: Dataset, runs: pd.Da
         yield _Order(exhibit.name, partial(training_curves, dataset, runs))
     elif exhibit.show == "geometry":
         yield _Order(exhibit.name, partial(geometry_curves, dataset, latent))
+    elif exhibit.show == "subgraphs":
+        if dataset.task == MOLECULES and dataset.data_path.exists():
+            yield _Order(exhibit.name, partial(kept_subgraphs, dataset, runs))
     elif len(latent) and _is_drawable(evidence, dataset):
         over_epochs = partial(evolution, epochs=exhibit.epochs, published=exhibit.published)
         draws: dict[str, Callable[..., Iterator[Drawn]]] = {

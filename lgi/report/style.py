@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 PAGE_WIDTH = 12  # inches
 _WIDEST_PANEL, _NARROWEST = 5.5, 7.5
 _HUES = 6
+_MARKERS = "osD^vP"
 _MOST_CLASSES_IN_LEGEND = 21
 
 
@@ -51,6 +52,10 @@ def add_class_legend(figure: Figure, names: np.ndarray) -> None:
 
 def line_style(index: int) -> dict[str, Any]:
     return {"color": colors(_HUES)[index % _HUES], "linestyle": ("-", "--", ":", "-.")[index // _HUES % 4]}
+
+
+def marker(index: int) -> str:
+    return _MARKERS[index % len(_MARKERS)]
 
 
 def panel_grid(count: int, height: float, *, extra: float = 0.7, **options: Any) -> tuple[Figure, list[Any]]:

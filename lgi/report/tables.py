@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from lgi.analysis.comparisons import measure_of
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.pairing import pair_up, with_model_parts
 from lgi.analysis.published import published_under
@@ -38,7 +39,7 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
     if best:
         rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, evidence.code, _score)))
         caption += " The best space is chosen within each fold, on validation."
-    quoted, footnotes = _published_rows(list(published), datasets, "accuracy")
+    quoted, footnotes = _published_rows(list(published), runs, ("accuracy", "roc_auc"))
     rows += set_apart(_reference_rows(evidence, metrics)) + set_apart(quoted)
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
 
@@ -86,20 +87,22 @@ def _reference_rows(evidence: Evidence, metrics: dict[str, str]) -> list[Row]:
     ]
 
 
-def _published_rows(names: list[str], datasets: list[str], metric: str) -> tuple[list[Row], list[str]]:
-    found = published_under(names)
-    found = found[found["dataset"].isin(datasets) & (found["metric"] == metric)]
+def _published_rows(names: list[str], runs: pd.DataFrame, metrics: tuple[str, ...]) -> tuple[list[Row], list[str]]:
+    datasets, found = list(runs["dataset"].unique()), published_under(names)
+    found = found[found["dataset"].isin(datasets) & found["metric"].isin(metrics)]
     rows, sources = [], {}
     for (source, model), figures in found.groupby(["source", "model"], sort=False):
         whose = "the paper" if source == "LGI-PM" else source
-        texts = dict(zip(figures["dataset"], figures["mean"] + " ± " + figures["std"], strict=True))
+        texts = dict(
+            zip(figures["dataset"], (figures["mean"] + " ± " + figures["std"]).str.removesuffix(" ± "), strict=True)
+        )
         entries = [Entry(texts[name], tone="published") if name in texts else NOTHING for name in datasets]
         rows.append(Row(f"{model}, published by {whose}", entries))
         first = figures.iloc[0]
-        sources[whose] = f"{first['citation'].partition(',')[0]}; {first['protocol'].partition(';')[0]}"
-    footnotes = [
-        f"Published by {whose}: not run here, and not on our splits ({where})." for whose, where in sources.items()
-    ]
+        protocols = ", or ".join(figures["protocol"].str.partition(";")[0].unique())
+        sources[whose] = f"{first['citation'].partition(',')[0]}; {protocols}"
+    splits = "" if (runs["protocol"] == "official").any() else ", and not on our splits"
+    footnotes = [f"Published by {whose}: not run here{splits} ({where})." for whose, where in sources.items()]
     return rows, footnotes
 
 
@@ -137,13 +140,27 @@ def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[
     datasets = list(runs["dataset"].unique())
     given = [evidence.facts[name]["homophily"] for name in datasets]
     inputs = Row("Input graph", [NOTHING if value is None else Entry(f"{value:.2f}") for value in given])
-    quoted, footnotes = _published_rows(list(published), datasets, "latent_homophily")
+    quoted, footnotes = _published_rows(list(published), runs, ("latent_homophily",))
     rows = [inputs] * any(value is not None for value in given) + pivot(runs, datasets, entry) + set_apart(quoted)
     caption = (
         "Latent homophily: the share of drawn edges that join nodes of one class, at the chosen epoch. Over all nodes "
         "it also rewards memorising the training labels; over the test nodes' edges it does not."
     )
     return Table(caption, [evidence.titles[name] for name in datasets], rows, footnotes=footnotes)
+
+
+def measure_table(evidence: Evidence, runs: pd.DataFrame, measures: list[str]) -> Table:
+    """Of any columns of the run table: models and datasets down, measures across."""
+    runs = labelled(runs)
+    runs = runs.assign(**{name: measure_of(runs, name) for name in measures})
+    rows = [
+        Row(
+            f"{evidence.titles[dataset]}: {label}",
+            [entry_of(cell, evidence.code, lambda done: spread(done[name], ".3g")) for name in measures],  # noqa: B023
+        )
+        for (dataset, label), cell in runs.groupby(["dataset", "label"], sort=False)
+    ]
+    return Table("Mean ± standard deviation, at the epoch chosen on validation.", measures, rows, "Dataset and model")
 
 
 def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:

@@ -9,7 +9,11 @@ from lgi.analysis.timing_table import SUBJECT
 from lgi.report.blocks import OTHER_CODE, Entry, Row, Table
 
 # What a time in seconds is multiplied by, and what it then is.
-UNITS = {"sampling": (1000, "Milliseconds per graph"), "epoch": (100, "Seconds per 100 epochs")}
+UNITS = {
+    "sampling": (1000, "Milliseconds per graph"),
+    "epoch": (100, "Seconds per 100 epochs"),
+    "network": (1000, "Milliseconds per epoch, with its evaluation,"),
+}
 METHODS_EXPLAINED = (
     "tree, triton, dense and keops are lgi's exact samplers. The others are peers. textbook selects in dense torch "
     "from matrix products, without gradient, and trains with PyG's GCNConv. paper does so with all N × N distances "
@@ -32,18 +36,18 @@ def varied(rows: pd.DataFrame) -> list[str]:
 def timing_table(rows: pd.DataFrame, code: str) -> Table:
     first, methods, shown = next(rows.itertuples()), list(rows["method"].unique()), varied(rows) or ["data"]
     scale, unit = UNITS[first.measure]
-    default = "triton" if "triton" in methods else "tree"
+    default = first.model if first.measure == "network" else "triton" if "triton" in methods else "tree"
     table: dict[str, list[Entry]] = {}
     for row in rows.itertuples():
         table.setdefault(describe(row, shown), []).append(_entry(row, scale, default))
     generated = rows["data"].isin(["clustered", "isotropic"]).all()
-    unused = [] if first.measure == "epoch" else ["modules", *(["model"] if generated else [])]
-    signature = f", in {first.model.rpartition('-')[2]}" if "model" in unused and "model" not in shown else ""
+    unused = {"epoch": [], "network": SUBJECT}.get(first.measure, ["modules", *["model"] * bool(generated)])
+    signature = f", in {first.model.rpartition('-')[2]}" if generated and "model" not in shown else ""
     shared = describe(first, [column for column in SUBJECT if column not in (*shown, *unused)])
     machines = ", ".join(rows["machine"].dropna().unique()) or "this machine"
     caption = (
-        f"{unit} on {machines}: {shared}{signature}. The median of the repeats, over their quartiles and the peak "
-        "memory, which on a CPU is the whole process's."
+        f"{unit} on {machines}{': ' * bool(shared)}{shared}{signature}. The median of the repeats, over their "
+        "quartiles and the peak memory, which on a CPU is the whole process's."
     )
     footnotes = [f"{OTHER_CODE} Timed with other code than the present version."] * bool((rows["source"] != code).any())
     columns = [method + OTHER_CODE * len(footnotes) for method in methods]

@@ -6,9 +6,7 @@ import pandas as pd
 
 from lgi.analysis.pairing import with_model_parts
 from lgi.report.drawn import Drawn
-from lgi.report.style import add_line_legend, line_style, panel_grid
-
-_MARKERS = "osD^vP"
+from lgi.report.style import add_line_legend, line_style, marker, panel_grid
 
 
 def against_k(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Drawn]:
@@ -21,7 +19,7 @@ def against_k(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Drawn]:
     for axis, (name, own) in zip(axes, runs.groupby("dataset", sort=False), strict=True):
         for place, (line, rows) in enumerate(own.groupby("line", sort=False)):
             scores = (100 * rows["test_score"]).groupby(rows["k"])
-            style = line_style(lines.index(line)) | {"marker": _MARKERS[lines.index(line) % len(_MARKERS)]}
+            style = line_style(lines.index(line)) | {"marker": marker(lines.index(line))}
             means = scores.mean()
             axis.errorbar(means.index + 0.08 * place, means, scores.std(ddof=0), label=line, elinewidth=0.7, **style)
         axis.set(title=titles[name], xlabel="k", ylabel="Test score in %", xticks=sorted(own["k"].unique()))
@@ -38,7 +36,7 @@ def against_homophily(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Dr
     for axis, (name, own) in zip(axes, runs.groupby("dataset", sort=False), strict=True):
         for family, rows in own.groupby("family", sort=False):
             index = families.index(family)
-            style = {"color": line_style(index)["color"], "marker": _MARKERS[index % len(_MARKERS)]}
+            style = {"color": line_style(index)["color"], "marker": marker(index)}
             means = rows.groupby("label")[["test_latent_homophily", "test_score"]].mean()
             axis.scatter(
                 rows["test_latent_homophily"], 100 * rows["test_score"], s=8, alpha=0.25, linewidths=0, **style

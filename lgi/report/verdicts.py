@@ -1,12 +1,29 @@
 """The verdicts, as tables."""
 
 import math
+from string import ascii_lowercase
 
 from lgi.analysis.statistics import FEWEST_PAIRS, Estimate
 from lgi.analysis.verdicts import Finding, Judgement
 from lgi.report.blocks import Block, Entry, Paragraph, Row, Table
 
 _BLANK = Entry("")
+_OF_THE_PAPER = (
+    "A check is reproduced if its interval lies above zero, and not reproduced if it lies below the smallest gain that "
+    "would matter: one point, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the speed. "
+    "Where the paper denies an effect the two change places, and k may cost a quarter more time. Homophily and "
+    "accuracy share the test labels, which favours their correlation. Timings are of this study's device, and the "
+    "paper's were of GPUs."
+)
+_OF_A_STUDY = (
+    "A check is reproduced if its interval lies above zero, and not reproduced if it lies below one point. Where a "
+    "lead or a level is claimed, that decides both. A published score's level is its mean less its deviation."
+)
+_RULES = (
+    "A claim is reproduced if all its checks are, and not reproduced if one is not; a stand-in dataset decides "
+    f"nothing. Models are paired by fold, a dataset needs {FEWEST_PAIRS} folds to count, and the best of several "
+    "models is chosen within each fold, on validation."
+)
 
 
 def difference_text(found: Estimate, unit: str) -> str:
@@ -18,30 +35,23 @@ def difference_text(found: Estimate, unit: str) -> str:
     return f"{spell(found.difference)} [{interval}]"
 
 
-def verdict_blocks(judgements: list[Judgement], titles: dict[str, str]) -> list[Block]:
+def verdict_blocks(judgements: list[Judgement], titles: dict[str, str], *, of_the_paper: bool) -> list[Block]:
     rows, findings = [], []
     for number, judgement in enumerate(judgements, start=1):
         verdict = Entry(judgement.verdict, tone=judgement.verdict)
         rows.append(Row(f"{number}. {judgement.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
-        for letter, finding in zip("abcdefgh", judgement.findings, strict=False):
+        for letter, finding in zip(ascii_lowercase, judgement.findings, strict=False):
             several = len(judgement.findings) > 1
             own = Entry(finding.verdict, "on a stand-in" * finding.on_stand_in) if several else _BLANK
             rows.append(Row(f"{f'({letter}) ' * several}{finding.check.title}", [own, *_figures(finding)], "part"))
             findings.append((f"{number}{letter * several}", finding))
     comparisons = sum(finding.pooled is not None for _, finding in findings)
     caption = (
-        "The paper's claims. Accuracies are in %, and their differences in points. Ours are means over the datasets. "
-        f"The 95 % intervals are corrected for overlapping folds and for these {comparisons} comparisons."
+        f"The {'paper' if of_the_paper else 'study'}'s claims. Scores are in %, and their differences in points. "
+        "Ours are means over the datasets. The 95 % intervals are corrected for overlapping folds and for these "
+        f"{comparisons} comparisons."
     )
-    method = Paragraph(
-        "A check is reproduced if its interval lies above zero, and not reproduced if it lies below the smallest gain "
-        "that would matter: one point, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the "
-        "speed. Where the paper denies an effect the two change places, and k may cost a quarter more time. A claim "
-        "is reproduced if all its checks are, and not reproduced if one is not; a stand-in dataset decides nothing. "
-        f"Models are paired by fold, a dataset needs {FEWEST_PAIRS} folds to count, and the best of several models is "
-        "chosen within each fold, on validation. Homophily and accuracy share the test labels, which favours their "
-        "correlation. Timings are of this study's device, and the paper's were of GPUs."
-    )
+    method = Paragraph(f"{_OF_THE_PAPER if of_the_paper else _OF_A_STUDY} {_RULES}")
     columns = ["Verdict", "The paper", "Ours", "Difference"]
     table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
     return [table, method, *_by_dataset(findings, titles)]

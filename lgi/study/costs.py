@@ -40,7 +40,10 @@ def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
     model, settings, items = setup.model, setup.settings, _items(dataset)
     samplers = settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
     if setup.task == MOLECULES:
-        return items * 1.3e-4 * (1 + samplers)
+        return items * 1.3e-4 * (1 + samplers) * (5 if model.method == "GIL" else 1)
+    if model.method or settings.backbone != "paper":
+        values = (items + dataset.counts.get("edges", 5 * items)) * settings.width * settings.layers
+        return 0.004 * (settings.parts or 1) / settings.parts_per_batch + 2e-8 * values + 6e-6 * samplers * items
     if setup.task == SUBGRAPHS:
         return items * (6e-4 if model.needs_graph else 3e-5) * (1 + samplers) / 2
     layers = {None: 1, "GCN": 1.6}.get(model.layer, 5) * math.sqrt(settings.width / 32)
@@ -72,6 +75,13 @@ def training_cost(setup: Setup, seeds: Sized, dataset: Dataset) -> Cost:
 def preparation_cost(dataset: Dataset) -> Cost:
     mb = _data_mb(dataset)
     return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * _items(dataset))
+
+
+def deriving_cost(dataset: Dataset) -> Cost:
+    cost = preparation_cost(dataset)
+    return Cost(
+        cost.seconds + 2e-3 * dataset.counts.get("edges", 10 * _items(dataset)), cost.mb + 0.02 * _items(dataset)
+    )
 
 
 def flow_cost(mesh_size: float) -> Cost:

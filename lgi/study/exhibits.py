@@ -13,15 +13,16 @@ from lgi.runs import Setup
 from lgi.study.entries import check_entry, find_dataset, listed
 from lgi.study.experiments import Cell, Experiment
 
-OF_ONE_RUN = ("evolution", "graphs", "embedding")
+OF_ONE_RUN = ("evolution", "graphs", "embedding", "subgraphs")
 # By section, what `show` may be, with the key that each needs. The first is the default.
 KINDS = {
     "table": {
         **dict.fromkeys(["scores", "homophily", "differences", "layers"], "experiments"),
-        **{"datasets": "datasets", "timing": "timing", "formulas": ""},
+        **{"datasets": "datasets", "timing": "timing", "formulas": "", "measures": "measures"},
     },
     "figure": {
         **dict.fromkeys([*OF_ONE_RUN, "curves", "geometry", "against_k", "against_homophily"], "experiments"),
+        **{"against_data": "experiments", "curvature": "experiments", "measures": "measures"},
         **{"field": "datasets", "timing": "timing", "diagram": ""},
     },
 }
@@ -41,6 +42,8 @@ class Exhibit:
     epochs: list[int]
     best: bool = False
     published: list[str]
+    measures: list[str]  # columns of the run table
+    against: str = "homophily"
 
     @property
     def experiments(self) -> list[Experiment]:
@@ -76,6 +79,8 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         raise unknown(f"kind of {section}", show, kinds)
     if kinds[show] and kinds[show] not in entry:
         raise InputError(f"{kinds[show]} is missing, which a {section} that shows {show} needs")
+    if "measures" in entry and "experiments" not in entry:
+        raise InputError("experiments is missing, whose measures it is to show")
     if "timing" in entry:
         check_name("timing", entry["timing"], material.timings)
     experiments = _groups(entry.get("experiments", []))
@@ -97,7 +102,8 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         models=[parse_model(text).name for text in listed(entry.get("models", []))],
         epochs=listed(entry.get("epochs", [])),
         published=listed(entry.get("published", [])),
-        **{key: entry[key] for key in ("note", "timing", "best") if key in entry},
+        measures=listed(entry.get("measures", "test_score")),
+        **{key: entry[key] for key in ("note", "timing", "best", "against") if key in entry},
     )
     parts = [
         _part(
@@ -108,7 +114,10 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         )
         for names, own in zip(experiments, cycle(columns or [[]]))
     ]
-    return replace(exhibit, parts=parts)
+    exhibit = replace(exhibit, parts=parts)
+    if show == "layers" and any(each.model.method or each.settings.backbone != "paper" for each in exhibit.setups):
+        raise InputError("only the paper's own networks can be shown as layers")
+    return exhibit
 
 
 def _groups(given: Any) -> list[list[str]]:

@@ -1,6 +1,5 @@
 """A study's experiment, expanded into the runs that it asks for."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -8,12 +7,14 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.splits import FOLDS, RANDOM_SPLITS
-from lgi.documents import schema, validate
-from lgi.errors import InputError, unknown
+from lgi.documents import schema
+from lgi.errors import InputError
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
-from lgi.settings import NODES, Settings, check_temperature
+from lgi.settings import LINKS, Settings
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
+from lgi.study.fitness import check_model, check_settings
+from lgi.study.tuning import Sweep
 
 _MOST_RUNS = 200_000
 
@@ -25,6 +26,10 @@ class Cell:
     setup: Setup
     variant: str  # the swept settings, other than k, that tell it from its neighbours
     choice: str = ""  # its values of the settings that are chosen within each fold
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.setup.model.name, self.variant]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,57 +47,45 @@ def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset
     models = [parse_model(text) for text in listed(entry["models"])]
     seeds = entry.get("seeds", 10)
     seeds = sorted(seeds) if isinstance(seeds, list) else list(range(seeds))
-    sweep = {key: listed(value) for key, value in entry.items() if key not in own_keys("experiments")}
-    runs = len(datasets) * len(models) * len(seeds) * math.prod(map(len, sweep.values()))
+    given = {key: value for key, value in entry.items() if key not in own_keys("experiments")}
+    sweep = Sweep(given, [key.strip().lower() for key in listed(entry.get("choose", []))], entry.get("trials"))
+    runs = len(datasets) * len(models) * len(seeds) * sweep.size
     if runs > _MOST_RUNS:
         raise InputError(f"it asks for {runs:,} runs; the limit is {_MOST_RUNS:,}")
-    for key, values in sweep.items():
-        if not values:
-            raise InputError(f"{key}: an empty list leaves nothing to run")
-        for value in values:
-            validate({key: value}, "settings")
-    choose = [key.strip().lower() for key in listed(entry.get("choose", []))]
-    for key in set(choose) - set(sweep):
-        raise unknown("swept setting", key, sweep) if sweep else InputError("choose: no setting is swept")
-    if "protocol" in choose:
-        raise InputError("choose: protocols have different folds, so none can be chosen within a fold")
     cells = {
         cell.setup.key: cell
         for dataset, model in product(datasets, models)
-        for cell in _cells(dataset, model, sweep, choose, entry.get("label", ""))
+        for cell in _cells(dataset, model, sweep, entry.get("label", ""))
     }
     drawn = _drawn_models(entry, models)
-    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=drawn, choose=choose)
+    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=drawn, choose=sweep.chosen)
 
 
-def _cells(
-    dataset: Dataset, model: Model, sweep: dict[str, list[Any]], choose: list[str], label: str
-) -> Iterator[Cell]:
-    if model.needs_graph and not dataset.has_graph:
-        instead = Model(model.layer, model.signature or "EHS", star=True).name
-        raise InputError(f"{model.name} needs a graph and {dataset.name} has none; use MLP or {instead}")
-    if model.fixed_graph and dataset.task != NODES:
-        raise InputError(f"{model.name} needs a whole graph, and {dataset.name} trains in mini-batches")
-    swept = [key for key, values in sweep.items() if len(values) > 1 and Settings.affects(key, model, dataset.task)]
-    for values in product(*sweep.values()):
-        settings = Settings(**dataset.recipe(model.name) | dict(zip(sweep, values, strict=True))).for_run(
-            model, dataset.task
-        )
-        if model.signature:
-            settings.component_dim(model.signature)
-            check_temperature(settings.log_temperature, settings.log_temperature_limit)
-        setup = Setup(
-            dataset=dataset.name,
-            data_identity=dataset.identity,
-            model=model,
-            settings=settings,
-            splits=_count_splits(dataset, settings.protocol),
-            task=dataset.task,
-            metric=dataset.metric,
-        )
-        named = {key: f"{key}={getattr(settings, key)}" for key in swept}
-        variant = [label] * bool(label) + [named[key] for key in swept if key not in ("k", *choose)]
-        yield Cell(setup, ", ".join(variant), ", ".join(named[key] for key in swept if key in choose))
+def make_setup(dataset: Dataset, model: Model, given: dict[str, Any]) -> Setup:
+    check_model(model, dataset)
+    settings = Settings(**dataset.recipe(model.name) | given).for_run(model, dataset.task)
+    check_settings(settings, model, dataset)
+    return Setup(
+        dataset=dataset.name,
+        data_identity=dataset.identity,
+        model=model,
+        settings=settings,
+        splits=_count_splits(dataset, settings.protocol),
+        task=dataset.task,
+        metric="roc_auc" if settings.protocol == LINKS else dataset.metric,
+    )
+
+
+def _cells(dataset: Dataset, model: Model, sweep: Sweep, label: str) -> Iterator[Cell]:
+    for given in sweep.combinations():
+        setup = make_setup(dataset, model, given)
+        swept = [key for key in sweep.varied if setup.settings.applies(key, model, dataset.task)]
+        named = {key: f"{key}={getattr(setup.settings, key)}" for key in swept}
+        ablation = setup.settings.ablation
+        variant = [label, ablation.replace("_", " ") * (ablation != "none" and "ablation" not in sweep.chosen)]
+        variant += [named[key] for key in swept if key not in ("k", "ablation", *sweep.chosen)]
+        choice = [named[key] for key in swept if key in sweep.chosen]
+        yield Cell(setup, ", ".join(filter(None, variant)), ", ".join(choice))
 
 
 def _count_splits(dataset: Dataset, protocol: str) -> int:
@@ -100,7 +93,7 @@ def _count_splits(dataset: Dataset, protocol: str) -> int:
         raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
     if protocol == "random" and dataset.reader == "tadpole":
         raise InputError("tadpole's features were selected within its stored folds, so other splits would leak labels")
-    return {"cv10": FOLDS, "random": RANDOM_SPLITS, "official": dataset.official_splits}[protocol]
+    return {"cv10": FOLDS, "official": dataset.official_splits}.get(protocol, RANDOM_SPLITS)
 
 
 def _drawn_models(entry: dict[str, Any], models: list[Model]) -> list[Model]:

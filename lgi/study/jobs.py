@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
-from lgi.runs import RESULTS, Setup
+from lgi.runs import RESULTS, Derivation, Setup
 from lgi.settings import SUBGRAPHS
 from lgi.study.costs import seeds_per_job
 from lgi.study.exhibits import Exhibit
@@ -40,9 +40,16 @@ class Job:
         return sorted({seed % self.setup.splits for seed in self.seeds}) if sampled else []
 
     @property
+    def derived(self) -> dict[Path, Derivation]:
+        setup = self.setup
+        return {
+            each.path(setup.data_path): each for seed in self.seeds for each in setup.derivations(seed % setup.splits)
+        }
+
+    @property
     def inputs(self) -> list[Path]:
         data = self.setup.mapped_path if self.setup.task == SUBGRAPHS else self.setup.data_path
-        return [data, *map(self.setup.subgraphs_path, self.subgraph_splits)]
+        return [data, *map(self.setup.subgraphs_path, self.subgraph_splits), *self.derived]
 
     @property
     def receipt(self) -> Path:
@@ -71,6 +78,11 @@ def plan_subgraphs(jobs: dict[str, Job]) -> dict[str, str]:
     """Each folder of subgraphs that the jobs read, with its `Batching` as JSON."""
     wanted = [(job.setup, split) for job in jobs.values() for split in job.subgraph_splits]
     return {str(setup.subgraphs_path(split)): json.dumps(asdict(setup.batching(split))) for setup, split in wanted}
+
+
+def plan_derivations(jobs: dict[str, Job]) -> dict[str, str]:
+    """Each derived file that the jobs read, with its options as JSON."""
+    return {str(path): json.dumps(each.options) for job in jobs.values() for path, each in job.derived.items()}
 
 
 def void_stale_receipts(jobs: dict[str, Job]) -> None:

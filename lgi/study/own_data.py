@@ -59,7 +59,7 @@ def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
         options={key: _normalized(key, entry[key]) for key in keys if key in entry and key not in files},
         official_splits=model.official_splits,
         seeds_per_job=model.seeds_per_job,
-        recipes={"all": model.recipe("all") | ({"symmetrize": True} if "nodes" in files else {})},
+        recipes={"all": model.recipes["all"] | ({"symmetrize": True} if "nodes" in files else {})},
         own_files=files,
         contents=contents,
     )

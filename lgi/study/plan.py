@@ -10,6 +10,7 @@ from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import InputError, located, unknown
 from lgi.files import short_hash
+from lgi.study.comparisons import Comparison, define_claims
 from lgi.study.entries import listed, lower_keys
 from lgi.study.exhibits import Exhibit, Material, check_name, define_exhibit
 from lgi.study.experiments import Experiment, expand_experiment
@@ -35,6 +36,7 @@ class Study:
     limits: list[str]
     exhibits: list[Exhibit]
     claims: dict[str, list[str]]  # the experiments or timings that test each
+    comparisons: dict[str, list[Comparison]]  # by the claim that they test
     text_hash: str
 
     @property
@@ -54,7 +56,15 @@ class Study:
         timings = [timing for timing in self.timings if timing.name == exhibit.timing]
         used = _used_datasets(experiments, timings, [exhibit])
         datasets = {name: self.datasets[name] for name in used}
-        return replace(self, datasets=datasets, experiments=experiments, timings=timings, exhibits=[exhibit], claims={})
+        return replace(
+            self,
+            datasets=datasets,
+            experiments=experiments,
+            timings=timings,
+            exhibits=[exhibit],
+            claims={},
+            comparisons={},
+        )
 
     @property
     def digest(self) -> str:
@@ -95,6 +105,7 @@ def load_study(path: Path) -> Study:
             with located(f"claim {key!r}"):
                 for name in names:
                     check_name(*(("timing", name, timed) if key == "symbolic" else ("experiment", name, list(by_name))))
+        comparisons = define_claims(content.get("comparisons", {}), by_name, known)
     return Study(
         name=path.stem,
         reference=path.stem if path.parent == CONFIG / "studies" else path.name,
@@ -106,7 +117,10 @@ def load_study(path: Path) -> Study:
         limits=content.get("limits", []),
         exhibits=exhibits,
         claims=claims,
-        text_hash=short_hash(str([content.get(key) for key in ("limits", "tables", "figures", "claims")])),
+        comparisons=comparisons,
+        text_hash=short_hash(
+            str([content.get(key) for key in ("limits", "tables", "figures", "claims", "comparisons")])
+        ),
     )
 
 

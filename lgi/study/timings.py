@@ -7,13 +7,20 @@ from typing import Any
 
 from lgi.benchmark.cases import GENERATED, METHODS, Case, Limits
 from lgi.datasets.catalogue import Dataset
+from lgi.documents import validate
 from lgi.errors import InputError, unknown
 from lgi.files import short_hash
 from lgi.models import Model, parse_model
-from lgi.settings import NODES
-from lgi.study.entries import check_entry, listed
+from lgi.settings import LINKS, NODES
+from lgi.study.entries import check_entry, find_dataset, listed, lower_keys
+from lgi.study.experiments import make_setup
 
 _MOST_CASES = 10_000
+_UNUSED = {
+    "sampling": {"modules", "settings"},
+    "epoch": {"temperature", "settings"},
+    "network": {"methods", "nodes", "modules", "k", "temperature"},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +37,30 @@ class TimingStudy:
 
 def expand_timing(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -> TimingStudy:
     check_entry(entry, "timings")
+    for unused in entry.keys() & _UNUSED[entry["measure"]]:
+        raise InputError(f"{unused} does not apply to measure: {entry['measure']}")
+    cases = (_networks if entry["measure"] == "network" else _backends)(entry, known)
+    limits = Limits(**{field.name: entry[field.name] for field in fields(Limits) if field.name in entry})
+    return TimingStudy(
+        name=name, description=entry.get("description", ""), cases=list(dict.fromkeys(cases)), limits=limits
+    )
+
+
+def _networks(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Case]:
+    given, cases = lower_keys(entry.get("settings", {})), []
+    validate(given, "settings")
+    models = [parse_model(text) for text in listed(entry.get("models", Case.model))]
+    for text, model in product(listed(entry["data"]), models):
+        setup = make_setup(find_dataset(text, known), model, given)
+        if setup.task != NODES or setup.settings.protocol == LINKS or model.fixed_graph:
+            raise InputError("only the classification of a whole graph's nodes, on its own or a latent graph, is timed")
+        case = Case(measure="network", data=setup.dataset, model=models[0].name, method=model.name)
+        cases.append(replace(case, path=setup.data_path, recipe=setup.settings.changed()))
+    return cases
+
+
+def _backends(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Case]:
     measure = entry["measure"]
-    if (unused := {"sampling": "modules", "epoch": "temperature"}[measure]) in entry:
-        raise InputError(f"{unused} does not apply to measure: {measure}")
     methods = [text.strip().lower() for text in listed(entry.get("methods", list(METHODS[measure])))]
     for method in set(methods) - set(METHODS[measure]):
         raise unknown("method", method, METHODS[measure])
@@ -45,19 +73,15 @@ def expand_timing(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -
     if math.prod(map(len, [data, models, sizes or [None], *sweep.values()])) > _MOST_CASES:
         raise InputError(f"it asks for more than {_MOST_CASES:,} cases, the limit")
     subjects = [case for text in data for model in models for case in _subjects(measure, text, model, sizes, known)]
-    cases = [
+    return [
         replace(case, **dict(zip(sweep, values, strict=True)))
         for case in subjects
         for values in product(*sweep.values())
     ]
-    limits = Limits(**{field.name: entry[field.name] for field in fields(Limits) if field.name in entry})
-    return TimingStudy(
-        name=name, description=entry.get("description", ""), cases=list(dict.fromkeys(cases)), limits=limits
-    )
 
 
 def _subjects(measure: str, text: str, model: Model, sizes: list[int], known: dict[str, Dataset]) -> list[Case]:
-    if model.layer != "GCN" or model.signature is None:
+    if model.layer != "GCN" or model.method or model.signature is None:
         raise InputError(f"only GCN-dDGM and GCN-dDGM* models are timed; got {model.name}")
     name = text.strip().lower()
     if name not in known and name not in GENERATED[measure]:

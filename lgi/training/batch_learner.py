@@ -8,10 +8,11 @@ from torch import Tensor
 from tqdm import tqdm
 
 from lgi.models import Model
-from lgi.nn.network import Network, Prediction
+from lgi.nn.network import Network
+from lgi.nn.predictor import Prediction, Predictor
 from lgi.settings import Settings
 from lgi.training.batches import TESTING, TRAINING, VALIDATING, Batch, BatchTask
-from lgi.training.learner import SECONDS_BETWEEN_REPORTS, Assessment, Learner, Losses
+from lgi.training.learner import SECONDS_BETWEEN_REPORTS, Assessment, Learner, Losses, Observer
 from lgi.training.scores import count_edges
 
 
@@ -23,25 +24,31 @@ class _Pass(NamedTuple):
 
 
 class BatchLearner(Learner):
-    def __init__(self, task: BatchTask, model: Model, settings: Settings) -> None:
-        network = Network(model, task.features, task.outputs, settings, task.pooling)
+    def __init__(self, task: BatchTask, model: Model, settings: Settings, network: Predictor | None = None) -> None:
+        if network is None:
+            network = Network(model, task.features, task.outputs, settings, task.pooling)
         super().__init__(network, task.items, settings, task.device)
         self.task = task
+
+    def run_epoch(self, observe: Observer) -> None:
+        observe(self.train_pass(), self.validate(self.settings.selection_samples))
 
     def train_pass(self) -> Losses:
         """One step on each training batch. Returns the mean losses."""
         history = []
         for batch in self._batches(TRAINING):
-            outputs, graphs = self.predict(batch)
-            task_loss, reward = self.task.judge(outputs, batch.y)
-            delta = self.reward(reward, batch.items)
-            if batch.owners is None:
-                graph_loss = self.graph_loss(graphs, delta, torch.arange(len(delta), device=delta.device))
-            else:
-                graph_loss = self.graph_loss(graphs, delta[batch.owners], None)
-            self.update(Losses(task_loss, graph_loss))
-            history.append(torch.stack([task_loss, graph_loss]).detach())
+            losses = self.losses(batch)
+            self.update(losses)
+            history.append(torch.stack(losses).detach())
         return Losses(*torch.stack(history).mean(dim=0))
+
+    def losses(self, batch: Batch) -> Losses:
+        outputs, graphs = self.predict(batch)
+        task_loss, reward = self.task.judge(outputs, batch.y)
+        delta = self.reward(reward, batch.items)
+        if batch.owners is None:
+            return Losses(task_loss, self.graph_loss(graphs, delta, torch.arange(len(delta), device=delta.device)))
+        return Losses(task_loss, self.graph_loss(graphs, delta[batch.owners], None))
 
     def validate(self, samples: int) -> dict[str, Tensor]:
         """Each epoch's figures. They leave out the test set, which can be many times the training set."""
@@ -66,16 +73,15 @@ class BatchLearner(Learner):
 
     @torch.no_grad()
     def _evaluate(self, role: int, samples: int) -> _Pass:
-        self.network.eval()
         outputs, truths, edges = [], [], self.weights.new_zeros(2)
         for batch in self._batches(role):
-            predictions = [self.predict(batch) for _ in self.draws(samples)]
+            with self.evaluating():
+                predictions = [self.predict(batch) for _ in self.draws(samples)]
             outputs.append(self.task.average([each.logits for each in predictions]))
             truths.append(batch.y)
             if batch.node_labels is not None and predictions[0].graphs:
                 drawn = predictions[0].graphs[-1].neighbors[: len(batch.items)]
                 edges += torch.stack(count_edges(drawn, batch.node_labels)).sum(dim=1)
-        self.network.train()
         joined = torch.cat(outputs), torch.cat(truths)
         score, per_target = self.task.score(*joined)
         return _Pass(self.weights.new_tensor(score), self.task.judge(*joined)[0], per_target, edges)

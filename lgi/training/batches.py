@@ -18,6 +18,8 @@ class Batch(NamedTuple):
     y: Tensor  # of the items
     owners: Tensor | None = None  # each node's place among the items, if those are graphs
     node_labels: Tensor | None = None  # for the latent graph's homophily only
+    environments: Tensor | None = None  # of generated graphs, as in MoleculeData
+    in_motif: Tensor | None = None
 
 
 class BatchTask(Protocol):

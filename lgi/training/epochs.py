@@ -6,45 +6,18 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from lgi.sampling.neighbors import choose_backend
-from lgi.training.batch_learner import BatchLearner
+from lgi.training.learner import Learner
 from lgi.training.monitor import Monitor
-from lgi.training.node_learner import NodeLearner
-from lgi.training.scores import score
 
 WARM_UP_EPOCHS = 3  # real epochs, in which kernels compile and the optimiser makes its state
 
 Epoch = Callable[[], Tensor | None]
 
 
-def make_epoch(learner: NodeLearner | BatchLearner, monitor: Monitor) -> Epoch:
+def make_epoch(learner: Learner, monitor: Monitor) -> Epoch:
     """Each call trains one epoch and returns the last module's neighbours, which the next call may overwrite."""
-    if isinstance(learner, BatchLearner):
-        return lambda: monitor.observe(learner.train_pass(), learner.validate(learner.settings.selection_samples))
-    epoch = partial(run_epoch, learner, monitor)
-    return (
-        _Replayed(epoch, learner.task.device) if learner.task.device.type == "cuda" and _never_waits(learner) else epoch
-    )
-
-
-def run_epoch(learner: NodeLearner, monitor: Monitor) -> Tensor | None:
-    """Predict, take note, update."""
-    settings = learner.settings
-    prediction = learner.predict()
-    losses = learner.losses(prediction)
-    same_in_eval = settings.dropout == 0 and settings.sample_in_eval and settings.selection_samples == 1
-    scored = [prediction] if same_in_eval else learner.evaluate(settings.selection_samples)
-    monitor.observe(losses, score(learner.task, scored))
-    learner.update(losses)
-    return prediction.graphs[-1].neighbors if prediction.graphs else None
-
-
-def _never_waits(learner: NodeLearner) -> bool:
-    """Other backends read their seed on the host, and other directions and padded graphs count edges there."""
-    settings = learner.settings
-    on_triton = choose_backend(settings.backend, learner.task.device) == "triton"
-    padded = len(learner.task.y) <= settings.k
-    return not learner.network.ddgms or (on_triton and settings.edge_direction == "in" and not padded)
+    epoch = partial(learner.run_epoch, monitor.observe)
+    return _Replayed(epoch, learner.weights.device) if learner.weights.is_cuda and learner.never_waits else epoch
 
 
 class _Replayed:

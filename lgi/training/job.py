@@ -10,6 +10,7 @@ from threading import Event
 import torch
 
 from lgi import __version__
+from lgi.datasets.arrays import load_arrays
 from lgi.datasets.fixed_graphs import fixed_edges
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
@@ -18,13 +19,13 @@ from lgi.errors import InputError
 from lgi.records import Record, write_record
 from lgi.runs import Setup
 from lgi.sampling.neighbors import choose_backend
-from lgi.settings import MOLECULES, SUBGRAPHS
-from lgi.training.batches import BatchTask
+from lgi.settings import LINKS, MOLECULES, SUBGRAPHS
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.learner import SECONDS_BETWEEN_REPORTS
-from lgi.training.molecule_task import MoleculeTask
+from lgi.training.learners import Task
+from lgi.training.molecule_task import TASKS
 from lgi.training.subgraph_task import SubgraphTask
-from lgi.training.task import NodeTask
+from lgi.training.task import LinkTask, NodeTask
 from lgi.training.trainer import train
 
 
@@ -76,12 +77,12 @@ def run_seeds(
         print(f"{label}: {result.status}, {outcome}, {result.epochs_run} epochs in {result.seconds:.1f} s", flush=True)
 
 
-def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int, int], NodeTask | BatchTask], str]:
+def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int, int], Task], str]:
     """A function from a split and a seed to its task, and the data's hash."""
     settings = setup.settings
     if setup.task == MOLECULES:
         molecules = MoleculeData.load(setup.data_path)
-        return lambda split, seed: MoleculeTask(molecules, split, settings, device), molecules.content_hash()
+        return lambda split, seed: TASKS[setup.metric](molecules, split, settings, device), molecules.content_hash()
     if setup.task == SUBGRAPHS:
         graph = MappedGraph.open(setup.mapped_path)
 
@@ -92,10 +93,14 @@ def _open_data(setup: Setup, device: torch.device) -> tuple[Callable[[int, int],
         return subgraph_task, str(graph.data_hash)
     data = NodeData.load(setup.data_path)
 
-    def node_task(split: int, seed: int) -> NodeTask:
+    def node_task(split: int, seed: int) -> Task:
+        files = [load_arrays(each.path(setup.data_path)) for each in setup.derivations(split)]
+        derived = {name: array for arrays in files for name, array in arrays.items()}
+        if settings.protocol == LINKS:
+            return LinkTask(data, split, settings, device, derived)
         kind = setup.model.fixed_graph
         given = replace(data, edge_index=fixed_edges(kind, data, settings, split, seed)) if kind else data
-        return NodeTask(given, split, settings, device, setup.metric)
+        return NodeTask(given, split, settings, device, setup.metric, derived)
 
     return node_task, data.content_hash()
 

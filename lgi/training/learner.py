@@ -1,6 +1,8 @@
 """One network with its optimiser and reward."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from lgi.nn.graph_loss import RunningReward, graph_loss
 from lgi.nn.latent_graph import LatentGraph
-from lgi.nn.network import Network
+from lgi.nn.predictor import Predictor
 from lgi.settings import Settings
 from lgi.training.optimizer import Adam
 
@@ -23,18 +25,22 @@ class Losses(NamedTuple):
     graph: Tensor
 
 
+Observer = Callable[[Losses, dict[str, Tensor]], None]  # is told an epoch's scores while it can copy their weights
+
+
 @dataclass(frozen=True)
 class Assessment:
     scores: dict[str, Tensor]  # val_score, val_loss, test_score and, for a latent graph on nodes, its homophily
     per_target: dict[str, float] = field(default_factory=dict)
     probabilities: np.ndarray | None = None  # of the unlabelled nodes' classes
     embedding: np.ndarray | None = None
+    edge_weights: np.ndarray | None = None
 
 
 class Learner(ABC):
     check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
 
-    def __init__(self, network: Network, rewarded: int, settings: Settings, device: torch.device) -> None:
+    def __init__(self, network: Predictor, rewarded: int, settings: Settings, device: torch.device) -> None:
         self.settings = settings
         self.network = network.to(device)
         for ddgm in self.network.ddgms:
@@ -42,9 +48,31 @@ class Learner(ABC):
         self.reward = RunningReward(rewarded, settings.reward_beta).to(device)
         # The parameters become views of one vector, so that a step or a snapshot is one operation.
         self._parameters = list(self.network.parameters())
-        self.weights = parameters_to_vector(self._parameters).detach()
-        vector_to_parameters(self.weights, self._parameters)
-        self.optimizer = Adam(self.weights, settings.lr, settings.weight_decay)
+        state = [*self._parameters, *network.carried]
+        self.weights = parameters_to_vector(state).detach()
+        vector_to_parameters(self.weights, state)
+        self.optimizer = Adam(
+            self.weights[: sum(each.numel() for each in self._parameters)],
+            settings.lr,
+            settings.weight_decay,
+            decoupled=settings.optimizer == "adamw",
+            warmup_steps=settings.warmup_steps,
+        )
+
+    @abstractmethod
+    def run_epoch(self, observe: Observer) -> Tensor | None:
+        """Returns the last module's neighbours, if it draws them on a whole graph."""
+
+    @property
+    def never_waits(self) -> bool:
+        """Whether an epoch on a GPU needs nothing from the host, and so can be replayed."""
+        return False
+
+    @contextmanager
+    def evaluating(self) -> Iterator[None]:
+        self.network.eval()
+        yield
+        self.network.train()
 
     @abstractmethod
     def assess(self, samples: int) -> Assessment:

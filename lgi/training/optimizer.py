@@ -6,10 +6,14 @@ from torch.optim.adam import adam
 
 
 class Adam:
-    def __init__(self, weights: Tensor, lr: float, weight_decay: float) -> None:
+    def __init__(
+        self, weights: Tensor, lr: float, weight_decay: float, *, decoupled: bool = False, warmup_steps: int = 0
+    ) -> None:
         self._weights = weights
         self._lr = lr
         self._weight_decay = weight_decay
+        self._decoupled = decoupled
+        self._warmup_steps = warmup_steps
         self.state = {
             "step": weights.new_zeros(()),
             "exp_avg": torch.zeros_like(weights),
@@ -17,6 +21,7 @@ class Adam:
         }
 
     def step(self, gradient: Tensor) -> None:
+        share = min(1, (self.state["step"].item() + 1) / self._warmup_steps) if self._warmup_steps else 1
         adam(
             params=[self._weights],
             grads=[gradient],
@@ -29,7 +34,8 @@ class Adam:
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,
-            lr=self._lr,
+            lr=share * self._lr,
+            decoupled_weight_decay=self._decoupled,
             weight_decay=self._weight_decay,
             eps=1e-8,
             maximize=False,

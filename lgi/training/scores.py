@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from lgi.nn.network import Prediction
+from lgi.nn.predictor import Prediction
 from lgi.training.task import NodeTask
 
 

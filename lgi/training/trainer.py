@@ -9,18 +9,15 @@ import torch
 
 from lgi.errors import NonFiniteError
 from lgi.models import Model
-from lgi.nn.network import Network
+from lgi.nn.predictor import Predictor
 from lgi.records import History, Result
 from lgi.settings import Settings
-from lgi.training.batch_learner import BatchLearner
-from lgi.training.batches import BatchTask
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.epochs import Epoch, make_epoch
 from lgi.training.learner import Assessment, Learner
+from lgi.training.learners import Task, make_learner
 from lgi.training.monitor import Monitor
-from lgi.training.node_learner import NodeLearner
 from lgi.training.progress import Progress
-from lgi.training.task import NodeTask
 
 _SNAPSHOT_EPOCHS = (1, 5, 10, 100, 400, 500)  # those that the paper draws
 
@@ -28,11 +25,11 @@ _SNAPSHOT_EPOCHS = (1, 5, 10, 100, 400, 500)  # those that the paper draws
 class Outcome(NamedTuple):
     result: Result
     history: History
-    network: Network  # with the weights of the chosen epoch
+    network: Predictor  # with the weights of the chosen epoch
 
 
 def train(
-    task: NodeTask | BatchTask,
+    task: Task,
     model: Model,
     settings: Settings,
     seed: int,
@@ -41,9 +38,7 @@ def train(
 ) -> Outcome:
     with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
         torch.manual_seed(seed)
-        learner = (
-            NodeLearner(task, model, settings) if isinstance(task, NodeTask) else BatchLearner(task, model, settings)
-        )
+        learner = make_learner(task, model, settings)
         progress = Progress(learner)
         if checkpoint and (state := checkpoint.load()):
             progress.restore(state)
@@ -53,7 +48,9 @@ def train(
         except NonFiniteError as error:
             result, chosen = Result(status="diverged", message=str(error)), Assessment({})
     result = replace(result, metric=task.metric, epochs_run=progress.monitor.epochs_run, seconds=progress.seconds)
-    history = History(progress.monitor.curves(), progress.graphs, chosen.probabilities, chosen.embedding)
+    history = History(
+        progress.monitor.curves(), progress.graphs, chosen.probabilities, chosen.embedding, chosen.edge_weights
+    )
     return Outcome(result, history, learner.network)
 
 
@@ -92,7 +89,7 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
         latent_homophily=best.get("latent_homophily"),
         test_latent_homophily=best.get("test_latent_homophily"),
         last_latent_homophily=last.get("latent_homophily"),
-        per_target=chosen.per_target,
+        per_target=chosen.per_target | learner.network.figures(),
     )
     return result, chosen
 

@@ -1,0 +1,47 @@
+title: GIL
+description: Invariant subgraphs under a shift in distribution, against plain training of the same classifier.
+limits:
+  - The authors' results on SP-Motif, and their backbones, are not known to this project.
+  - Runs have 30 epochs, where a public re-implementation has 200. The ablations run at bias 0.9 only.
+  - Each dataset has one split, so the intervals cover the seeds and say nothing of other splits.
+  - Molecules have their atoms' features, and no bond types.
+
+experiments:
+  motifs: {datasets: [spmotif-33, spmotif-70, spmotif-90], <<: &short {models: [GIL, GIN], seeds: 5, epochs: 30, lr: 0.003}}
+  ablations:
+    datasets: spmotif-90
+    <<: *short
+    models: GIL
+    ablation: [none, no_penalty, random_environments, true_environments, no_selection]
+  molecules: {datasets: [ogbg-molbace, ogbg-molbbbp], <<: *short, lr: 0.001}
+
+comparisons:
+  At bias 0.9, GIL beats plain training by 5 points:
+    {experiments: motifs, datasets: spmotif-90, first: GIL, second: GIN, by: 0.05}
+  GIL finds the motif:
+    title: The precision of its best edges against chance
+    experiments: motifs
+    first: GIL
+    measure: precision of the best edges
+    second_measure: precision by chance
+  The penalty and the inferred environments help:
+    - {experiments: ablations, first: GIL, second: "GIL, no penalty"}
+    - {experiments: ablations, first: GIL, second: "GIL, random environments"}
+  On molecules split by scaffold, GIL beats plain training: {experiments: molecules, first: GIL, second: GIN}
+
+tables:
+  table_motifs: {title: Accuracy under shift, experiments: motifs}
+  table_ablations: {title: Ablations, show: differences, experiments: ablations}
+  table_edges:
+    title: What the generator and the clusters find
+    note: A graph's best edges are as many as its motif has. Agreement is the adjusted Rand index.
+    show: measures
+    experiments: motifs
+    models: GIL
+    measures: [precision of the best edges, precision of the kept edges, precision by chance, agreement with the bases]
+  table_molecules: {title: Molecules, experiments: molecules}
+
+figures:
+  figure_bias: {title: Accuracy against the bias, show: against_data, against: bias, experiments: motifs}
+  figure_motifs: {title: The kept edges, show: subgraphs, experiments: motifs, datasets: spmotif-90, models: GIL}
+  figure_molecules: {title: The kept bonds, show: subgraphs, experiments: molecules, datasets: ogbg-molbace, models: GIL}

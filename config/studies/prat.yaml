@@ -1,0 +1,108 @@
+title: PRAT and the Graph Signature Index
+description: Attention by an indefinite quadratic form, against GAT and GATv2 in the same networks.
+limits:
+  - The authors' tuned values for the standard graphs are not known. Here each model gets the same few trials.
+  - Minesweeper has five of its ten splits, and 300 steps at a higher rate in a narrower network than the authors'.
+  - Runs on the synthetic graphs stop early, and their features' rates are ours.
+
+experiments:
+  texas:
+    datasets: texas
+    protocol: official
+    <<: &tuned
+      models: [PRAT, GAT, GATv2]
+      backbone: plain
+      symmetrize: true
+      width: 64
+      epochs: 1000
+      patience: 100
+      layers: {from: 1, to: 2}
+      heads: [1, 2, 4, 8]
+      input_dropout: {from: 0, to: 0.9}
+      dropout: {from: 0, to: 0.9}
+      lr: {from: 2.0e-3, to: 0.1, log: true}
+      weight_decay: {from: 1.0e-5, to: 1.0e-2, log: true}
+      choose: heads
+      trials: 6
+  cora: {datasets: cora, protocol: random, seeds: 5, <<: *tuned, trials: 3, patience: 50}
+  chameleon:
+    datasets: chameleon-filtered
+    <<: &residual {models: [PRAT, GAT], protocol: official, backbone: residual, optimizer: adamw, heads: 8, input_dropout: 0}
+    width: 128
+    layers: 1
+    dropout: 0.217
+    lr: 1.37e-4
+    weight_decay: 3.28e-2
+    epochs: 2000
+    patience: 200
+    warmup_steps: 62
+  minesweeper:
+    datasets: minesweeper
+    <<: *residual
+    models: PRAT
+    seeds: 5
+    width: 32
+    heads: 4
+    layers: 4
+    feed_forward: 0.5
+    dropout: 0.1
+    lr: 5.0e-3
+    weight_decay: 1.0e-3
+    epochs: 300
+  ablations: {datasets: [texas, cornell], models: PRAT, protocol: official, layers: 1, ablation: [none, fixed, pos]}
+  starts: {datasets: texas, models: PRAT, protocol: official, layers: 1, metric_start: [signature, kmeans, identity, flipped]}
+  homophily:
+    datasets: [mixing-0, mixing-20, mixing-40, mixing-60, mixing-80, mixing-100]
+    models: [PRAT, GAT, GATv2]
+    backbone: plain
+    seeds: 5
+    width: 64
+    heads: 8
+    input_dropout: 0.6
+    dropout: 0.6
+    lr: 5.0e-3
+    weight_decay: 5.0e-4
+    epochs: 150
+    patience: 30
+
+timings:
+  An epoch:
+    description: The aim is at most 1.3 times GAT's time.
+    measure: network
+    data: [cora, minesweeper]
+    models: [GAT, PRAT, GATv2]
+    settings: {backbone: plain, width: 64, heads: 4, input_dropout: 0.5, dropout: 0.5}
+
+comparisons:
+  PRAT comes within a deviation of its published scores:
+    - {title: On Texas, experiments: texas, <<: &published {first: PRAT, published: PRAT}}
+    - {title: On Cora, experiments: cora, <<: *published}
+    - {title: "On Chameleon, filtered", experiments: chameleon, <<: *published}
+    - {title: On Minesweeper, experiments: minesweeper, <<: *published}
+  On heterophilic graphs PRAT beats GAT and GATv2:
+    - {title: "On Texas, against GAT", experiments: texas, first: PRAT, second: GAT, paper: 84.32 against 64.59}
+    - {title: "On Texas, against GATv2", experiments: texas, first: PRAT, second: GATv2, paper: 84.32 against 66.76}
+    - title: On synthetic graphs with h up to 0.4, against GATv2
+      experiments: homophily
+      datasets: [mixing-0, mixing-20, mixing-40]
+      first: PRAT
+      second: GATv2
+  Where the index has a negative part, the form must be free:
+    - {experiments: ablations, first: PRAT, second: "PRAT, pos", paper: "On Texas, 84.32 against 76.78"}
+    - {experiments: ablations, first: PRAT, second: "PRAT, fixed", paper: "On Texas, 84.32 against 74.89"}
+
+tables:
+  table_scores:
+    title: Scores
+    experiments: [[texas, cora], [chameleon, minesweeper]]
+    published: [PRAT Table 3, PRAT Table 4]
+  table_ablations: {title: A fixed and a positive form, experiments: ablations, published: PRAT Table 5}
+  table_starts: {title: Where the form starts, show: differences, experiments: starts}
+  table_synthetic: {title: Synthetic graphs, experiments: homophily}
+
+figures:
+  figure_homophily:
+    title: Accuracy, and the signs of the learned form, against homophily
+    show: against_data
+    experiments: homophily
+    measures: [test_score, positive eigenvalues]

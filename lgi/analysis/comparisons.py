@@ -1,0 +1,47 @@
+"""A study's own claims, as checks on its runs."""
+
+import pandas as pd
+
+from lgi.analysis.pairing import by_dataset, pair_the_best
+from lgi.analysis.published import published
+from lgi.analysis.selection import best_within_folds, chosen
+from lgi.analysis.verdicts import Check
+from lgi.errors import unknown
+from lgi.study.comparisons import Comparison
+
+
+def check_of(comparison: Comparison, runs: pd.DataFrame) -> Check:
+    runs = chosen(runs[runs["experiment"].isin(comparison.experiments)])
+    runs = runs[runs["dataset"].isin(comparison.datasets)] if comparison.datasets else runs
+    labels = (runs["model"] + ", " + runs["variant"].fillna("")).str.removesuffix(", ")
+
+    def side(label: str, measure: str) -> pd.DataFrame:
+        return runs[labels == label].assign(value=measure_of(runs, measure))
+
+    first = side(comparison.first, comparison.measure)
+    if comparison.second:
+        second = side(comparison.second, comparison.second_measure or comparison.measure)
+        pairs = pair_the_best(first, second, [], "value")
+        return Check(comparison.title, pairs, comparison.paper, lead=comparison.by)
+    first = best_within_folds(first, [])
+    levels, paper = _published_levels(comparison.published, first) if comparison.published else ({}, "")
+    level = first["dataset"].map(levels) if comparison.above is None else comparison.above
+    rows = first.assign(first=first["value"], second=level).dropna(subset=["first", "second"])
+    return Check(comparison.title, by_dataset(rows), comparison.paper or paper, margin=0, lead=comparison.by)
+
+
+def measure_of(runs: pd.DataFrame, name: str) -> pd.Series:
+    """A run that has not finished has none of its method's own columns."""
+    if name not in runs and (runs["status"] == "ok").all():
+        raise unknown("measure", name, runs.select_dtypes("number").columns)
+    return pd.to_numeric(runs.get(name, pd.Series(index=runs.index, dtype=float)), errors="coerce")
+
+
+def _published_levels(model: str, runs: pd.DataFrame) -> tuple[dict[str, float], str]:
+    """By dataset, the published mean less its deviation."""
+    rows = published()
+    if model not in set(rows["model"]):
+        raise unknown("published model", model, rows["model"])
+    rows = rows[(rows["model"] == model) & (rows["std"] != "")].merge(runs[["dataset", "metric"]].drop_duplicates())
+    levels = (rows["mean"].astype(float) - rows["std"].astype(float)) / 100
+    return dict(zip(rows["dataset"], levels, strict=True)), "; ".join(rows["mean"] + " ± " + rows["std"])

@@ -1,0 +1,140 @@
+"""CUSP: PageRank filters on a product of stereographic spaces, over edges weighted by their curvature."""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from lgi.datasets.edges import both_ways
+from lgi.geometry.signature import parse_components
+from lgi.geometry.stereographic import Stereographic
+from lgi.nn.pagerank import make_encoder, pagerank_weights, powers
+from lgi.nn.sparse import Features, SparseMatrix
+
+_FREQUENCIES, _ENCODING = 16, 64
+
+
+class CurvedGraph:
+    """What `CUSP` diffuses over: D^-1/2 (A∘w + I) D^-1/2, with w = exp(-1 / (1 - κ)). I minus it is the Cusp Laplacian.
+
+    `pairs` and `curvature` are as `lgi.ollivier_ricci` returns them. Without `weighted`, w = 1.
+    """
+
+    def __init__(
+        self,
+        pairs: np.ndarray,
+        curvature: np.ndarray,
+        num_nodes: int,
+        *,
+        weighted: bool = True,
+        device: torch.device | str = "cpu",
+    ) -> None:
+        ends, curvature = both_ways(np.asarray(pairs)), np.tile(np.asarray(curvature, dtype=float), 2)
+        weights = np.exp(-1 / np.maximum(1 - curvature, 1e-9)) if weighted else np.ones_like(curvature)
+        matrix = sparse.coo_array((weights, tuple(ends)), shape=(num_nodes, num_nodes)) + sparse.eye_array(num_nodes)
+        scale = sparse.diags_array(matrix.sum(axis=1) ** -0.5)
+        self.matrix = SparseMatrix(scale @ matrix @ scale, torch.device(device))
+        degrees = np.maximum(np.bincount(ends[0], minlength=num_nodes), 1)
+        means = np.bincount(ends[0], curvature, minlength=num_nodes) / degrees
+        self.node_curvature = torch.from_numpy(means).to(device, torch.float32)
+
+
+class CUSP(nn.Module):
+    """From Grover et al., "Spectro-Riemannian Graph Neural Networks" (arXiv 2502.00401).
+
+    Filter l is (γ_0 ⊗ H_0) ⊕ … ⊕ (γ_l ⊗ H_l), where a hop sums in the tangent space. Each node weighs the components
+    of each filter by attention, which an encoding of its curvature steers.
+
+    Args:
+        in_channels: Features per node.
+        out_channels: Classes, or the width of an embedding whose inner products score links.
+        components: Each one's kind and dimension. Those of H and S learn their curvature.
+        hops: The length of the longest filter.
+        input_dropout: Dropout of the features.
+        dropout: Dropout in and after the encoder.
+        all_filters: If False, only the longest filter is used.
+        encoding: Whether nodes' curvature is encoded.
+        attention: If False, the components are simply joined.
+
+    Shapes: x [N, in_channels], a `CurvedGraph` -> [N, out_channels].
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        components: str = "H16 S16 E16",
+        hops: int = 10,
+        *,
+        input_dropout: float = 0.5,
+        dropout: float = 0.5,
+        all_filters: bool = True,
+        encoding: bool = True,
+        attention: bool = True,
+    ) -> None:
+        super().__init__()
+        parsed = parse_components(components)
+        self.dims, self.attention = [dim for _, dim in parsed], attention
+        total = sum(self.dims)
+        codes = [math.ceil(_ENCODING * dim / total) * encoding for dim in self.dims]
+        self.encoder = make_encoder(in_channels, total, input_dropout, dropout)
+        self.factors = nn.ModuleList(_Factor(*pair, code) for pair, code in zip(parsed, codes, strict=True))
+        self.gamma = pagerank_weights(hops)
+        self.filter_logits = nn.Parameter(torch.zeros(hops + 1 if all_filters else 1))
+        self.frequencies = nn.Parameter(10 ** -torch.rand(_FREQUENCIES, 1)) if encoding else None
+        self.head = nn.Linear(total + sum(codes), out_channels)
+
+    @property
+    def spaces(self) -> list[Stereographic]:
+        return [module for module in self.modules() if isinstance(module, Stereographic)]
+
+    def forward(self, x: Features, graph: CurvedGraph) -> Tensor:
+        # Nodes come last from here on, as sums over a short last axis are slow.
+        hops = powers(graph.matrix.__matmul__, self.encoder(x), len(self.gamma) - 1)
+        hops = (hops.mT * self.gamma[:, None, None]).contiguous()
+        waves = None
+        if self.frequencies is not None:
+            phases = self.frequencies * graph.node_curvature
+            waves = torch.cat([phases.sin(), phases.cos()]) / math.sqrt(_ENCODING)
+        parts = zip(self.factors, hops.split(self.dims, dim=1), strict=True)
+        tangents, scores, codes = zip(*(each(own, len(self.filter_logits), waves) for each, own in parts), strict=True)
+        shares = torch.stack(scores).softmax(dim=0) if self.attention else torch.ones_like(torch.stack(scores))
+        mix = self.filter_logits.softmax(dim=0)[:, None, None]
+        pooled = [
+            (t * (mix * share * space.exp0_factor(share**2 * space.inner(t, t)))).sum(dim=0)
+            for space, t, share in zip(self.spaces, tangents, shares, strict=True)
+        ]
+        return self.head(normalize(torch.cat([*pooled, *codes]), dim=0).T)
+
+
+class _Factor(nn.Module):
+    """One component's filters, its attention scores and its share of the curvature encoding."""
+
+    def __init__(self, kind: str, dim: int, code: int) -> None:
+        super().__init__()
+        self.space = Stereographic(kind, max(torch.rand(()).item(), 0.01), dim=-2)
+        self.weight = nn.Parameter(nn.init.orthogonal_(torch.empty(dim, dim)))
+        self.query = nn.Parameter(torch.randn(1, dim) / math.sqrt(dim))
+        self.projector = nn.ModuleList([nn.Linear(2 * _FREQUENCIES, code), nn.Linear(code, code)] if code else [])
+        self.code_query = nn.Parameter(torch.zeros(1, code))
+
+    def forward(self, hops: Tensor, filters: int, waves: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
+        """From γ_l log0 H_l as [hops + 1, dim, N]: log0 (W ⊗ z) of the last filters z, their scores, and the code."""
+        bank = list(accumulate(self.space.exp0(hops), self.space.add))[-filters:]
+        tangents = torch.bmm(self.weight.expand(filters, -1, -1), self.space.log0(torch.stack(bank)))
+        scores = torch.bmm(self.query.expand(filters, -1, -1), tangents)
+        code = hops.new_zeros(0, hops.shape[-1]) if waves is None else self._encode(waves)
+        return tangents, (scores - scores.mean(dim=-1, keepdim=True) + self.code_query @ code).sigmoid(), code
+
+    def _encode(self, waves: Tensor) -> Tensor:
+        """Two layers of (W ⊗ x) ⊕ b, with a ReLU in the tangent space between."""
+        space = self.space
+        for place, layer in enumerate(self.projector):
+            assert isinstance(layer, nn.Linear)
+            moved = space.exp0(layer.weight @ (waves.relu() if place else waves))
+            waves = space.log0(space.add(moved, space.exp0(0.1 * layer.bias[:, None])))
+        return waves

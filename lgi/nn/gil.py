@@ -1,0 +1,103 @@
+"""The parts of GIL (Li, Zhang, Wang and Zhu, NeurIPS 2022): a subgraph generator, environments, and a penalty."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import torch
+from scipy.cluster.vq import kmeans, vq
+from torch import Tensor, nn
+
+
+class GINEncoder(nn.Module):
+    """GIN layers with batch normalisation, over edges that may have weights. Self-loops are implied."""
+
+    def __init__(self, in_channels: int, channels: int, layers: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(
+            nn.Sequential(
+                nn.Linear(channels if place else in_channels, channels, bias=False),
+                nn.BatchNorm1d(channels),
+                nn.ReLU(),
+                nn.Linear(channels, channels),
+                *([nn.ReLU(), nn.Dropout(dropout)] if place < layers - 1 else []),
+            )
+            for place in range(layers)
+        )
+
+    def forward(self, x: Tensor, edge_index: Tensor, weights: Tensor | None = None) -> Tensor:
+        sources, targets = edge_index
+        for layer in self.layers:
+            messages = x.index_select(0, sources)
+            x = layer(x.index_add(0, targets, messages if weights is None else messages * weights[:, None]))
+        return x
+
+
+class Selection(NamedTuple):
+    scores: Tensor  # [E]
+    kept: Tensor  # [E] bool: the invariant subgraph. The others are the variant one
+
+    @property
+    def weights(self) -> Tensor:
+        """Of the kept edges. Weighting their messages by these is what trains the generator."""
+        return self.scores[self.kept].sigmoid()
+
+
+class SubgraphGenerator(nn.Module):
+    """Scores each edge by the inner product of its ends' GIN embeddings, and keeps the best of each graph.
+
+    Args:
+        in_channels: Features per node.
+        channels: The width of the GIN.
+        keep: The share of each graph's edges to keep, rounded up. An edge's two directions count as one, and stay or go
+            together.
+        layers: The depth of the GIN.
+
+    Shapes: x [N, in_channels], edge_index [2, E], batch [N] -> `scores` [E], `kept` [E], and `weights` of those kept.
+    """
+
+    def __init__(self, in_channels: int, channels: int = 32, keep: float = 0.6, layers: int = 3) -> None:
+        super().__init__()
+        if not 0 < keep <= 1:
+            raise ValueError(f"keep must be above 0 and at most 1; got {keep}")
+        self.keep = keep
+        self.encoder = GINEncoder(in_channels, channels, layers)
+
+    def forward(self, x: Tensor, edge_index: Tensor, batch: Tensor | None = None) -> Selection:
+        z = self.encoder(x, edge_index)
+        scores = (z.index_select(0, edge_index[0]) * z.index_select(0, edge_index[1])).sum(dim=1) / z.shape[1] ** 0.5
+        ranks, counts = rank_edges(scores.detach(), edge_index, z.new_zeros(len(z)).long() if batch is None else batch)
+        return Selection(scores, ranks < self.keep * counts.double() - 1e-9)
+
+
+def rank_edges(scores: Tensor, edge_index: Tensor, batch: Tensor) -> tuple[Tensor, Tensor]:
+    """Each edge's place in its graph from the highest score down, and how many places that graph has."""
+    low, high = edge_index.sort(dim=0).values
+    pairs, pair_of = (low * len(batch) + high).unique(return_inverse=True)
+    owners = batch[pairs // len(batch)]
+    # Ties go by a hash of the place, as the order of listing may betray a generated graph's motif.
+    order = (torch.arange(len(pairs), device=pairs.device) * 2654435761 % 2**32).argsort()
+    for key in (-scores.new_zeros(len(pairs)).scatter_(0, pair_of, scores), owners):
+        order = order[key[order].argsort(stable=True)]
+    counts = torch.bincount(owners)
+    ranks = order.argsort() - (counts.cumsum(0) - counts)[owners]
+    return ranks[pair_of], counts[owners][pair_of]
+
+
+def infer_environments(embeddings: Tensor, count: int) -> Tensor:
+    """Each row's k-means cluster, of at most `count`. The first centres come from torch's global generator."""
+    rows = embeddings.detach().double().nan_to_num().cpu()
+    centres, _ = kmeans(rows.numpy(), rows[torch.randperm(len(rows))[:count]].numpy())
+    return torch.from_numpy(vq(rows.numpy(), centres)[0]).to(embeddings.device, torch.int64)
+
+
+def gradient_variance(losses: Tensor, environments: Tensor, parameters: Iterable[Tensor]) -> Tensor:
+    """Σ_e ‖∇R_e - ∇R‖², where R_e is the mean of `losses` [graphs] in environment e, and R of all. Differentiable."""
+    wanted, present = list(parameters), environments.unique()
+    members = (environments == present[:, None]).to(losses.dtype)
+    sizes = members.sum(dim=1)
+    rows = [
+        torch.autograd.grad(risk, wanted, create_graph=True, materialize_grads=True)
+        for risk in members @ losses / sizes
+    ]
+    gradients = torch.stack([torch.cat([part.flatten() for part in row]) for row in rows])
+    return (gradients - sizes / len(losses) @ gradients).square().sum()

@@ -1,0 +1,27 @@
+"""The distribution of each graph's edge curvatures."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lgi.datasets.arrays import load_arrays
+from lgi.report.drawn import Drawn
+from lgi.report.style import panel_grid
+from lgi.runs import Setup
+
+
+def curvature_histograms(setups: list[Setup], titles: dict[str, str]) -> Iterator[Drawn]:
+    files = {
+        f"{titles[setup.dataset]}, {each.options['method']}": each.path(setup.data_path)
+        for setup in setups
+        for each in setup.derivations(0)
+        if each.kind == "curvature" and each.path(setup.data_path).exists()
+    }
+    if not files:
+        return
+    figure, axes = panel_grid(len(files), 0.7, extra=0.1)
+    for axis, (title, path) in zip(axes, files.items(), strict=True):
+        axis.hist(load_arrays(path)["curvature"], np.linspace(-2, 1, 61) + 0.025, linewidth=0)
+        axis.axvline(0, color="0.5", linewidth=0.7)
+        axis.set(title=title, xlabel="Curvature κ", ylabel="Edges")
+    yield Drawn(figure, "Ollivier-Ricci curvature. Edges between hubs are negative, and those in cliques positive.")

@@ -1,0 +1,72 @@
+"""The values that an experiment gives its settings: every combination of its lists, or random trials."""
+
+import math
+import random
+from itertools import product
+from typing import Any
+
+from lgi.documents import schema, validate
+from lgi.errors import InputError, located, unknown
+from lgi.study.entries import listed, lower_keys
+
+_DIGITS = 2  # significant ones, of a drawn value
+
+
+class Sweep:
+    """`chosen` names the settings that each fold picks on its validation score."""
+
+    def __init__(self, given: dict[str, Any], choose: list[str], trials: int | None) -> None:
+        self._ranges = {key: _checked_range(key, value) for key, value in given.items() if isinstance(value, dict)}
+        self._lists = {key: _checked_list(key, value) for key, value in given.items() if key not in self._ranges}
+        self._names, self._trials = list(given), trials
+        for key in set(choose) - set(given):
+            raise unknown("swept setting", key, given) if given else InputError("choose: no setting is swept")
+        self.chosen = list(dict.fromkeys([*choose, *self._ranges]))
+        if "protocol" in choose:
+            raise InputError("choose: protocols have different folds, so none can be chosen within a fold")
+        if self._ranges and trials is None:
+            raise InputError(f"{next(iter(self._ranges))} is a range, so say how many trials to draw, as in trials: 20")
+        if trials and not self.chosen:
+            raise InputError("trials: there is nothing to try; give a setting a range, or name lists under choose")
+        self._grid = {key: values for key, values in self._lists.items() if not (trials and key in self.chosen)}
+
+    @property
+    def size(self) -> int:
+        return (self._trials or 1) * math.prod(map(len, self._grid.values()))
+
+    @property
+    def varied(self) -> list[str]:
+        return [key for key in self._names if key in self._ranges or len(self._lists[key]) > 1]
+
+    def combinations(self) -> list[dict[str, Any]]:
+        drawn = [{key: self._draw(key, trial) for key in self.chosen} for trial in range(self._trials or 0)]
+        points = [dict(zip(self._grid, values, strict=True)) for values in product(*self._grid.values())]
+        return [point | trial for point in points for trial in drawn or [{}]]
+
+    def _draw(self, key: str, trial: int) -> Any:
+        """It depends on nothing else, so more trials or another range leave the earlier values as they were."""
+        place = random.Random(f"{key} {trial}").random()
+        if key in self._lists:
+            return self._lists[key][int(place * len(self._lists[key]))]
+        given, whole = self._ranges[key], "integer" in listed(schema("settings")["properties"][key]["type"])
+        low, high = given["from"], given["to"] + whole
+        value = low * (high / low) ** place if given.get("log") else low + (high - low) * place
+        return min(max(int(value) if whole else float(f"{value:.{_DIGITS}g}"), low), given["to"])
+
+
+def _checked_list(key: str, given: Any) -> list[Any]:
+    if not listed(given):
+        raise InputError(f"{key}: an empty list leaves nothing to run")
+    for value in listed(given):
+        validate({key: value}, "settings")
+    return listed(given)
+
+
+def _checked_range(key: str, given: dict[str, Any]) -> dict[str, Any]:
+    with located(key):
+        given = lower_keys(given)
+        validate(given, "ranges")
+        if given["from"] >= given["to"] or (given.get("log") and given["from"] <= 0):
+            raise InputError("a range runs from a smaller number to a larger one, and with log both are positive")
+    _checked_list(key, [given["from"], given["to"]])
+    return given
