@@ -4,16 +4,16 @@ description: >-
   method.
 limits:
   - Only Texas and Wisconsin get the paper's 1,000 epochs. Latent graphs get at most 500 on Squirrel and Chameleon, 400 on
-    Cora and CiteSeer, 150 on PubMed and CS, and 80 on Physics, where the paper has 1,000 or 1,500. They may be short
+    Cora and CiteSeer, 150 on CS, 100 on PubMed and 80 on Physics, where the paper has 1,000 or 1,500. They may be short
     of their best, while the baselines converge well within their epochs.
   - On the five homophilic graphs the temperature starts at exp(7) and the embedding is unbounded, which learns far
     faster than lgi's defaults. That was chosen on the first fold's validation nodes, which are the second fold's test
     nodes.
   - Elsewhere, latent graphs stop after 200 epochs without a better validation score, and baselines after 50 or 100.
-  - Each graph has two to five of the paper's signatures. k is the paper's where it names one, and else 5.
-  - Controls and tuned baselines run on Texas, Wisconsin and Cora only.
+  - Each graph has two to four of the paper's signatures. k is the paper's where it names one, and else 5.
+  - Controls and tuned baselines run on Texas and Cora, and most of them on Wisconsin.
   - The blunt fin stands in for the paper's unpublished flow field, on five folds and 300 epochs.
-  - QM9 is a slice of 5,000 molecules, on three folds and 20 epochs. The OGB graphs and Alchemy are left to the study
+  - QM9 is a slice of 5,000 molecules, on three folds and 12 epochs. The OGB graphs and Alchemy are left to the study
     called paper.
   - Several modules are timed on Cora alone. The study called runtime has more graphs, methods and sizes.
 
@@ -43,7 +43,7 @@ timings:
 experiments:
   small heterophilic:
     datasets: &small [texas, wisconsin]
-    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EH, GCN-dDGM*-EHS]
+    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
   small heterophilic with the graph: {datasets: *small, models: GCN-dDGM-EHS}
   large heterophilic:
     datasets: [squirrel, chameleon]
@@ -55,7 +55,7 @@ experiments:
     models: [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-EHS]
     <<: &citation {epochs: 400, patience: 200, <<: &sharp {log_temperature: 7, log_temperature_limit: 8, squash: none}}
   citeseer: {datasets: citeseer, models: [GCN-dDGM-E, GCN-dDGM-EHS], <<: *citation}
-  pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 150, <<: *sharp}
+  pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 100, <<: *sharp}
   cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 150, <<: *sharp}
   physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 80, <<: *sharp}
   defaults on pubmed:
@@ -76,8 +76,8 @@ experiments:
     choose: [dropout, width, features]
     patience: 50
   heterophilic reference: {datasets: *small, models: GCN-dDGM*-EHS}
-  heterophilic wide: {datasets: *small, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions}
-  heterophilic no loss: {datasets: *small, models: GCN-dDGM*-EHS, graph_loss_weight: 0, label: no graph loss}
+  heterophilic wide: {datasets: texas, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions}
+  heterophilic no loss: {datasets: texas, models: GCN-dDGM*-EHS, graph_loss_weight: 0, label: no graph loss}
   homophilic reference: {datasets: cora, models: GCN-dDGM-EHS, <<: *citation}
   homophilic wide: {datasets: cora, models: GCN-dDGM-E, dim: 12, label: 12 dimensions, <<: *citation}
   homophilic no loss: {datasets: cora, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss, <<: *citation}
@@ -86,8 +86,8 @@ experiments:
   modules: {datasets: texas, models: GCN-dDGM*-EHS, modules: [1, 2, 3]}
   modules on cora: {datasets: cora, models: GCN-dDGM-EHS, modules: [1, 2], seeds: 5, <<: *citation}
   tadpole: {datasets: tadpole, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-EHH], patience: 200}
-  flow: {datasets: bluntfin, models: [MLP, GAT-dDGM*-E, GAT-dDGM*-EHH], seeds: 5, epochs: 300}
-  molecules: {datasets: qm9-5000, models: [MLP, GCN, GCN-dDGM-EHS], seeds: 3, epochs: 20}
+  flow: {datasets: bluntfin, models: [MLP, GAT-dDGM*-EHH], seeds: 5, epochs: 300}
+  molecules: {datasets: qm9-5000, models: [MLP, GCN, GCN-dDGM-EHS], seeds: 3, epochs: 12}
   # One run each, to the paper's last epoch.
   drawn texas: {datasets: texas, models: [GCN-dDGM-EH, GCN-dDGM*-EH], k: 2, seeds: 1}
   drawn wisconsin: {datasets: wisconsin, models: [GCN-dDGM-EHS, GCN-dDGM*-EHS], k: 10, seeds: 1}
@@ -111,7 +111,6 @@ claims:
     - heterophilic wide
     - homophilic wide
     - tadpole
-    - flow
   hyperbolic: [small heterophilic, cora, tadpole]
   heterophily:
     - small heterophilic

@@ -21,7 +21,7 @@ def curvature_histograms(setups: list[Setup], titles: dict[str, str]) -> Iterato
         return
     figure, axes = panel_grid(len(files), 0.7, extra=0.1)
     for axis, (title, path) in zip(axes, files.items(), strict=True):
-        axis.hist(load_arrays(path)["curvature"], np.linspace(-2, 1, 61) + 0.025, linewidth=0)
+        axis.hist(load_arrays(path)["curvature"], np.linspace(-1.025, 1.025, 42), linewidth=0)
         axis.axvline(0, color="0.5", linewidth=0.7)
         axis.set(title=title, xlabel="Curvature κ", ylabel="Edges")
     yield Drawn(figure, "Ollivier-Ricci curvature. Edges between hubs are negative, and those in cliques positive.")

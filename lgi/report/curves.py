@@ -31,10 +31,11 @@ Curves = dict[str, np.ndarray]
 def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     """One line per model, and the learned scales of the first model with the most components."""
     runs_by_label = _curves_by_label(runs)
-    panels = {key: name for key, name in _PANELS.items() if any(key in own[0] for own in runs_by_label.values())}
+    firsts = [own[0] for own in runs_by_label.values()]
+    panels = {key: name for key, name in _PANELS.items() if any(key in run and run[key].any() for run in firsts)}
     richest = max(runs_by_label, key=lambda label: len(runs_by_label[label][0]))
     scales = [key for key in runs_by_label[richest][0] if key.startswith("scale.1.")]
-    rows = 2 if scales else 1
+    rows = 2 if scales or len(panels) > 3 else 1
     figure = new_figure(2.9 * rows)
     figure.suptitle(dataset.label)
     axes = list(figure.subplots(rows, 4, squeeze=False).flat)
@@ -46,13 +47,15 @@ def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
         if key in _LOGARITHMIC:
             axis.set_yscale("log")
             axis.yaxis.set_major_formatter("{x:g}")
-            axis.yaxis.set_minor_formatter("")
+            low, high = axis.get_ylim()
+            axis.yaxis.set_minor_formatter("{x:g}" if high < 10 * low else "")
     if scales:
         for key in scales:
             _plot_mean(axes[-2], [run[key] for run in runs_by_label[richest]], label=key.removeprefix("scale.1."))
         axes[-2].set(title=f"Scales α of {richest}", xlabel="Epoch")
         axes[-2].legend(frameon=False)
-    axes[-1].axis("off")
+    for unused in (*axes[len(panels) : -2 if scales else None], axes[-1]):
+        unused.axis("off")
     axes[-1].legend(*axes[0].get_legend_handles_labels(), loc="center", frameon=False, fontsize="small")
     yield Drawn(figure, f"{dataset.label}: {_AVERAGED}.")
 

@@ -70,7 +70,7 @@ def _figures(finding: Finding) -> list[Entry]:
     basis = (
         f"{sum(pairs)} cases"
         if unit == "times"
-        else f"{sum(pairs)} folds of {len(pairs)} dataset{'s' * (len(pairs) > 1)}"
+        else f"{sum(pairs)} fold{'s' * (sum(pairs) > 1)} of {len(pairs)} dataset{'s' * (len(pairs) > 1)}"
     )
     return [paper, Entry(ours, basis), Entry(difference_text(found, unit))]
 

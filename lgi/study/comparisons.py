@@ -59,7 +59,7 @@ def _comparison(entry: dict[str, Any], experiments: dict[str, Experiment], known
     for side, text in sides.items():
         if text not in labels:
             raise unknown("row", entry[side], labels.values())
-    rows = {side: labels[text] for side, text in sides.items()}
+    rows: dict[str, str] = {side: labels[text] for side, text in sides.items()}
     rival = rows.get("second") or (f"{entry['above']:g}" if "above" in entry else "its published score")
     title = entry.get("title", f"{rows['first']} against {rival}")
     found: dict[str, Any] = {**entry, **rows, "title": title, "experiments": names, "datasets": datasets}

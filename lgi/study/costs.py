@@ -40,7 +40,7 @@ def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
     model, settings, items = setup.model, setup.settings, _items(dataset)
     samplers = settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
     if setup.task == MOLECULES:
-        return items * 1.3e-4 * (1 + samplers) * (5 if model.method == "GIL" else 1)
+        return items * 1.3e-4 * (1 + samplers) * (8 if model.method == "GIL" else 1)
     if model.method or settings.backbone != "paper":
         values = (items + dataset.counts.get("edges", 5 * items)) * settings.width * settings.layers
         return 0.004 * (settings.parts or 1) / settings.parts_per_batch + 2e-8 * values + 6e-6 * samplers * items
