@@ -19,6 +19,7 @@ datasets:
   chains: {tu: chains.zip}
 experiments:
   own: {datasets: cells, models: [MLP, GCN-dDGM-E], seeds: 2, epochs: 60}
+  derived: {datasets: cells, models: GCN-GW, ablation: no_positions, parts: 4, seeds: 1, epochs: 2, width: 16}
   batched: {datasets: [blocks, chains], models: GATv2-dDGM-EH, seeds: 1, epochs: 3, batch_size: 50, width: 16}
 """
 KINDS = np.array(["<b>bone</b>", "=nerve", "skin"])
@@ -61,7 +62,7 @@ def test_only_a_change_of_content_trains_again(finished, tmp_path):
     assert workflow.plan(STUDY) == []
     with (workflow.folder / "links.csv").open("a") as links:
         links.write("0001,0002\n")
-    assert workflow.plan(STUDY).count("train") == 2
+    assert workflow.plan(STUDY).count("train") == 3
 
 
 def test_what_cannot_be_fetched_is_listed_by_a_dry_run_and_stops_a_real_one(tmp_path):

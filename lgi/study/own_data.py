@@ -28,6 +28,12 @@ _KINDS = {
 _REQUIRED = {"csv": ("label",), "field": ("pressure", "velocity")}
 _ADJUSTABLE = {"su2": (*_FLOW, "mesh_size"), "plot3d": _FLOW}
 _SOURCES = ("nodes", "field", "ogb", "tu", "qm9")
+# A user's dataset may take any other built-in name, so that a new entry in the catalogue breaks no study.
+_RESERVED = frozenset(
+    "digits breast-cancer cora citeseer pubmed texas wisconsin squirrel chameleon cornell actor cs physics tolokers "  # noqa: SIM905
+    "chameleon-filtered squirrel-filtered minesweeper roman-empire tadpole ogbn-arxiv ogbn-products qm9 qm9-5000 "
+    "alchemy aero aero-7 bluntfin bluntfin-7".split()
+)
 _CAPTIONS = ("title", "credit", "stand_in")
 _NAME_LISTS = ("categorical", "ignore", "unlabelled", "velocity", "coordinates")
 
@@ -35,7 +41,7 @@ _NAME_LISTS = ("categorical", "ignore", "unlabelled", "velocity", "coordinates")
 def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
     check_entry(entry, "own_data")
     title, name = name, name.strip().lower()
-    if name in catalogue():
+    if name in _RESERVED or (name in catalogue() and not entry.keys() & set(_SOURCES)):
         return _adjusted(catalogue()[name], entry)
     if not re.fullmatch(r"\w[\w-]{0,60}", name) or name.startswith("ogbn"):
         raise InputError("its name may hold only letters, digits, _ and -, and may not start with ogbn; add a title:")
