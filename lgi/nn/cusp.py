@@ -1,7 +1,7 @@
 """CUSP: PageRank filters on a product of stereographic spaces, over edges weighted by their curvature."""
 
 import math
-from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -95,20 +95,37 @@ class CUSP(nn.Module):
     def forward(self, x: Features, graph: CurvedGraph) -> Tensor:
         # Nodes come last from here on, as sums over a short last axis are slow.
         hops = powers(graph.matrix.__matmul__, self.encoder(x), len(self.gamma) - 1)
-        hops = (hops.mT * self.gamma[:, None, None]).contiguous()
         waves = None
         if self.frequencies is not None:
             phases = self.frequencies * graph.node_curvature
             waves = torch.cat([phases.sin(), phases.cos()]) / math.sqrt(_ENCODING)
-        parts = zip(self.factors, hops.split(self.dims, dim=1), strict=True)
-        tangents, scores, codes = zip(*(each(own, len(self.filter_logits), waves) for each, own in parts), strict=True)
+        banks = [
+            each(own.mT.contiguous(), self.gamma, len(self.filter_logits), waves)
+            for each, own in zip(self.factors, hops.split(self.dims, dim=2), strict=True)
+        ]
+        scores, codes = [bank.scores for bank in banks], [bank.code for bank in banks]
         shares = torch.stack(scores).softmax(dim=0) if self.attention else torch.ones_like(torch.stack(scores))
         mix = self.filter_logits.softmax(dim=0)[:, None, None]
         pooled = [
-            (t * (mix * share * space.exp0_factor(share**2 * space.inner(t, t)))).sum(dim=0)
-            for space, t, share in zip(self.spaces, tangents, shares, strict=True)
+            _pool(space, bank.directions, share * bank.factors, mix)
+            for space, bank, share in zip(self.spaces, banks, shares, strict=True)
         ]
         return self.head(normalize(torch.cat([*pooled, *codes]), dim=0).T)
+
+
+class _Bank(NamedTuple):
+    """log0 (W ⊗ z) of each filter z is `directions` times `factors`. Keeping them apart saves passes over memory."""
+
+    directions: Tensor  # [filters, dim, N]
+    factors: Tensor  # [filters, 1, N]
+    scores: Tensor  # [filters, 1, N]
+    code: Tensor  # [width, N]
+
+
+def _pool(space: Stereographic, directions: Tensor, factors: Tensor, mix: Tensor) -> Tensor:
+    if space.kind != "E":
+        factors = factors * space.exp0_factor(factors**2 * space.inner(directions, directions))
+    return (directions * (mix * factors)).sum(dim=0)
 
 
 class _Factor(nn.Module):
@@ -122,13 +139,14 @@ class _Factor(nn.Module):
         self.projector = nn.ModuleList([nn.Linear(2 * _FREQUENCIES, code), nn.Linear(code, code)] if code else [])
         self.code_query = nn.Parameter(torch.zeros(1, code))
 
-    def forward(self, hops: Tensor, filters: int, waves: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
-        """From γ_l log0 H_l as [hops + 1, dim, N]: log0 (W ⊗ z) of the last filters z, their scores, and the code."""
-        bank = list(accumulate(self.space.exp0(hops), self.space.add))[-filters:]
-        tangents = torch.bmm(self.weight.expand(filters, -1, -1), self.space.log0(torch.stack(bank)))
-        scores = torch.bmm(self.query.expand(filters, -1, -1), tangents)
+    def forward(self, hops: Tensor, gamma: Tensor, filters: int, waves: Tensor | None) -> _Bank:
+        """The last filters, from log0 H_l as [hops + 1, dim, N]."""
+        points, factors = (each[-filters:] for each in self.space.running_sums(hops, gamma))
+        directions = torch.bmm(self.weight.expand(filters, -1, -1), points)
+        scores = factors * torch.bmm(self.query.expand(filters, -1, -1), directions)
         code = hops.new_zeros(0, hops.shape[-1]) if waves is None else self._encode(waves)
-        return tangents, (scores - scores.mean(dim=-1, keepdim=True) + self.code_query @ code).sigmoid(), code
+        scores = scores - scores.mean(dim=-1, keepdim=True) + self.code_query @ code
+        return _Bank(directions, factors, scores.sigmoid(), code)
 
     def _encode(self, waves: Tensor) -> Tensor:
         """Two layers of (W ⊗ x) ⊕ b, with a ReLU in the tangent space between."""
