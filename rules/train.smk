@@ -1,3 +1,7 @@
+# glibc would hand each epoch's tensors back to the kernel and fault them in again, which can take half of the time.
+KEEP_MEMORY = "export MALLOC_TRIM_THRESHOLD_=536870912 MALLOC_MMAP_THRESHOLD_=134217728; "
+
+
 rule train:
     input:
         # The digest already covers the data's identity, so preparing it again changes nothing.
@@ -20,7 +24,8 @@ rule train:
         seeds=lambda wildcards: list(job_for(wildcards).seeds),
         redo=lambda wildcards: "--redo-other-code" * job_for(wildcards).only_this_code,
     shell:
-        guarded_command(
+        KEEP_MEMORY
+        + guarded_command(
             "train",
             '{params.setup:q} {params.seeds} {params.redo} --device "$LGI_DEVICE" --threads {threads} '
             '--jobs-per-gpu "$LGI_JOBS_PER_GPU" --checkpoint-seconds "$LGI_CHECKPOINT_SECONDS"',
