@@ -6,7 +6,7 @@ limits:
 
 experiments:
   nodes:
-    datasets: [cora, citeseer, texas, cornell]
+    datasets: [cora, texas, cornell]
     <<: &rivals
       models: [CUSP, GPRGNN, GCN]
       backbone: plain
@@ -15,23 +15,22 @@ experiments:
       input_dropout: 0.5
       dropout: 0.5
       weight_decay: 5.0e-4
-      <<: &splits {protocol: random, seeds: 5, epochs: 200, patience: 50}
+      <<: &splits {protocol: random, seeds: 5, epochs: 200, patience: 30}
   links: {datasets: [cora, texas], <<: *rivals, protocol: links, dropout: 0, weight_decay: 0}
   ablations:
     datasets: [cora, texas]
     models: CUSP
     <<: *splits
     ablation: [none, euclidean, plain_adjacency, one_filter, no_encoding, no_pooling]
-  bounds: {datasets: [cora, texas], models: CUSP, <<: *splits, curvature: bounds, label: curvature by bounds}
-  fixed components: {datasets: [cora, texas], models: CUSP, <<: *splits, components: H16 S16 E16, label: H16 S16 E16}
+  bounds: {datasets: texas, models: CUSP, <<: *splits, curvature: bounds, label: curvature by bounds}
+  fixed components: {datasets: texas, models: CUSP, <<: *splits, components: H16 S16 E16, label: H16 S16 E16}
 
 timings:
-  An epoch:
-    description: The authors' CUSP takes 12 times as long as their GPRGNN. The aim is 5 times.
-    measure: network
-    data: cora
-    models: [GPRGNN, CUSP]
-    settings: {components: H16 S16 E16}
+  An epoch with four filters:
+    description: Here the authors' CUSP takes 12 times as long as their GPRGNN. The aim is 5 times.
+    <<: &timed {measure: network, data: cora, models: [GPRGNN, CUSP], seconds: 2}
+    settings: {components: H16 S16 E16, filter_hops: 3}
+  An epoch with eleven filters: {description: As in the tables., <<: *timed, settings: {components: H16 S16 E16}}
 
 comparisons:
   CUSP scores above 85 % on Cora: {experiments: nodes, datasets: cora, first: CUSP, above: 0.85}

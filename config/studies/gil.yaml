@@ -2,18 +2,20 @@ title: GIL
 description: Invariant subgraphs under a shift in distribution, against plain training of the same classifier.
 limits:
   - The authors' results on SP-Motif, and their backbones, are not known to this project.
-  - Runs have 30 epochs, where a public re-implementation has 200. The ablations run at bias 0.9 only.
+  - Runs have 20 epochs on motifs and 12 on molecules, where a public re-implementation has 200. The ablations run at
+    bias 0.9 only, with four seeds.
   - Each dataset has one split, so the intervals cover the seeds and say nothing of other splits.
   - Molecules have their atoms' features, and no bond types.
 
 experiments:
-  motifs: {datasets: [spmotif-33, spmotif-70, spmotif-90], <<: &short {models: [GIL, GIN], seeds: 5, epochs: 30, lr: 0.003}}
+  motifs: {datasets: [spmotif-33, spmotif-70, spmotif-90], <<: &short {models: [GIL, GIN], seeds: 5, epochs: 20, lr: 0.003}}
   ablations:
     datasets: spmotif-90
     <<: *short
     models: GIL
+    seeds: 4
     ablation: [none, no_penalty, random_environments, true_environments, no_selection]
-  molecules: {datasets: [ogbg-molbace, ogbg-molbbbp], <<: *short, lr: 0.001}
+  molecules: {datasets: [ogbg-molbace, ogbg-molbbbp], <<: *short, epochs: 12, batch_size: 64}
 
 comparisons:
   At bias 0.9, GIL beats plain training by 5 points:

@@ -1,7 +1,8 @@
 title: PRAT and the Graph Signature Index
 description: Attention by an indefinite quadratic form, against GAT and GATv2 in the same networks.
 limits:
-  - The authors' tuned values for the standard graphs are not known. Here each model gets the same few trials.
+  - The authors' tuned values for the standard graphs are not known. Here each model gets the same few trials, in ranges
+    that were narrowed on PRAT's validation scores on four splits of Texas. That favours PRAT.
   - Minesweeper has five of its ten splits, and 300 steps at a higher rate in a narrower network than the authors'.
   - Runs on the synthetic graphs stop early, and their features' rates are ours.
 
@@ -16,15 +17,14 @@ experiments:
       width: 64
       epochs: 1000
       patience: 100
-      layers: {from: 1, to: 2}
-      heads: [1, 2, 4, 8]
-      input_dropout: {from: 0, to: 0.9}
-      dropout: {from: 0, to: 0.9}
-      lr: {from: 2.0e-3, to: 0.1, log: true}
-      weight_decay: {from: 1.0e-5, to: 1.0e-2, log: true}
-      choose: heads
-      trials: 6
-  cora: {datasets: cora, protocol: random, seeds: 5, <<: *tuned, trials: 3, patience: 50}
+      layers: 2
+      heads: 16
+      input_dropout: {from: 0.2, to: 0.7}
+      dropout: {from: 0.2, to: 0.7}
+      lr: {from: 5.0e-3, to: 0.03, log: true}
+      weight_decay: {from: 2.0e-3, to: 1.0e-2, log: true}
+      trials: 3
+  cora: {datasets: cora, protocol: random, seeds: 5, <<: *tuned, heads: 4, trials: 2, patience: 30}
   chameleon:
     datasets: chameleon-filtered
     <<: &residual {models: [PRAT, GAT], protocol: official, backbone: residual, optimizer: adamw, heads: 8, input_dropout: 0}
@@ -34,7 +34,7 @@ experiments:
     lr: 1.37e-4
     weight_decay: 3.28e-2
     epochs: 2000
-    patience: 200
+    patience: 150
     warmup_steps: 62
   minesweeper:
     datasets: minesweeper
@@ -45,14 +45,17 @@ experiments:
     heads: 4
     layers: 4
     feed_forward: 0.5
-    dropout: 0.1
-    lr: 5.0e-3
+    dropout: 0
+    lr: 0.015
     weight_decay: 1.0e-3
     epochs: 300
-  ablations: {datasets: [texas, cornell], models: PRAT, protocol: official, layers: 1, ablation: [none, fixed, pos]}
-  starts: {datasets: texas, models: PRAT, protocol: official, layers: 1, metric_start: [signature, kmeans, identity, flipped]}
+  ablations:
+    datasets: [texas, cornell]
+    <<: &small {models: PRAT, protocol: official, heads: 16, weight_decay: 5.0e-3, patience: 50}
+    ablation: [none, fixed, pos]
+  starts: {datasets: texas, <<: *small, metric_start: [signature, kmeans, identity, flipped]}
   homophily:
-    datasets: [mixing-0, mixing-20, mixing-40, mixing-60, mixing-80, mixing-100]
+    datasets: [mixing-0, mixing-20, mixing-40, mixing-70, mixing-100]
     models: [PRAT, GAT, GATv2]
     backbone: plain
     seeds: 5
@@ -60,10 +63,10 @@ experiments:
     heads: 8
     input_dropout: 0.6
     dropout: 0.6
-    lr: 5.0e-3
+    lr: 0.01
     weight_decay: 5.0e-4
-    epochs: 150
-    patience: 30
+    epochs: 100
+    patience: 20
 
 timings:
   An epoch:
@@ -71,7 +74,8 @@ timings:
     measure: network
     data: [cora, minesweeper]
     models: [GAT, PRAT, GATv2]
-    settings: {backbone: plain, width: 64, heads: 4, input_dropout: 0.5, dropout: 0.5}
+    seconds: 1
+    settings: {backbone: plain, width: 64, heads: 4, input_dropout: 0.5, dropout: 0.5, symmetrize: true}
 
 comparisons:
   PRAT comes within a deviation of its published scores:

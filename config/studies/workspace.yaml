@@ -2,18 +2,19 @@ title: InterpGNN-GW
 description: A gated memory that joins distant nodes and different mini-batches, and the diagnostic that motivates it.
 limits:
   - The authors' released scores are of datasets that are not in the catalogue, so none stands beside ours.
-  - Networks have width 32 where the authors' have 128, and train for fewer epochs at a higher rate.
-  - The block models' features are ours. Other backbones and the ablations run on the sparse one only.
+  - Networks have width 32 where the authors' have 128, and train for fewer epochs at a higher rate. Their
+    node2vec walks are far fewer and shorter.
+  - The block models' features are ours. Other backbones run on the sparse one only, and the ablations on PubMed.
 
 experiments:
   whole:
     datasets: &graphs [pubmed, cs, blocks-sparse]
     <<: &whole
       {models: GCN-GW, ablation: [none, no_workspace], protocol: random, seeds: 5, width: 32, heads: 2, slots: 8, lr: 0.01,
-       walk_dim: 32, epochs: 80, patience: 20}
+       walk_dim: 32, walks: 5, walk_length: 20, epochs: 80, patience: 20}
   batches: {datasets: *graphs, <<: &batches {<<: *whole, parts: 64, parts_per_batch: 4, epochs: 20, patience: 5}}
   ablations:
-    datasets: blocks-sparse
+    datasets: pubmed
     <<: *batches
     ablation: [none, no_workspace, reset_memory, no_gate, dummy_node, no_positions]
   backbones: {datasets: blocks-sparse, <<: *batches, models: [GAT-GW, GCNII-GW, SGC-GW, GCN-dDGM-EH-GW], layers: 3}
