@@ -23,3 +23,4 @@ rule all:
         list(JOBS),
         timing_tables(),
         prediction_tables(),
+        kept_models(),

@@ -324,6 +324,24 @@ physics:
       sha256:
         ms_academic_phy.npz: c598b313ee474875ef5e6b0dc2d06cacbae80572ebb9d4baa92512decb85bfe0
 
+github:
+  title: GitHub
+  credit: MUSAE GitHub developers, Rozemberczki et al. 2021
+  licence: GPL-3.0
+  reader: musae
+  download_mb: 2.4
+  counts: {nodes: 37700, edges: 578006, features: 4005, classes: 2}
+  homophily: 0.845
+  seeds_per_job: 1
+  recipes:
+    all: *homophilic
+  files:
+    - url: https://snap.stanford.edu/data
+      folder: musae-github
+      pinned: false
+      sha256:
+        git_web_ml.zip: 56c0c1c2c460dc4c7bf89357b1fec020f45e2ecebab81d131d073b10e28ec031
+
 chameleon-filtered:
   title: Chameleon, filtered
   credit: Platonov et al. 2023

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from lgi.datasets.curvature import ollivier_ricci
     from lgi.datasets.signature_index import signature_eigenvalues, signature_index
     from lgi.geometry.manifold import ProductManifold
+    from lgi.inference.estimator import LGIClassifier
     from lgi.nn.cusp import CUSP, CurvedGraph
     from lgi.nn.ddgm import DDGM
     from lgi.nn.gil import SubgraphGenerator, gradient_variance, infer_environments
@@ -22,6 +23,7 @@ __all__ = [
     "CUSP",
     "DDGM",
     "CurvedGraph",
+    "LGIClassifier",
     "LatentGraph",
     "PRATConv",
     "ProductManifold",
@@ -50,6 +52,7 @@ _HOMES = {
     **dict.fromkeys(["signature_eigenvalues", "signature_index"], "lgi.datasets.signature_index"),
     **dict.fromkeys(["SubgraphGenerator", "gradient_variance", "infer_environments"], "lgi.nn.gil"),
     **dict.fromkeys(["CUSP", "CurvedGraph"], "lgi.nn.cusp"),
+    "LGIClassifier": "lgi.inference.estimator",
     "PRATConv": "lgi.nn.prat",
     "Workspace": "lgi.nn.workspace",
     "ollivier_ricci": "lgi.datasets.curvature",

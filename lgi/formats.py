@@ -9,6 +9,7 @@ import numpy as np
 from lgi.errors import DamagedFileError, InputError
 
 CHECKPOINT = 1
+MODEL = 1
 PREPARED_DATA = 1
 RUN_RECORD = 1
 

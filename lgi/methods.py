@@ -13,14 +13,28 @@ class Method:
     ablations: tuple[str, ...] = ()
     for_graphs: bool = False  # whether it predicts for whole graphs, and not for nodes
     for_links: bool = False
+    needs_graph: bool = True
 
 
-WORKSPACE = "GW"
+GATED, WORKSPACE = "LGI", "GW"
 _ON_NODES = {"symmetrize": True, "weight_decay": 5e-4}
 _FILTERS = _ON_NODES | {"width": 48, "dropout": 0.5, "input_dropout": 0.5, "lr": 0.01, "epochs": 200}
 _ON_GRAPHS = {"layers": 3, "activation": "relu"}
 
 METHODS = {
+    GATED: Method(
+        summary="LGI mixes a node's own prediction, the input graph's and a latent graph's through learned gates. "
+        "The latent graph learns its spaces and each node's degree, and is held near the features' neighbourhoods.",
+        credit="this project",
+        settings=(
+            *("k", "dim", "backend", "input_dropout", "filter_hops", "parts", "parts_per_batch", "draw_from", "spaces"),
+            *("steps_per_draw", "neighborhood_weight", "reward_weight", "simplicity_weight", "curvature"),
+        ),
+        recipe={"width": 64, "dropout": 0.2, "input_dropout": 0.5, "weight_decay": 1e-4, "epochs": 60, "patience": 10}
+        | {"k": 10, "filter_hops": 4},
+        ablations=("no_latent_graph",),
+        needs_graph=False,
+    ),
     "PRAT": Method(
         summary="PRAT attends by a learned quadratic form of neighbours' differences. The form starts at the "
         "eigenvalues of the class-pair density of the training edges.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lgi.errors import InputError, located, unknown
 from lgi.geometry.signature import check_signature
-from lgi.methods import METHODS, WORKSPACE, Method
+from lgi.methods import GATED, METHODS, WORKSPACE, Method
 
 LAYERS = ("GCN", "GAT", "GATv2")
 FIXED_GRAPHS = {name.upper(): name for name in ("Jaccard", "kNN", "random", "loops")}
@@ -46,6 +46,8 @@ class Model:
     @property
     def needs_graph(self) -> bool:
         """Whether the dataset must have one."""
+        if self.companion:
+            return self.companion.needs_graph
         return self.takes_graph and self.fixed_graph in (None, "Jaccard")
 
     @property
@@ -55,7 +57,7 @@ class Model:
 
     @property
     def has_k(self) -> bool:
-        return self.signature is not None or self.fixed_graph in ("kNN", "random")
+        return self.signature is not None or self.fixed_graph in ("kNN", "random") or self.method == GATED
 
     @property
     def is_baseline(self) -> bool:

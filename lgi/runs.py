@@ -9,7 +9,7 @@ from typing import Any
 from lgi.files import short_hash
 from lgi.methods import WORKSPACE
 from lgi.models import Model, parse_model
-from lgi.settings import LINKS, NODES, Settings
+from lgi.settings import LINKS, NODES, RICCI, Settings
 
 RESULTS = Path("results")
 _IDENTITY_VERSION = 1
@@ -102,7 +102,7 @@ class Setup:
 
 def derivations(model: Model, settings: Settings, split: int) -> list[Derivation]:
     wanted = []
-    if model.method == "CUSP":
+    if model.method == "CUSP" or settings.spaces == RICCI:
         link_split = split if settings.protocol == LINKS else None
         wanted.append(Derivation("curvature", {"method": settings.curvature, "link_split": link_split}))
     if model.method == WORKSPACE and settings.ablation != "no_positions":
@@ -115,6 +115,10 @@ def derivations(model: Model, settings: Settings, split: int) -> list[Derivation
 
 def prepared_path(dataset: str, identity: str) -> Path:
     return RESULTS / "data" / dataset / f"{identity}.npz"
+
+
+def model_path(run_id: str) -> Path:
+    return RESULTS / "runs" / f"{run_id}.model.npz"
 
 
 def record_path(run_id: str) -> Path:

@@ -8,10 +8,13 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from lgi.errors import InputError
+from lgi.methods import GATED
 from lgi.models import Model
 
 NODES, SUBGRAPHS, MOLECULES = "nodes", "subgraphs", "molecules"  # the ways in which a dataset is trained on
 LINKS = "links"  # the protocol under which edges are predicted, and not classes
+FEW_LABELS = "few_labels"
+RICCI = "ricci"  # as `spaces`: those that the curvature of the input graph suggests
 
 
 def check_temperature(log_temperature: float, limit: float | None) -> None:
@@ -73,6 +76,12 @@ class CompanionSettings:
     keep: float = 0.6
     environments: int = 3
     penalty: float = 0.001
+    spaces: str = "EHHSS"
+    steps_per_draw: int = 5
+    draw_from: str = "all"
+    neighborhood_weight: float = 1.0
+    reward_weight: float = 0.0
+    simplicity_weight: float = 1.0
 
 
 _COMPANION_DEFAULTS: dict[str, Any] = asdict(CompanionSettings())
@@ -105,6 +114,7 @@ class NetworkSettings(LatentLayerSettings):
 @dataclass(frozen=True, kw_only=True)
 class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
     protocol: str = "cv10"
+    labels_per_class: int = 5
     features: str = "raw"
     epochs: int = 1000
     patience: int | None = None
@@ -126,6 +136,8 @@ class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
 
     @staticmethod
     def affects(name: str, model: Model, task: str) -> bool:
+        if model.companion and name in model.companion.settings:
+            return True
         if name == "k":
             return model.has_k
         if name in _OF_A_FIXED_GRAPH:
@@ -134,7 +146,7 @@ class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
             return model.signature is not None and not (model.method and name == "modules")
         if name in _COMPANION_DEFAULTS:
             if method := model.companion:
-                return bool(method.ablations) if name == "ablation" else name in method.settings
+                return name == "ablation" and bool(method.ablations)
             return model.is_baseline and task == NODES and name in ("backbone", *_OF_A_BACKBONE)
         if name == "symmetrize" and model.companion and model.companion.for_graphs:
             return False  # it treats an edge's two directions as one
@@ -145,8 +157,11 @@ class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
         idle = {
             **dict.fromkeys(_OF_A_BACKBONE, model.is_baseline and self.backbone == "paper"),
             "feed_forward": self.backbone != "residual",
-            "parts_per_batch": self.parts is None,
-            "interplay_hops": self.protocol == LINKS,
+            **dict.fromkeys(["parts_per_batch", "draw_from"], self.parts is None),
+            "steps_per_draw": self.parts is not None,
+            "curvature": model.method == GATED and self.spaces != RICCI,
+            "labels_per_class": self.protocol != FEW_LABELS,
+            "interplay_hops": self.protocol == LINKS or model.method == GATED,
         }
         return self.affects(name, model, task) and not idle.get(name)
 

@@ -9,6 +9,7 @@ sys.path.insert(0, str(ROOT))
 
 import lgi
 from lgi.errors import InputError, one_line_errors
+from lgi.methods import GATED
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
 from lgi.study.environment import inherited_config, job_environment
@@ -117,6 +118,11 @@ def needs_of_part(wildcards):
 
 def prediction_tables():
     return [f"{RESULTS}/predictions/{name}.csv" for name, dataset in STUDY.datasets.items() if dataset.has_ids]
+
+
+def kept_models():
+    names = {job.setup.dataset for job in JOBS.values() if job.setup.model.method == GATED}
+    return [f"{RESULTS}/models/{name}.npz" for name in sorted(names) if STUDY.datasets[name].has_ids]
 
 
 def job_for(wildcards):

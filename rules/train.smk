@@ -61,3 +61,17 @@ rule predict:
         "../envs/lgi.yaml"
     shell:
         command("predict", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.predictions:q}")
+
+
+rule keep_model:
+    input:
+        runs=rules.collect.output.runs,
+    output:
+        model=f"{RESULTS}/models/{{dataset}}.npz",
+    log:
+        f"results/logs/{STUDY.name}/keep_model/{{dataset}}.log",
+    localrule: True
+    conda:
+        "../envs/lgi.yaml"
+    shell:
+        command("keep_model", "{wildcards.dataset:q} {input.runs:q} {output.model:q}")

@@ -6,6 +6,7 @@ import laws
 import numpy as np
 import pytest
 import torch
+from graphs import communities
 from test_training import planted
 from workflow import Workflow
 
@@ -15,6 +16,7 @@ from lgi.benchmark import peers
 from lgi.benchmark.cases import Case, Limits
 from lgi.benchmark.peer_network import PeerNetwork, peer_epoch
 from lgi.benchmark.runner import run_cases
+from lgi.benchmark.stopwatch import time_case
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.training.task import NodeTask
@@ -29,6 +31,13 @@ def test_peers_find_the_nearest_in_the_same_geometry(nearest):
     z = 0.5 * laws.clustered(900, 12)
     distances = MANIFOLD.distance(z[:, None], z[None])
     torch.testing.assert_close(distances.gather(1, nearest(z)), distances.sort().values[:, 1:6], rtol=2e-3, atol=0)
+
+
+def test_a_networks_epoch_is_timed_with_what_it_derives(tmp_path):
+    communities(15).save(tmp_path / "graph.npz")
+    case = Case(measure="network", data="graph", model="GPRGNN", method="CUSP", path=tmp_path / "graph.npz")
+    timing = time_case(case, tmp_path, 0, torch.device("cpu"))
+    assert (timing.status, timing.repeats, timing.seconds > 0) == ("ok", 3, True)
 
 
 def test_the_textbook_sampler_follows_the_law():

@@ -23,6 +23,8 @@ ON_NODES = [
     ("GATv2", {"backbone": "plain"}),
     ("CUSP", {"components": "H4 S4 E4"}),
     ("GPRGNN", {}),
+    ("LGI", {"reward_weight": 1}),
+    ("LGI", {"parts": 6, "parts_per_batch": 2}),
     ("GCN-GW", {}),
     ("GAT-GW", {"parts": 6, "parts_per_batch": 3}),
     ("GCNII-GW", {"layers": 4}),
@@ -64,6 +66,7 @@ def test_each_ablation_trains_differently(method):
     ("name", "settings"),
     [
         ("GCN-GW", {"parts": 4}),
+        ("LGI", {"reward_weight": 1}),
         ("GIL", {"batch_size": 8}),
         ("CUSP", {"protocol": "links"}),
         ("PRAT", {"warmup_steps": 3}),

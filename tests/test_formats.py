@@ -13,6 +13,7 @@ from lgi import formats
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
+from lgi.inference.stored_model import StoredModel
 from lgi.models import parse_model
 from lgi.records import read_history, read_record
 from lgi.settings import Settings
@@ -22,10 +23,12 @@ from lgi.training.trainer import train
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORD, DATA, CHECKPOINT = SAMPLES / "record-1/seed0.json", SAMPLES / "data-1", SAMPLES / "checkpoint-1/seed0.npz"
+MODEL = SAMPLES / "model-1/model.npz"
 
 
 def test_every_version_has_a_sample():
     known = {"record": formats.RUN_RECORD, "data": formats.PREPARED_DATA, "checkpoint": formats.CHECKPOINT}
+    known |= {"model": formats.MODEL}
     wanted = {f"{kind}-{version}" for kind, last in known.items() for version in range(1, last + 1)}
     assert {path.name for path in SAMPLES.iterdir()} == wanted
 
@@ -43,6 +46,13 @@ def test_prepared_data_opens_whole():
     assert MoleculeData.load(DATA / "molecules.npz").counts["graphs"] == 12
 
 
+def test_a_model_gives_the_answers_that_it_gave():
+    then = np.load(MODEL.with_name("answers.npz"))
+    answer = StoredModel.load(MODEL).predict(then["x"], then["edges"])
+    np.testing.assert_allclose(answer.probabilities, then["probabilities"], atol=1e-4)
+    assert np.array_equal(answer.neighbors, then["neighbors"])
+
+
 def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
     record = read_record(RECORD)
     settings = Settings(**record.settings)
@@ -57,6 +67,7 @@ def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
     ("sample", "read"),
     [
         (RECORD, read_record),
+        (MODEL, StoredModel.load),
         (DATA / "nodes.npz", NodeData.load),
         (CHECKPOINT, lambda path: Checkpoint(path, 0, Event()).load()),
     ],

@@ -11,6 +11,7 @@ from test_training import planted
 from workflow import ROOT, Workflow
 
 from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
+from lgi.inference.stored_model import StoredModel
 
 STUDY = """
 datasets:
@@ -18,7 +19,7 @@ datasets:
   blocks: {ogb: layout, undirected: true, stand_in: a large graph}
   chains: {tu: chains.zip}
 experiments:
-  own: {datasets: cells, models: [MLP, GCN-dDGM-E], seeds: 2, epochs: 60}
+  own: {datasets: cells, models: [LGI, GCN-dDGM-E], seeds: 2, epochs: 60}
   derived: {datasets: cells, models: GCN-GW, ablation: no_positions, parts: 4, seeds: 1, epochs: 2, width: 16}
   batched: {datasets: [blocks, chains], models: GATv2-dDGM-EH, seeds: 1, epochs: 3, batch_size: 50, width: 16}
 """
@@ -44,6 +45,12 @@ def test_unlabelled_rows_get_predictions_under_their_own_ids(finished):
     assert (predictions["prediction"].str.removeprefix("'") == KINDS[planted().y[:30]]).mean() > 0.9
     assert not predictions["prediction"].str.startswith("=").any()
     np.testing.assert_allclose(predictions.iloc[:, 2:].sum(axis=1), 1, atol=1e-3)
+
+
+def test_the_best_model_is_kept_for_new_rows(finished):
+    model = StoredModel.load(finished.folder / "results/mine/models/cells.npz")
+    answer = model.predict(planted().x[:30, :3])
+    assert (model.arrays["classes"][answer.probabilities.argmax(axis=1)] == KINDS[planted().y[:30]]).mean() > 0.8
 
 
 def test_the_report_covers_every_kind(finished):

@@ -12,7 +12,7 @@ from lgi.datasets.interplay import groups_by, interplay
 from lgi.models import parse_model
 from lgi.runs import Derivation
 from lgi.settings import Settings
-from lgi.training.learners import make_learner
+from lgi.training.parts import batches_of_parts
 
 
 def test_training_writes_the_memory_and_evaluation_does_not():
@@ -43,11 +43,11 @@ def test_every_node_hears_every_other_whatever_their_order():
 
 
 def test_the_chosen_epoch_is_scored_with_its_own_memory():
-    result, history, network = run(communities(noise=6, within=0.05), "GCN-GW", epochs=40, lr=0.05, select_by="loss")
+    result, history, learner = run(communities(noise=6, within=0.05), "GCN-GW", epochs=40, lr=0.05, select_by="loss")
     shorter = run(communities(noise=6, within=0.05), "GCN-GW", epochs=result.best_epoch, lr=0.05, select_by="loss")
     assert result.best_epoch < 40
     assert result.val_score == pytest.approx(history.curves["val_score"][result.best_epoch - 1])
-    assert torch.equal(network.between.memory, shorter.network.between.memory)
+    assert torch.equal(learner.network.between.memory, shorter.network.between.memory)
 
 
 def test_node2vec_places_a_community_together_and_is_repeatable():
@@ -65,7 +65,7 @@ def test_batches_are_whole_parts_with_all_edges_among_them():
     settings = Settings(parts=6, parts_per_batch=2, ablation="no_positions")
     task = task_for(data, model, settings)
     parts, graph = task.derived["parts"], networkx.Graph(data.edge_index.T.tolist())
-    batches = list(make_learner(task, model, settings)._batches())
+    batches = [(each.nodes, each.graph.edge_index.numpy()) for each in batches_of_parts(task, settings)]
     assert np.mean(np.equal(*parts[data.edge_index])) > 0.5
     assert sorted(np.concatenate([nodes for nodes, _ in batches])) == list(range(120))
     for nodes, edges in batches:

@@ -2,7 +2,8 @@
 type: object
 additionalProperties: false
 properties:
-  protocol: {enum: [cv10, random, official, links], description: How the data is split.}
+  protocol: {enum: [cv10, random, official, links, few_labels], description: How the data is split.}
+  labels_per_class: {type: integer, minimum: 1, description: Training nodes of each class under few_labels.}
   features: {enum: [raw, row_sum, standardize], description: How input features are scaled.}
   epochs: {type: integer, minimum: 1, maximum: 1000000, description: The most epochs to train.}
   patience: {type: [integer, "null"], minimum: 1, description: Stop after this many epochs without a better one.}
@@ -64,3 +65,9 @@ properties:
   keep: {type: number, exclusiveMinimum: 0, maximum: 1, description: The share of each graph's edges that GIL keeps.}
   environments: {type: integer, minimum: 2, maximum: 64, description: The clusters that GIL takes as environments.}
   penalty: {type: number, minimum: 0, description: The weight of GIL's gradient variance.}
+  spaces: {type: string, description: "The product that LGI starts from, as in EHS, or ricci."}
+  steps_per_draw: {type: integer, minimum: 1, maximum: 1000, description: Steps in one epoch of LGI.}
+  draw_from: {enum: [all, part], description: Where a node finds its neighbours when LGI trains on parts.}
+  neighborhood_weight: {type: number, minimum: 0, description: The weight of keeping the features' nearest neighbours.}
+  reward_weight: {type: number, minimum: 0, description: The weight of the draws' rewarded likelihood.}
+  simplicity_weight: {type: number, minimum: 0, description: The weight of using few spaces.}

@@ -15,14 +15,15 @@ def check_of(comparison: Comparison, runs: pd.DataFrame) -> Check:
     runs = runs[runs["dataset"].isin(comparison.datasets)] if comparison.datasets else runs
     labels = (runs["model"] + ", " + runs["variant"].fillna("")).str.removesuffix(", ")
 
-    def side(label: str, measure: str) -> pd.DataFrame:
-        return runs[labels == label].assign(value=measure_of(runs, measure))
+    def side(rows: tuple[str, ...], measure: str) -> pd.DataFrame:
+        return runs[labels.isin(rows)].assign(value=measure_of(runs, measure))
 
-    first = side(comparison.first, comparison.measure)
+    first = side((comparison.first,), comparison.measure)
     if comparison.second:
         second = side(comparison.second, comparison.second_measure or comparison.measure)
         pairs = pair_the_best(first, second, [], "value")
-        return Check(comparison.title, pairs, comparison.paper, lead=comparison.by)
+        margin = Check.margin if comparison.by >= 0 else comparison.by
+        return Check(comparison.title, pairs, comparison.paper, margin=margin, lead=comparison.by)
     first = best_within_folds(first, [])
     levels, paper = _published_levels(comparison.published, first) if comparison.published else ({}, "")
     level = first["dataset"].map(levels) if comparison.above is None else comparison.above

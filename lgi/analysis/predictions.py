@@ -1,23 +1,41 @@
 """Classes for the nodes that have no label."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
 from lgi.datasets.nodes import NodeData
+from lgi.errors import InputError
+from lgi.methods import GATED
 from lgi.records import read_history
-from lgi.runs import record_path
+from lgi.runs import model_path, record_path
 from lgi.settings import LINKS
 
 
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     """For each seed the run with the best validation score votes, with its class probabilities."""
     assert data.ids is not None
-    columns = [f"p({name})" for name in data.class_names]
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     if finished.empty:
-        return pd.DataFrame(columns=["id", "prediction", *columns])
+        return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names))))
     chosen = finished.loc[finished.groupby(["protocol", "seed"])["val_score"].idxmax(), "run_id"]
     votes = [read_history(record_path(run_id)).probabilities for run_id in chosen]
     probabilities = np.mean([vote for vote in votes if vote is not None], axis=0, dtype=float)
-    keys = pd.DataFrame({"id": data.ids[~data.labelled], "prediction": data.class_names[probabilities.argmax(axis=1)]})
-    return keys.join(pd.DataFrame(probabilities.round(4), columns=columns))
+    return prediction_table(data.ids[~data.labelled], data.class_names, probabilities)
+
+
+def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
+    keys = pd.DataFrame({"id": ids, "prediction": classes[probabilities.argmax(axis=1)]})
+    return keys.join(pd.DataFrame(probabilities.astype(float).round(4), columns=[f"p({name})" for name in classes]))
+
+
+def best_model(runs: pd.DataFrame) -> Path:
+    """The file of the LGI run with the best validation score."""
+    finished = runs[(runs["status"] == "ok") & (runs["model"] == GATED)]
+    if finished.empty:
+        raise InputError("every LGI run diverged, so there is no model to keep; lower lr")
+    run_id = finished.loc[finished["val_score"].idxmax(), "run_id"]
+    if not model_path(run_id).exists():
+        raise InputError(f"{model_path(run_id)} is missing; make it with: lgi rerun {run_id}")
+    return model_path(run_id)

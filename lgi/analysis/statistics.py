@@ -8,8 +8,9 @@ from scipy.special import stdtrit
 
 FEWEST_PAIRS = 4  # fewer accuracies can agree by chance, and would seem to have no spread
 ALPHA = 0.05
-# Test nodes per training node. Official splits are taken to be of the Geom-GCN kind, 20 to 48.
-_TEST_TO_TRAIN = {"cv10": 1 / 8, "random": 1 / 3, "official": 20 / 48, "links": 10 / 85}
+# Test nodes per training node. Official splits are taken to be of the Geom-GCN kind, 20 to 48. Sets of few labels
+# hardly overlap, so their intervals cover the choice of labels on the nodes at hand.
+_TEST_TO_TRAIN = {"cv10": 1 / 8, "random": 1 / 3, "official": 20 / 48, "links": 10 / 85, "few_labels": 0}
 
 
 class Pairs(NamedTuple):

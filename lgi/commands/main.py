@@ -27,6 +27,10 @@ def main() -> None:
     with one_line_errors():
         if arguments.command == "profile":
             copy_profile(arguments.folder)
+        elif arguments.command == "predict":
+            from lgi.commands.predict import predict
+
+            predict(arguments)
         else:
             _on_a_study(arguments)
 
@@ -48,7 +52,18 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
         command.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
+    _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
     return parser
+
+
+def _describe_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, help="as in results/mine/models/cells.npz")
+    parser.add_argument("rows", type=Path, help="a table with the model's columns, in any order")
+    parser.add_argument("-o", "--output", type=Path, help="by default ROWS.predictions.csv")
+    parser.add_argument("--id", help="the column of names; by default one called id, or else the row numbers")
+    parser.add_argument("--edges", type=Path, help="an edge list that joins new rows to stored nodes, or each other")
+    parser.add_argument("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
+    parser.add_argument("--encoding", default="utf-8-sig", help="for text that is not UTF-8, such as cp1252")
 
 
 def _on_a_study(arguments: argparse.Namespace) -> None:

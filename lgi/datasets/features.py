@@ -1,6 +1,6 @@
 """The `features` setting: how input columns are scaled. Whatever it learns comes from the training rows."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,20 +9,27 @@ from scipy import sparse
 _BLOCK_ROWS = 65536
 
 
-def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray) -> Callable[[Any], Any]:
-    """A function that scales any rows of `x`, and gives a missing value its column's mean."""
+@dataclass(frozen=True)
+class Scaler:
+    """Scales any rows, and gives a missing value its column's mean. Without a mean, sparse rows stay sparse."""
+
+    method: str
+    mean: np.ndarray | None = None
+    deviation: np.ndarray | None = None
+
+    def __call__(self, rows: Any) -> Any:
+        if self.mean is not None:
+            rows = _dense(rows)
+            if self.method == "standardize":
+                return np.nan_to_num((rows - self.mean) / self.deviation).astype(np.float32)
+            rows = np.where(np.isnan(rows), self.mean.astype(np.float32), rows)
+        return _divide_by_row_sums(rows) if self.method == "row_sum" else rows
+
+
+def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray) -> Scaler:
     if isinstance(x, sparse.csr_array) and method != "standardize":
-        return _divide_by_row_sums if method == "row_sum" else lambda rows: rows
-    mean, deviation = _moments(x, train)
-
-    def scale(rows: Any) -> np.ndarray:
-        rows = _dense(rows)
-        if method == "standardize":
-            return np.nan_to_num((rows - mean) / deviation).astype(np.float32)
-        rows = np.where(np.isnan(rows), mean.astype(np.float32), rows)
-        return _divide_by_row_sums(rows) if method == "row_sum" else rows
-
-    return scale
+        return Scaler(method)
+    return Scaler(method, *_moments(x, train))
 
 
 def scale_features(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray) -> np.ndarray | sparse.csr_array:

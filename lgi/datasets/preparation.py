@@ -15,7 +15,7 @@ from lgi.settings import MOLECULES
 
 # Reader x is `read_x(dataset, raw)` in this module of lgi.readers, imported on use as some need heavy packages.
 READERS = {
-    **dict.fromkeys(["planetoid", "geom_gcn", "coauthor", "heterophilous"], "graphs"),
+    **dict.fromkeys(["planetoid", "geom_gcn", "coauthor", "heterophilous", "musae"], "graphs"),
     **dict.fromkeys(["sklearn", "tadpole"], "pointclouds"),
     **dict.fromkeys(["qm9", "tu"], "molecules"),
     **dict.fromkeys(["su2", "plot3d", "field"], "flow_files"),

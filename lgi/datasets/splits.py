@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lgi.datasets.nodes import TEST, TRAIN, VALIDATION
+from lgi.datasets.nodes import TEST, TRAIN, VALIDATION, NodeData
 from lgi.errors import InputError
+from lgi.settings import FEW_LABELS, Settings
 
 FOLDS = 10
 RANDOM_SPLITS = 2**31
@@ -63,6 +64,25 @@ PROTOCOLS: dict[str, Callable[[Splittable, int], np.ndarray]] = {
 }
 
 
+def few_label_split(y: np.ndarray, index: int, per_class: int) -> Split:
+    """Of each class, `per_class` nodes train and as many validate, but neither set takes over a third of it."""
+    generator, roles = np.random.RandomState(index + 1), np.zeros(len(y), dtype=np.int64)
+    for label in np.unique(y[y >= 0]):
+        members = generator.permutation(np.flatnonzero(y == label))
+        count = min(per_class, max(len(members) // 3, 1))
+        roles[members] = np.array([TRAIN, VALIDATION, TEST])[np.minimum(np.arange(len(members)) // count, 2)]
+    return _by_role(roles)
+
+
+def node_split(data: NodeData, settings: Settings, index: int) -> Split:
+    if settings.protocol == FEW_LABELS:
+        return few_label_split(data.y, index, settings.labels_per_class)
+    return make_split(data, settings.protocol, index)
+
+
 def make_split(data: Splittable, protocol: str, index: int) -> Split:
-    roles = PROTOCOLS[protocol](data, index) * data.labelled
+    return _by_role(PROTOCOLS[protocol](data, index) * data.labelled)
+
+
+def _by_role(roles: np.ndarray) -> Split:
     return Split(*(np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST)))

@@ -91,9 +91,7 @@ class FixedDegreeGraph:
         return present * scale[:, None] * scale[self.sources]
 
     def smooth(self, x: Tensor) -> Tensor:
-        if x.is_cpu and x.dtype == torch.float32:
-            return _WeightedGather.apply(x, self.sources, self._weights)
-        return (self.gather(x) * self._weights[..., None].to(x.dtype)).sum(dim=1)
+        return weighted_gather(x, self.sources, self._weights)
 
     def gather(self, x: Tensor) -> Tensor:
         """[N, ...] -> [N, k + 1, ...]"""
@@ -104,6 +102,14 @@ class FixedDegreeGraph:
         if self.absent is not None:
             scores = scores.masked_fill(self.absent, -torch.inf)
         return (scores.softmax(dim=1)[..., None] * messages).sum(dim=1)
+
+
+def weighted_gather(x: Tensor, sources: Tensor, weights: Tensor) -> Tensor:
+    """Σ_r weights[i, r] · x[sources[i, r]], for each row i."""
+    if x.is_cpu and x.dtype == torch.float32 and len(x) == len(sources) and not weights.requires_grad:
+        return _WeightedGather.apply(x, sources.contiguous(), weights.contiguous())
+    rows = x.index_select(0, sources.flatten()).unflatten(0, sources.shape)
+    return (rows * weights[..., None].to(x.dtype)).sum(dim=1)
 
 
 class _WeightedGather(torch.autograd.Function):

@@ -1,11 +1,14 @@
 """The public benchmark graphs. Edges are as PyG's loaders list them."""
 
+import json
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from lgi.datasets.catalogue import Dataset
@@ -57,6 +60,15 @@ def read_heterophilous(dataset: Dataset, raw: Path) -> NodeData:
             [stored[f"{role}_masks"] for role in ("train", "val", "test")],
         )
         return _node_data(compact(x), y, symmetrized(stored["edges"].T, len(y)), masks)
+
+
+def read_musae(dataset: Dataset, raw: Path) -> NodeData:
+    with zipfile.ZipFile(raw / dataset.files[0].name) as archive:
+        edges, nodes = (pd.read_csv(archive.open(f"git_web_ml/musae_git_{name}.csv")) for name in ("edges", "target"))
+        lists = json.load(archive.open("git_web_ml/musae_git_features.json"))
+    places = np.array([(int(node), feature) for node, features in lists.items() for feature in set(features)]).T
+    x, y = sparse.csr_array((np.ones(places.shape[1], np.float32), tuple(places))), nodes.sort_values("id")["ml_target"]
+    return _node_data(x, y.to_numpy(), symmetrized(edges.to_numpy().T, len(y)), None)
 
 
 def compact(x: np.ndarray) -> np.ndarray | sparse.csr_array:

@@ -40,10 +40,7 @@ def _read_nodes(table: TextTable, options: dict[str, Any]) -> NodeData:
     named = "id" in options or "id" in map(fold, cells.columns.drop(label))
     key = table.column(options.get("id", "id")) if named else None
     if not cells[label].iloc[-1]:
-        for text in filter(_SUMMARY_ROW.fullmatch, cells.iloc[-1]):
-            raise InputError(
-                f"line {cells.index[-1]} says {text!r}, so it looks like a summary and not a node; delete it"
-            )
+        refuse_summary_row(cells)
     y, class_names = encode_labels(cells[label], options.get("unlabelled"))
 
     categorical, ignored = (
@@ -63,9 +60,14 @@ def _read_nodes(table: TextTable, options: dict[str, Any]) -> NodeData:
         x=np.ascontiguousarray(features.to_numpy(np.float32)),
         y=y,
         class_names=class_names,
-        ids=np.arange(len(y)).astype(str) if key is None else _checked_ids(cells[key]),
+        ids=np.arange(len(y)).astype(str) if key is None else checked_ids(cells[key]),
         feature_names=features.columns.to_numpy(dtype=str),
     )
+
+
+def refuse_summary_row(cells: pd.DataFrame) -> None:
+    for text in filter(_SUMMARY_ROW.fullmatch, cells.iloc[-1]):
+        raise InputError(f"line {cells.index[-1]} says {text!r}, so it looks like a summary and not a node; delete it")
 
 
 def _indicators(column: pd.Series) -> pd.DataFrame:
@@ -77,7 +79,7 @@ def _indicators(column: pd.Series) -> pd.DataFrame:
     return pd.get_dummies(values.mask(values == ""), prefix=column.name, prefix_sep="=")
 
 
-def _checked_ids(ids: pd.Series) -> np.ndarray:
+def checked_ids(ids: pd.Series) -> np.ndarray:
     if (ids == "").any():
         raise InputError(f"line {ids.index[ids == ''][0]} has no id")
     if not ids.is_unique:

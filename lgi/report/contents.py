@@ -15,7 +15,7 @@ from lgi.report.pictures import Pictures
 from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
 from lgi.report.verdicts import verdict_blocks
-from lgi.settings import LINKS
+from lgi.settings import FEW_LABELS, LINKS
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
 
@@ -30,6 +30,7 @@ _PROTOCOLS = {
     "cv10": "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight.",
     "random": "Under random, each seed splits the labels 60/20/20 anew.",
     "official": "Under official, seed s takes the dataset's split s. If it has but one, seeds vary the training alone.",
+    FEW_LABELS: "Under few_labels, each seed picks a few nodes of each class to train on, and as many to validate.",
     LINKS: "Under links, each seed splits the edges 85/5/10, with as many non-edges. Models see only training edges.",
 }
 _FAIRNESS = (

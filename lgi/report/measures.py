@@ -8,6 +8,7 @@ from lgi.analysis.comparisons import measure_of
 from lgi.report.drawn import Drawn
 from lgi.report.style import add_line_legend, line_style, marker, panel_grid
 
+_QUANTITIES = {"Interplay": "Test accuracy", "Degree": "Neighbours heard"}
 _SPREAD = "Means and standard deviations over the finished runs."
 
 
@@ -34,7 +35,9 @@ def across_measures(runs: pd.DataFrame, measures: list[str], titles: dict[str, s
     """One line for each model, from each measure to the next."""
     if runs.empty:
         return
-    values = pd.DataFrame({measure: measure_of(runs, measure) for measure in measures})
+    values = pd.DataFrame({measure: measure_of(runs, measure) for measure in measures}).dropna(how="all")
+    if (runs := runs.loc[values.index]).empty:
+        return
     words = [in_words(measure).split() for measure in measures]
     shared = words[0][:-1] if all(each[:-1] == words[0][:-1] for each in words) else []
     figure, axes = panel_grid(runs["dataset"].nunique(), 0.75)
@@ -45,9 +48,7 @@ def across_measures(runs: pd.DataFrame, measures: list[str], titles: dict[str, s
             style = line_style(index) | {"marker": marker(index), "elinewidth": 0.7}
             axis.errorbar(range(len(measures)), found.mean(), found.std(ddof=0), label=label, **style)
         axis.set_xticks(range(len(measures)), [" ".join(each[len(shared) :]) for each in words])
-        axis.set(
-            title=titles[name], xlabel=" ".join(shared), ylabel="Test accuracy" * (shared == ["Interplay", "group"])
-        )
+        axis.set(title=titles[name], xlabel=" ".join(shared), ylabel=_QUANTITIES.get(words[0][0], ""))
     add_line_legend(figure)
     yield Drawn(figure, _SPREAD)
 

@@ -22,11 +22,11 @@ class Comparison:
     datasets: list[str]
     first: str
     measure: str = "test_score"
-    second: str | None = None
+    second: tuple[str, ...] = ()  # of several, each fold takes the best on validation
     second_measure: str | None = None
     published: str | None = None  # a model of reports/published.csv, whose mean less its deviation is the level
     above: float | None = None
-    by: float = 0  # the lead that is claimed
+    by: float = 0  # the lead that is claimed; a negative one is the most that it may trail by
     paper: str = ""
 
 
@@ -55,12 +55,13 @@ def _comparison(entry: dict[str, Any], experiments: dict[str, Experiment], known
     if not cells:
         raise InputError(f"no run of {', '.join(names)} has the datasets that it asks for")
     labels = {cell.label.lower(): cell.label for cell in cells}
-    sides = {side: " ".join(entry[side].lower().split()) for side in ("first", "second") if side in entry}
-    for side, text in sides.items():
-        if text not in labels:
-            raise unknown("row", entry[side], labels.values())
-    rows: dict[str, str] = {side: labels[text] for side, text in sides.items()}
-    rival = rows.get("second") or (f"{entry['above']:g}" if "above" in entry else "its published score")
-    title = entry.get("title", f"{rows['first']} against {rival}")
-    found: dict[str, Any] = {**entry, **rows, "title": title, "experiments": names, "datasets": datasets}
-    return Comparison(**found)
+    first, *second = (_row(text, labels) for text in [entry["first"], *listed(entry.get("second", []))])
+    rival = " or ".join(second) or (f"{entry['above']:g}" if "above" in entry else "its published score")
+    found: dict[str, Any] = {"title": f"{first} against {rival}", **entry, "first": first, "second": tuple(second)}
+    return Comparison(**found | {"experiments": names, "datasets": datasets})
+
+
+def _row(text: str, labels: dict[str, str]) -> str:
+    if (folded := " ".join(text.lower().split())) not in labels:
+        raise unknown("row", text, labels.values())
+    return labels[folded]

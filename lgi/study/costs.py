@@ -5,6 +5,7 @@ from collections.abc import Sized
 from typing import NamedTuple
 
 from lgi.datasets.catalogue import Dataset
+from lgi.methods import GATED
 from lgi.runs import Setup
 from lgi.settings import MOLECULES, SUBGRAPHS
 from lgi.study.timings import TimingStudy
@@ -41,6 +42,8 @@ def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
     samplers = settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
     if setup.task == MOLECULES:
         return items * 1.3e-4 * (1 + samplers) * (8 if model.method == "GIL" else 1)
+    if model.method == GATED:
+        return (0.02 + 2e-5 * items) * (1 if settings.ablation == "no_latent_graph" else 2.5)
     if model.method or settings.backbone != "paper":
         values = (items + dataset.counts.get("edges", 5 * items)) * settings.width * settings.layers
         return 0.004 * (settings.parts or 1) / settings.parts_per_batch + 2e-8 * values + 6e-6 * samplers * items

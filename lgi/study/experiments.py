@@ -11,7 +11,7 @@ from lgi.documents import schema
 from lgi.errors import InputError
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
-from lgi.settings import LINKS, Settings
+from lgi.settings import FEW_LABELS, LINKS, Settings
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
 from lgi.study.fitness import check_model, check_settings
 from lgi.study.tuning import Sweep
@@ -91,7 +91,7 @@ def _cells(dataset: Dataset, model: Model, sweep: Sweep, label: str) -> Iterator
 def _count_splits(dataset: Dataset, protocol: str) -> int:
     if protocol == "official" and not dataset.official_splits:
         raise InputError(f"{dataset.name} has no official split; use protocol: cv10")
-    if protocol == "random" and dataset.reader == "tadpole":
+    if protocol in ("random", FEW_LABELS) and dataset.reader == "tadpole":
         raise InputError("tadpole's features were selected within its stored folds, so other splits would leak labels")
     return {"cv10": FOLDS, "official": dataset.official_splits}.get(protocol, RANDOM_SPLITS)
 

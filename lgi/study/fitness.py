@@ -2,10 +2,10 @@
 
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
-from lgi.geometry.signature import parse_components
+from lgi.geometry.signature import check_signature, parse_components
 from lgi.methods import WORKSPACE
 from lgi.models import Model
-from lgi.settings import LINKS, MOLECULES, NODES, Settings, check_temperature
+from lgi.settings import FEW_LABELS, LINKS, MOLECULES, NODES, RICCI, Settings, check_temperature
 
 _MULTI_HEADED = ("GAT", "GATv2", "PRAT", WORKSPACE)
 
@@ -38,8 +38,13 @@ def check_settings(settings: Settings, model: Model, dataset: Dataset) -> None:
         parse_components(settings.components)
     if settings.parts and settings.parts > dataset.counts.get("nodes", settings.parts):
         raise InputError(f"{dataset.name} has too few nodes for {settings.parts:,} parts")
-    if settings.interplay_hops and not dataset.has_graph:
-        raise InputError(f"interplay_hops needs a graph, and {dataset.name} has none")
+    if settings.spaces != RICCI:
+        check_signature(settings.spaces)
+    of_a_graph = {"interplay_hops": settings.interplay_hops, "parts": settings.parts, RICCI: settings.spaces == RICCI}
+    for name in (name for name, used in of_a_graph.items() if used and not dataset.has_graph):
+        raise InputError(f"{name} needs a graph, and {dataset.name} has none")
+    if settings.protocol == FEW_LABELS and dataset.task != NODES:
+        raise InputError(f"protocol: few_labels needs a whole graph or a table, which {dataset.name} is not")
     if settings.protocol == LINKS:
         if dataset.task != NODES or not dataset.has_graph:
             raise InputError(f"protocol: links needs a whole graph, which {dataset.name} is not")

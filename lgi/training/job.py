@@ -16,11 +16,13 @@ from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.subgraphs import Batches, MappedGraph
 from lgi.errors import InputError
+from lgi.inference.stored_model import StoredModel
 from lgi.records import Record, write_record
-from lgi.runs import Setup
+from lgi.runs import Setup, model_path
 from lgi.sampling.neighbors import choose_backend
 from lgi.settings import LINKS, MOLECULES, SUBGRAPHS
 from lgi.training.checkpoints import Checkpoint, StoppedError
+from lgi.training.gated_learner import GatedLearner
 from lgi.training.learner import SECONDS_BETWEEN_REPORTS
 from lgi.training.learners import Task
 from lgi.training.molecule_task import TASKS
@@ -53,9 +55,10 @@ def run_seeds(
         label = f"{setup.dataset} {setup.model.name} seed {seed} on {device.type}"
         split = seed % setup.splits
         checkpoint = Checkpoint(setup.checkpoint_path(seed), checkpoint_seconds, stop, only_this_code=only_this_code)
-        result, history, network = train(
+        result, history, learner = train(
             make_task(split, seed), setup.model, settings, seed, _reporter(label, settings.epochs), checkpoint
         )
+        latent = setup.model.signature or result.latent_homophily is not None
         record = Record(
             dataset=setup.dataset,
             model=setup.model.name,
@@ -63,14 +66,16 @@ def run_seeds(
             split=split,
             result=result,
             settings=asdict(settings),
-            layers=[f"{name} {list(parameter.shape)}" for name, parameter in network.named_parameters()],
+            layers=[f"{name} {list(parameter.shape)}" for name, parameter in learner.network.named_parameters()],
             data_hash=data_hash,
             source=checkpoint.source,
             versions=versions | {"lgi": __version__, "python": platform.python_version()},
             device=device_name(device),
-            backend=choose_backend(settings.backend, device) if setup.model.signature else None,
+            backend=choose_backend(settings.backend, device) if latent else None,
             threads=torch.get_num_threads(),
         )
+        if isinstance(learner, GatedLearner) and result.status == "ok":
+            StoredModel.of(learner).save(model_path(setup.run_id(seed)))
         write_record(setup.record_path(seed), record, history)
         checkpoint.path.unlink(missing_ok=True)
         outcome = f"validation {result.val_score:.3f}" if result.status == "ok" else result.message

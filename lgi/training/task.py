@@ -5,10 +5,10 @@ import torch
 from scipy import sparse
 
 from lgi.datasets.edges import both_ways, symmetrized
-from lgi.datasets.features import scale_features
+from lgi.datasets.features import fit_scaler, scale_features
 from lgi.datasets.links import split_links
 from lgi.datasets.nodes import NodeData
-from lgi.datasets.splits import make_split
+from lgi.datasets.splits import Split, node_split
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import Features, SideBySide, SparseMatrix
 from lgi.settings import Settings
@@ -53,12 +53,13 @@ class NodeTask(WholeGraph):
         device: torch.device,
         metric: str = "accuracy",
         derived: Derived | None = None,
+        roles: Split | None = None,
     ) -> None:
-        self.data, self.roles, edges = data, make_split(data, settings.protocol, split), data.edge_index
+        self.data, self.roles, edges = data, roles or node_split(data, settings, split), data.edge_index
         if edges is not None and settings.symmetrize:
             edges = symmetrized(edges, len(data.y))
-        features = scale_features(data.features_of(split), settings.features, self.roles.train)
-        super().__init__(features, edges, settings, device, derived)
+        self.scaler = fit_scaler(data.features_of(split), settings.features, self.roles.train)
+        super().__init__(self.scaler(data.features_of(split)), edges, settings, device, derived)
         self.y = self.tensor(data.y)
         self.fully_labelled = bool(data.labelled.all())
         self.metric, self.outputs = metric, len(data.class_names)

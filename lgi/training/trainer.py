@@ -25,7 +25,11 @@ _SNAPSHOT_EPOCHS = (1, 5, 10, 100, 400, 500)  # those that the paper draws
 class Outcome(NamedTuple):
     result: Result
     history: History
-    network: Predictor  # with the weights of the chosen epoch
+    learner: Learner  # with the weights of the chosen epoch
+
+    @property
+    def network(self) -> Predictor:
+        return self.learner.network
 
 
 def train(
@@ -51,7 +55,7 @@ def train(
     history = History(
         progress.monitor.curves(), progress.graphs, chosen.probabilities, chosen.embedding, chosen.edge_weights
     )
-    return Outcome(result, history, learner.network)
+    return Outcome(result, history, learner)
 
 
 def _run_epochs(

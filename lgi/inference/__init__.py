@@ -1,0 +1,1 @@
+"""Using a trained LGI model on rows that it has never seen."""
