@@ -64,18 +64,19 @@ def test_columns_go_by_name_and_rows_stand_alone(predict):
 
 
 def test_gaps_and_new_categories_are_filled_and_mentioned(predict, capsys):
-    assert len(predict("size,a=b,tissue\n,0,liver\n4,0,bone\n")) == 2
+    assert len(predict("size,a=b,tissue\n,0,bone\n4,0,average\n")) == 2
     said = capsys.readouterr().out
-    assert "count as empty: liver" in said
+    assert "count as empty: tissue=average" in said
     assert "training mean: 1." in said
 
 
 @pytest.mark.parametrize(
     ("text", "arguments", "message"),
     [
-        ("a=b,tissue\n1,bone\n", [], "unknown column 'size'"),
-        ("size,a=b\n1,2\n", [], "unknown column 'tissue'"),
+        ("a=b,tissue\n1,bone\n", [], "lacks 1 of the model's columns: 'size'"),
+        ("size,a=b\n1,2\n", [], "lacks 1 of the model's columns: 'tissue'"),
         ("size,a=b,tissue\n1,much,bone\n", [], "line 2, column 'a=b': 'much' is not a number"),
+        ("id,size,a=b,tissue\nc,1,2,bone\nTotal,1,2,\n", [], "looks like a summary"),
         ("size,a=b,tissue\n1,2,bone\n", ["--id", "name"], "unknown column 'name'"),
         ("size,a=b,tissue\n1,2,bone\n", ["--edges", "absent.csv"], "there is no file absent.csv"),
     ],

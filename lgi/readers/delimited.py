@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -55,10 +55,10 @@ def rows_of(text: str, separator: str) -> Iterator[Row]:
         raise InputError(f"line {reader.line_num}: {error}; is a quote left open?") from None
 
 
-def read_table(path: Path, names: list[str], encoding: str) -> TextTable:
-    """The table under the header that holds `names`."""
+def read_table(path: Path, names: list[str], encoding: str, hints: Sequence[str] = ()) -> TextTable:
+    """The table under the header that holds `names`, and the most of `hints`."""
     text = read_text(path, encoding)
-    separator, header_line, header = _find_header(text, names)
+    separator, header_line, header = _find_header(text, names, hints)
     if len(header) > MOST_COLUMNS:
         raise InputError(f"it has {len(header):,} columns; the limit is {MOST_COLUMNS:,}")
     width = max(place for place, name in enumerate(header) if name) + 1
@@ -78,9 +78,9 @@ def read_table(path: Path, names: list[str], encoding: str) -> TextTable:
     return TextTable(_without_unnamed(table), separator)
 
 
-def _find_header(text: str, names: list[str]) -> tuple[str, int, list[str]]:
+def _find_header(text: str, names: list[str], hints: Sequence[str]) -> tuple[str, int, list[str]]:
     """The fullest row that holds the most of `names`. A title may hold one too, but has fewer cells."""
-    wanted = {fold(name) for name in names}
+    wanted = {fold(name) for name in (*names, *hints)}
     heads = [(separator, *row) for separator in SEPARATORS for row in islice(rows_of(text, separator), HEAD_ROWS)]
     if not heads:
         raise InputError("it is empty")

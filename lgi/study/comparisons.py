@@ -58,7 +58,8 @@ def _comparison(entry: dict[str, Any], experiments: dict[str, Experiment], known
     first, *second = (_row(text, labels) for text in [entry["first"], *listed(entry.get("second", []))])
     rival = " or ".join(second) or (f"{entry['above']:g}" if "above" in entry else "its published score")
     found: dict[str, Any] = {"title": f"{first} against {rival}", **entry, "first": first, "second": tuple(second)}
-    return Comparison(**found | {"experiments": names, "datasets": datasets})
+    found |= {"experiments": names, "datasets": datasets}
+    return Comparison(**found)
 
 
 def _row(text: str, labels: dict[str, str]) -> str:
