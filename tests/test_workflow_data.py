@@ -60,6 +60,7 @@ def test_the_report_covers_every_kind(finished):
     assert f"{runs['test_mae target 2 [as in the file]'].iloc[-1]:.4g}" in page
     assert all(text in page for text in ("blocks (stand-in)", "predictions/cells.csv", "Unlabelled nodes: 30"))
     assert "<b>" not in page
+    assert "\nLGI," in (finished.folder / "reports/mine/tables/own.2.csv").read_text()  # its latent homophily
     assert len(list(finished.folder.glob("results/data/blocks/*/*/subgraphs-*/*.npz"))) == 9
 
 

@@ -31,11 +31,12 @@ def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.nda
 
 
 def best_model(runs: pd.DataFrame) -> Path:
-    """The file of the LGI run with the best validation score."""
+    """The file of the LGI run with the best validation score, and with a latent graph if any has one."""
     finished = runs[(runs["status"] == "ok") & (runs["model"] == GATED)]
     if finished.empty:
         raise InputError("every LGI run diverged, so there is no model to keep; lower lr")
-    run_id = finished.loc[finished["val_score"].idxmax(), "run_id"]
+    ranked = finished.assign(ablated=finished["settings"].str.contains("no_latent_graph"))
+    run_id = ranked.sort_values(["ablated", "val_score"], ascending=[True, False], kind="stable")["run_id"].iloc[0]
     if not model_path(run_id).exists():
         raise InputError(f"{model_path(run_id)} is missing; make it with: lgi rerun {run_id}")
     return model_path(run_id)

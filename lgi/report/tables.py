@@ -136,7 +136,8 @@ def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[
             else replace(found, note=f"test nodes {test:.2f} · last epoch {last:.2f}\n{found.note}")
         )
 
-    runs = labelled(with_model_parts(runs).query("signature != '' and metric != 'r2'"))
+    runs = labelled(with_model_parts(runs).query("metric != 'r2'"))
+    runs = runs[(runs["signature"] != "") | runs["label"].isin(runs.dropna(subset="latent_homophily")["label"])]
     datasets = list(runs["dataset"].unique())
     given = [evidence.facts[name]["homophily"] for name in datasets]
     inputs = Row("Input graph", [NOTHING if value is None else Entry(f"{value:.2f}") for value in given])
