@@ -1,7 +1,9 @@
-"""The study of the whole paper: its targets, and each table and figure from real, very short runs on stand-ins."""
+"""The studies of the paper: their targets, each table and figure from very short runs, and our recorded results."""
 
+import os
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,13 +13,14 @@ from short_runs import train_here
 from workflow import ROOT, Workflow
 
 from lgi.analysis.evidence import Evidence
-from lgi.analysis.timing_table import join_timings, tabulate_timings
-from lgi.benchmark.cases import Timing
+from lgi.analysis.spreadsheet import read_csv
 from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
+from lgi.commands.record import recorded_markdown
 from lgi.datasets.catalogue import catalogue
+from lgi.datasets.download import fetch, find_in_mirror
 from lgi.report.blocks import Heading, Picture, Table
 from lgi.report.contents import compose
-from lgi.report.figures import draw_figures
+from lgi.report.outputs import write_everything
 from lgi.report.pictures import read_pictures
 from lgi.study import plan
 from lgi.study.jobs import plan_jobs
@@ -75,26 +78,46 @@ def stand_in(dataset, folder):
     return replace(made, name=dataset.name, recipes=dataset.recipes)
 
 
+def at_hand(dataset, folder):
+    """The real data if a mirror has it. All of QM9 would take an hour, so its slice stands in."""
+    mirror = Path(os.environ["LGI_MIRROR"]) if os.environ.get("LGI_MIRROR") else None
+    if dataset.name == "qm9":
+        dataset = replace(catalogue()["qm9-5000"], name="qm9", stand_in="all of QM9")
+    if not (dataset.files and all(find_in_mirror(dataset, file, mirror) for file in dataset.files)):
+        return stand_in(dataset, folder)
+    fetch(dataset, dataset.raw_path, mirror)
+    return dataset
+
+
+@pytest.mark.parametrize("folder", sorted((ROOT / "reports/recorded").iterdir()), ids=lambda folder: folder.name)
+def test_a_recorded_report_follows_from_its_recorded_tables(folder):
+    study = plan.load_study(PAPER.with_stem(folder.name))
+    runs = read_csv(ROOT / f"results/recorded/{folder.name}.csv")
+    asked = {cell.setup.run_id(seed) for each in study.experiments for cell in each.cells for seed in each.seeds}
+    assert set(runs.loc[runs["status"] != "missing", "run_id"]) == asked
+    assert recorded_markdown(study, ROOT) == (folder / "README.md").read_text()
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 5e6
+    assert not list(folder.glob("figures/figure1[45]*"))  # TadPole's patients
+
+
 @pytest.mark.slow
 def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
+    """From runs of one epoch, and the timings that the laptop study recorded."""
     monkeypatch.chdir(tmp_path)
     content = plan.read_yaml(PAPER)
     for entry in content["experiments"].values():
         entry |= {"epochs": 1, "seeds": 1, "eval_samples": 1} | (
             {"k": [2, 3]} if entry.get("k") == [3, 5, 7, 10] else {}
         )
-    stand_ins = {name: stand_in(catalogue()[name], tmp_path) for name in plan.load_study(PAPER).datasets}
-    monkeypatch.setattr(plan, "catalogue", lambda: stand_ins)
+    datasets = {name: at_hand(catalogue()[name], tmp_path) for name in plan.load_study(PAPER).datasets}
+    monkeypatch.setattr(plan, "catalogue", lambda: datasets)
     monkeypatch.setattr(plan, "read_yaml", lambda path, read=plan.read_yaml: content if path == PAPER else read(path))
     study = plan.load_study(PAPER)
     train_here(study)
-    # Timing is tested with the benchmark. Here its cases only fill the tables.
-    timed = Timing(status="ok", seconds=1, lower_quartile=1, upper_quartile=1, peak_mb=1, machine="none")
-    tables = [tabulate_timings(each.name, [(case, timed) for case in each.cases]) for each in study.timings]
-    evidence = replace(Evidence.at_hand(study, "cpu"), timings=join_timings(tables))
+    evidence = replace(Evidence.at_hand(study, "cpu"), timings=read_csv(ROOT / "results/recorded/laptop.timings.csv"))
     assert set(evidence.runs["status"]) == {"ok"}
 
-    draw_figures(evidence, tmp_path / "figures", workers=1)
+    write_everything(evidence, tmp_path, workers=1)
     document = compose(evidence, read_pictures(tmp_path / "figures"))
     blocks = [block for each in document.sections if each.title in ("Tables", "Figures") for block in each.blocks]
     following = [blocks[place + 1] for place, block in enumerate(blocks) if isinstance(block, Heading)]
@@ -102,4 +125,7 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
         Table if each.section == "table" else Picture for each in study.exhibits
     ]
     scored = [table for table in document.tables if any(entry.runs for row in table.rows for entry in row.entries)]
-    assert all("stand-in" in " ".join([table.caption, *table.columns]) for table in scored)
+    for table in scored:
+        names = {run.partition("/")[0] for row in table.rows for entry in row.entries for run in entry.runs}
+        marked = "stand-in" in " ".join([table.caption, *table.columns])
+        assert marked == any(datasets[name].stand_in for name in names)

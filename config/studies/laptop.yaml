@@ -1,6 +1,6 @@
 title: The paper on a laptop
 description: >-
-  What two slow cores can regenerate of arXiv 2211.16199 in two to three hours, with the controls that could refute its
+  What two cores can regenerate of arXiv 2211.16199 in one to three hours, with the controls that could refute its
   method.
 limits:
   - Only Texas and Wisconsin get the paper's 1,000 epochs. Latent graphs get at most 500 on Squirrel and Chameleon, 400 on
@@ -249,6 +249,7 @@ figures:
     models: [GCN-dDGM*-EH, GCN-dDGM*-EHS]
   figure_surfaces:
     title: The nodes on the Poincaré disc and on the sphere
+    note: The embedding is bounded by tanh, so points gather on the edges and corners of a square in the tangent plane.
     show: embedding
     experiments: drawn surfaces
   figure_scaling: {title: Sampling from a thousand to a million nodes, show: timing, timing: Scaling}

@@ -1,6 +1,7 @@
 """The verdicts, as tables."""
 
 import math
+from dataclasses import replace
 from string import ascii_lowercase
 
 from lgi.analysis.statistics import FEWEST_PAIRS, Estimate
@@ -53,6 +54,9 @@ def verdict_blocks(judgements: list[Judgement], titles: dict[str, str], *, of_th
     )
     method = Paragraph(f"{_OF_THE_PAPER if of_the_paper else _OF_A_STUDY} {_RULES}")
     columns = ["Verdict", "The paper", "Ours", "Difference"]
+    if not of_the_paper and not any(finding.check.paper for _, finding in findings):
+        columns.remove("The paper")
+        rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in rows]
     table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
     return [table, method, *_by_dataset(findings, titles)]
 
