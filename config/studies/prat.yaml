@@ -1,30 +1,36 @@
 title: PRAT and the Graph Signature Index
 description: Attention by an indefinite quadratic form, against GAT and GATv2 in the same networks.
 limits:
-  - The authors' tuned values for the standard graphs are not known. Here each model gets the same few trials, in ranges
-    that were narrowed on PRAT's validation scores on four splits of Texas. That favours PRAT.
+  - The authors' tuned values for the standard graphs are not known. Here each model gets the same two trials, in ranges
+    that were narrowed on PRAT's validation scores on a few splits of Texas and Cornell. That favours PRAT.
   - Minesweeper has five of its ten splits, and 300 steps at a higher rate in a narrower network than the authors'.
-  - Runs on the synthetic graphs stop early, and their features' rates are ours.
+  - Runs on the filtered Chameleon stop early, where the authors' take all their 2,000 steps.
+  - The synthetic graphs' features are ours, and their network has one layer and a higher rate than the authors'.
 
 experiments:
   texas:
     datasets: texas
+    <<: &rivals {models: [PRAT, GAT, GATv2], backbone: plain, symmetrize: true, width: 64, trials: 2}
     protocol: official
-    <<: &tuned
-      models: [PRAT, GAT, GATv2]
-      backbone: plain
-      symmetrize: true
-      width: 64
-      epochs: 1000
-      patience: 100
-      layers: 2
-      heads: 16
-      input_dropout: {from: 0.2, to: 0.7}
-      dropout: {from: 0.2, to: 0.7}
-      lr: {from: 5.0e-3, to: 0.03, log: true}
-      weight_decay: {from: 2.0e-3, to: 1.0e-2, log: true}
-      trials: 3
-  cora: {datasets: cora, protocol: random, seeds: 5, <<: *tuned, heads: 4, trials: 2, patience: 30}
+    epochs: 600
+    patience: null
+    layers: 1
+    heads: 16
+    input_dropout: {from: 0, to: 0.2}
+    dropout: {from: 0.1, to: 0.5}
+    lr: {from: 0.015, to: 0.03, log: true}
+    weight_decay: {from: 0.01, to: 0.02, log: true}
+  cora:
+    datasets: cora
+    <<: *rivals
+    protocol: random
+    seeds: 5
+    epochs: 1000
+    patience: 30
+    input_dropout: {from: 0.2, to: 0.7}
+    dropout: {from: 0.2, to: 0.7}
+    lr: {from: 5.0e-3, to: 0.03, log: true}
+    weight_decay: {from: 2.0e-3, to: 1.0e-2, log: true}
   chameleon:
     datasets: chameleon-filtered
     <<: &residual {models: [PRAT, GAT], protocol: official, backbone: residual, optimizer: adamw, heads: 8, input_dropout: 0}
@@ -45,13 +51,16 @@ experiments:
     heads: 4
     layers: 4
     feed_forward: 0.5
-    dropout: 0
+    dropout: 0.15
     lr: 0.015
     weight_decay: 1.0e-3
     epochs: 300
+    patience: null
   ablations:
     datasets: [texas, cornell]
-    <<: &small {models: PRAT, protocol: official, heads: 16, weight_decay: 5.0e-3, patience: 50}
+    <<: &small
+      {models: PRAT, protocol: official, layers: 1, heads: 16, input_dropout: 0.1, dropout: 0.2, lr: 0.02, weight_decay: 0.02,
+       epochs: 500, patience: null}
     ablation: [none, fixed, pos]
   starts: {datasets: texas, <<: *small, metric_start: [signature, kmeans, identity, flipped]}
   homophily:
@@ -61,12 +70,13 @@ experiments:
     seeds: 5
     width: 64
     heads: 8
-    input_dropout: 0.6
-    dropout: 0.6
-    lr: 0.01
-    weight_decay: 5.0e-4
-    epochs: 100
-    patience: 20
+    layers: 1
+    input_dropout: 0.1
+    dropout: 0.5
+    lr: 0.03
+    weight_decay: 0.01
+    epochs: 250
+    patience: null
 
 timings:
   An epoch:
