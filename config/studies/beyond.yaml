@@ -6,7 +6,7 @@ limits:
   - The paper's models are those of the study called laptop, whose runs they share. They have two to four signatures, and
     fewer epochs than the paper on all but Texas and Wisconsin.
   - With few labels, as many again pick the epoch and the scaling of the pixels.
-  - Training in batches has four folds and eight epochs. Its subgraphs are METIS parts, and not the paper's neighbourhoods.
+  - Training in batches has four folds, and five epochs of eight steps. Its subgraphs are METIS parts, and not the paper's neighbourhoods.
 
 experiments:
   graphs:
@@ -52,7 +52,7 @@ experiments:
   rewarded: {<<: *raw, models: LGI, neighborhood_weight: 0, simplicity_weight: 0, reward_weight: 1, label: rewarded draws}
   both losses: {<<: *raw, models: LGI, reward_weight: 1, label: with rewarded draws too}
 
-  bank: {<<: [&batched {datasets: [physics, github], parts: 16, parts_per_batch: 2, seeds: 4, epochs: 8, patience: 3}, *both]}
+  bank: {<<: [&batched {datasets: [physics, github], parts: 16, parts_per_batch: 2, seeds: 4, epochs: 5}, *both]}
   subgraphs: {<<: *batched, models: LGI, draw_from: part, label: drawing within parts}
 
 comparisons:

@@ -3,7 +3,7 @@ description: Attention by an indefinite quadratic form, against GAT and GATv2 in
 limits:
   - The authors' tuned values for the standard graphs are not known. Here each model gets the same two trials, in ranges
     that were narrowed on PRAT's validation scores on a few splits of Texas and Cornell. That favours PRAT.
-  - Minesweeper has five of its ten splits, and 300 steps at a higher rate in a narrower network than the authors'.
+  - Minesweeper has five of its ten splits, and up to 300 steps at a higher rate in a narrower network than the authors'.
   - Runs on the filtered Chameleon stop early, where the authors' take all their 2,000 steps.
   - The synthetic graphs' features are ours, and their network has one layer and a higher rate than the authors'.
 
@@ -51,11 +51,10 @@ experiments:
     heads: 4
     layers: 4
     feed_forward: 0.5
-    dropout: 0.15
+    dropout: 0
     lr: 0.015
     weight_decay: 1.0e-3
     epochs: 300
-    patience: null
   ablations:
     datasets: [texas, cornell]
     <<: &small
