@@ -20,7 +20,7 @@ experiments:
 comparisons:
   At bias 0.9, GIL beats plain training by 5 points:
     {experiments: motifs, datasets: spmotif-90, first: GIL, second: GIN, by: 0.05}
-  GIL finds the motif:
+  GIL's best edges lie in the motif more often than by chance:
     title: The precision of its best edges against chance
     experiments: motifs
     first: GIL
