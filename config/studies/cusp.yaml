@@ -2,12 +2,12 @@ title: CUSP
 description: PageRank filters on a product of curved spaces, against the flat filter of GPRGNN.
 limits:
   - The authors' scores on single datasets are not known to this project. Theirs are weighted F1, and ours accuracy.
-  - Nothing is tuned, and all models have width 48 and ten hops. On Cora and on links, runs stop after 30 epochs without
-    a better validation score.
+  - Nothing is tuned, and all models have width 48 and ten hops. Runs stop after 30 epochs without a better
+    validation score, which may be too soon on Texas and Cornell.
 
 experiments:
   nodes:
-    datasets: cora
+    datasets: [cora, texas, cornell]
     <<: &rivals
       models: [CUSP, GPRGNN, GCN]
       backbone: plain
@@ -17,16 +17,14 @@ experiments:
       dropout: 0.5
       weight_decay: 5.0e-4
       <<: &splits {protocol: random, seeds: 5, epochs: 200, patience: 30}
-  small nodes: {datasets: [texas, cornell], <<: *rivals, patience: null}
   links: {datasets: [cora, texas], <<: *rivals, protocol: links, dropout: 0, weight_decay: 0}
   ablations:
-    datasets: cora
+    datasets: [cora, texas]
     models: CUSP
     <<: *splits
-    ablation: &ablations [none, euclidean, plain_adjacency, one_filter, no_encoding, no_pooling]
-  small ablations: {<<: &texas {datasets: texas, models: CUSP, <<: *splits, patience: null}, ablation: *ablations}
-  bounds: {<<: *texas, curvature: bounds, label: curvature by bounds}
-  fixed components: {<<: *texas, components: H16 S16 E16, label: H16 S16 E16}
+    ablation: [none, euclidean, plain_adjacency, one_filter, no_encoding, no_pooling]
+  bounds: {datasets: texas, models: CUSP, <<: *splits, curvature: bounds, label: curvature by bounds}
+  fixed components: {datasets: texas, models: CUSP, <<: *splits, components: H16 S16 E16, label: H16 S16 E16}
 
 timings:
   An epoch with four filters:
@@ -38,26 +36,26 @@ timings:
 comparisons:
   CUSP scores above 85 % on Cora: {experiments: nodes, datasets: cora, first: CUSP, above: 0.85}
   CUSP beats its baselines:
-    - {title: "On nodes, against GPRGNN", experiments: &nodes [nodes, small nodes], first: CUSP, second: GPRGNN, paper: By up to 5.3 %}
+    - {title: "On nodes, against GPRGNN", experiments: nodes, first: CUSP, second: GPRGNN, paper: By up to 5.3 %}
     - {title: "On links, against GPRGNN", experiments: links, first: CUSP, second: GPRGNN}
   Each of its parts helps:
-    - {<<: &part {experiments: [ablations, small ablations], first: CUSP}, second: "CUSP, euclidean"}
-    - {<<: *part, second: "CUSP, plain adjacency"}
-    - {<<: *part, second: "CUSP, one filter"}
-    - {<<: *part, second: "CUSP, no encoding"}
-    - {<<: *part, second: "CUSP, no pooling"}
+    - {experiments: ablations, first: CUSP, second: "CUSP, euclidean"}
+    - {experiments: ablations, first: CUSP, second: "CUSP, plain adjacency"}
+    - {experiments: ablations, first: CUSP, second: "CUSP, one filter"}
+    - {experiments: ablations, first: CUSP, second: "CUSP, no encoding"}
+    - {experiments: ablations, first: CUSP, second: "CUSP, no pooling"}
 
 tables:
-  table_nodes: {title: Node classification, experiments: *nodes}
+  table_nodes: {title: Node classification, experiments: nodes}
   table_links: {title: Link prediction, experiments: links}
-  table_ablations: {title: Ablations, show: differences, experiments: [ablations, small ablations, bounds, fixed components]}
+  table_ablations: {title: Ablations, show: differences, experiments: [ablations, bounds, fixed components]}
   table_components:
     title: The estimated components, and their learned curvatures
     show: measures
-    experiments: *nodes
+    experiments: nodes
     models: CUSP
     measures: [dimensions of H, dimensions of S, dimensions of E, curvature of H, curvature of S]
 
 figures:
-  figure_curvature: {title: The curvature of the edges, show: curvature, experiments: [nodes, small nodes, bounds], models: CUSP}
+  figure_curvature: {title: The curvature of the edges, show: curvature, experiments: [nodes, bounds], models: CUSP}
   figure_curves: {title: Training on Cora, show: curves, experiments: nodes, datasets: cora}
