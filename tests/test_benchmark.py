@@ -70,6 +70,7 @@ def test_reaching_a_cap_is_a_result_and_spares_larger_sizes(limits, status):
     assert timings[1].message == f"{status} at 8,000 nodes"
 
 
+@pytest.mark.slow
 def test_a_study_of_timings_alone_gives_a_report(tmp_path):
     study = """
 timings:

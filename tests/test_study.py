@@ -85,7 +85,7 @@ def test_stored_runs_keep_their_names():
 
 def test_every_setting_has_a_schema_and_a_row_in_the_manual():
     names = {field.name for field in fields(Settings)}
-    manual = (CONFIG.parent / "docs" / "settings.md").read_text()
+    manual = "".join((CONFIG.parent / "docs" / page).read_text() for page in ("settings.md", "lgi-model.md"))
     assert set(schema("settings")["properties"]) == names
     assert {name for name in names if f"| `{name}` |" not in manual} == set()
 
