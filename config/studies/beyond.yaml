@@ -5,15 +5,17 @@ limits:
     of up to five folds. A validation node is another fold's test node. LGI's design was also tried on those folds.
   - The paper's models are those of the study called laptop, whose runs they share. They have two to four signatures, and
     fewer epochs than the paper on all but Texas and Wisconsin.
+  - On CS and Physics, LGI has the first five folds. Differences are paired on those, and the rivals' means are of ten.
   - With few labels, as many again pick the epoch and the scaling of the pixels.
   - Training in batches has four folds, and five epochs of eight steps. Its subgraphs are METIS parts, and not the paper's neighbourhoods.
 
 experiments:
   graphs:
-    datasets: &nine [texas, wisconsin, squirrel, chameleon, cora, citeseer, pubmed, cs, physics]
+    datasets: [texas, wisconsin, squirrel, chameleon, cora, citeseer, pubmed]
     <<: &both {models: LGI, ablation: [none, no_latent_graph]}
+  large graphs: {datasets: [cs, physics], <<: *both, seeds: 5}
   mlp:
-    datasets: *nine
+    datasets: &nine [texas, wisconsin, squirrel, chameleon, cora, citeseer, pubmed, cs, physics]
     <<: &mlp
       <<: &rival
         {backbone: plain, width: 64, activation: relu, epochs: 300, patience: 50, input_dropout: 0.5, dropout: 0.5,
@@ -57,7 +59,7 @@ experiments:
 
 comparisons:
   On each graph LGI is at most a point below the better of the MLP and the GCN:
-    - {title: Texas, datasets: texas, <<: &safe {experiments: [graphs, mlp, gcn], first: LGI, second: [MLP, GCN], by: -0.01}}
+    - {title: Texas, datasets: texas, <<: &safe {experiments: [graphs, large graphs, mlp, gcn], first: LGI, second: [MLP, GCN], by: -0.01}}
     - {title: Wisconsin, datasets: wisconsin, <<: *safe}
     - {title: Squirrel, datasets: squirrel, <<: *safe}
     - {title: Chameleon, datasets: chameleon, <<: *safe}
@@ -69,7 +71,8 @@ comparisons:
   On average it beats the paper's best model:
     title: Against each fold's best dDGM model
     experiments:
-      [graphs, paper on small graphs, paper on wikipedia, paper on citations, paper on pubmed, paper on cs, paper on physics]
+      [graphs, large graphs, paper on small graphs, paper on wikipedia, paper on citations, paper on pubmed, paper on cs,
+       paper on physics]
     first: LGI
     second:
       [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS, GCN-dDGM-E, GCN-dDGM-EH, GCN-dDGM-EHS, GCN-dDGM-EHHSS]
@@ -79,7 +82,7 @@ comparisons:
   The latent graph helps:
     - {title: With few labels, experiments: few labels, <<: &helps {first: LGI, second: "LGI, no latent graph"}}
     - {title: On tables with many labels, experiments: tables, <<: *helps}
-    - {title: On the nine graphs, experiments: graphs, <<: *helps}
+    - {title: On the nine graphs, experiments: [graphs, large graphs], <<: *helps}
   Drawing from all nodes beats drawing within a subgraph:
     {experiments: [bank, subgraphs], first: LGI, second: "LGI, drawing within parts"}
 
@@ -89,7 +92,7 @@ tables:
     show: differences
     experiments:
       - [graphs, mlp, gcn, paper on small graphs, paper on wikipedia]
-      - [graphs, mlp, gcn, paper on citations, paper on pubmed, paper on cs, paper on physics]
+      - [graphs, large graphs, mlp, gcn, paper on citations, paper on pubmed, paper on cs, paper on physics]
     datasets: [[texas, wisconsin, squirrel, chameleon], [cora, citeseer, pubmed, cs, physics]]
   table_few: {title: Five labels per class, show: differences, experiments: [few labels, few labels mlp]}
   table_tables: {title: Tables with many labels, show: differences, experiments: [tables, tables mlp]}
@@ -99,7 +102,7 @@ tables:
     title: The spaces that stay on, and the gates
     note: A share is of the embedding's variance. LGI starts with one E, two H and two S.
     show: measures
-    experiments: [graphs, tables, ricci]
+    experiments: [graphs, large graphs, tables, ricci]
     measures:
       [components of E, components of H, components of S, share of E, gate of own features, gate of input graph,
        gate of latent graph]
@@ -110,7 +113,7 @@ figures:
   figure_degrees:
     title: The nodes' learned degrees, of at most 10
     show: measures
-    experiments: [graphs, tables]
+    experiments: [graphs, large graphs, tables]
     measures:
       [degree at percentile 1, degree at percentile 25, degree at percentile 50, degree at percentile 75,
        degree at percentile 99]

@@ -2,7 +2,8 @@ title: PRAT and the Graph Signature Index
 description: Attention by an indefinite quadratic form, against GAT and GATv2 in the same networks.
 limits:
   - The authors' tuned values for the standard graphs are not known. Here each model gets the same two trials, in ranges
-    that were narrowed on PRAT's validation scores on a few splits of Texas and Cornell. That favours PRAT.
+    that were narrowed on PRAT's validation scores on a few splits of Texas, Cornell and one synthetic graph. That
+    favours PRAT, and test scores under other settings were known by then.
   - Minesweeper has five of its ten splits, and up to 300 steps at a higher rate in a narrower network than the authors'.
   - Runs on the filtered Chameleon stop early, where the authors' take all their 2,000 steps.
   - The synthetic graphs' features are ours, and their network has one layer and a higher rate than the authors'.
