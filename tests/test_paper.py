@@ -1,5 +1,6 @@
 """The studies of the paper: their targets, each table and figure from very short runs, and our recorded results."""
 
+import json
 import os
 import re
 from dataclasses import replace
@@ -20,6 +21,7 @@ from lgi.datasets.catalogue import catalogue
 from lgi.datasets.download import fetch, find_in_mirror
 from lgi.report.blocks import Heading, Picture, Table
 from lgi.report.contents import compose
+from lgi.report.markup import templates
 from lgi.report.outputs import write_everything
 from lgi.report.pictures import read_pictures
 from lgi.study import plan
@@ -96,6 +98,13 @@ def test_a_recorded_report_follows_from_its_recorded_tables(folder):
     asked = {cell.setup.run_id(seed) for each in study.experiments for cell in each.cells for seed in each.seeds}
     assert set(runs.loc[runs["status"] != "missing", "run_id"]) == asked
     assert recorded_markdown(study, ROOT) == (folder / "README.md").read_text()
+    evidence = Evidence(
+        study=study,
+        runs=runs,
+        timings=read_csv(ROOT / f"results/recorded/{folder.name}.timings.csv"),
+        **json.loads((folder / "context.json").read_text()),
+    )
+    assert r"\begin{tabular}" in templates("tex").get_template("report.tex").render(document=compose(evidence, {}))
     assert sum(path.stat().st_size for path in folder.rglob("*")) < 5e6
     assert not list(folder.glob("figures/figure1[45]*"))  # TadPole's patients
 

@@ -3,7 +3,8 @@ description: The model LGI with one set of defaults, against its ablation withou
 limits:
   - LGI, the MLP and the GCN each have one set of dropouts and weight decay, chosen from the same three on validation scores
     of up to five folds. A validation node is another fold's test node. LGI's design was also tried on those folds.
-  - The paper's models are those of the study called laptop, whose runs they share. They have two to four signatures, and
+  - The paper's models are those of the study called laptop, whose runs they share. Those were made before LGI was
+    added, and so are marked as by other code. They have two to four signatures, and
     fewer epochs than the paper on all but Texas and Wisconsin.
   - On CS and Physics, LGI has the first five folds. Differences are paired on those, and the rivals' means are of ten.
   - With few labels, as many again pick the epoch and the scaling of the pixels.
@@ -79,7 +80,7 @@ comparisons:
   With five labels per class it scores 92 % on digits: {experiments: few labels, first: LGI, above: 0.92}
   One run comes within a point of the sweep over signatures and k:
     {title: Against each fold's best, experiments: [one run, sweep], first: LGI, second: *signatures, by: -0.01}
-  The latent graph helps:
+  The latent graph helps everywhere:
     - {title: With few labels, experiments: few labels, <<: &helps {first: LGI, second: "LGI, no latent graph"}}
     - {title: On tables with many labels, experiments: tables, <<: *helps}
     - {title: On the nine graphs, experiments: [graphs, large graphs], <<: *helps}
