@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from lgi.geometry.edges import edge_lengths
 from lgi.geometry.manifold import ProductManifold
 from lgi.nn.plackett_luce import log_inclusion, log_likelihood
-from lgi.sampling.neighbors import LARGEST_TEMPERATURE, draw, require_samplable, sample_neighbors
-from lgi.sampling.problem import Problem
+from lgi.sampling.neighbors import LARGEST_TEMPERATURE, draw_neighbors, require_samplable, sample_neighbors
 
 _HIDDEN = 32
 _LEAST_SHARE = 0.02  # of the embedding's variance; a component below it is switched off
@@ -95,23 +94,8 @@ class AdaptiveGraph(nn.Module):
         """Among the rows of `bank`, or else the other rows of `z` in the same group. Evaluation takes the likeliest."""
         temperature = self.temperature if self.training else z.new_tensor(LARGEST_TEMPERATURE)
         require_samplable(z, self.manifold, temperature)
-        places = torch.arange(len(z), device=z.device)
-        order = places if groups is None else groups.argsort(stable=True)
-        points, graphs = z[order], None if groups is None else groups[order]
-        problem = Problem(
-            queries=points,
-            references=points if bank is None else bank,
-            exclude=places if bank is None else torch.full_like(places, -1),
-            signature=self.manifold.signature,
-            scales=self.manifold.scales,
-            temperature=temperature,
-            k=self.k + 1,
-            seed=torch.randint(2**62, (), device=z.device) if self.training else 0,
-            query_graphs=graphs,
-            reference_graphs=graphs,
-        )
-        indices, keys = (each[order.argsort()] for each in draw(problem, self.backend))
-        indices = indices if bank is not None else order[indices].masked_fill(indices < 0, -1)
+        seed = torch.randint(2**62, (), device=z.device) if self.training else 0
+        indices, keys = draw_neighbors(z, self.manifold, self.k + 1, temperature, seed, groups, self.backend, bank=bank)
         return Neighbors(indices[:, :-1], keys[:, -1].to(z.dtype))
 
     def weigh(self, x: Tensor, drawn: Tensor, bank: Tensor | None = None) -> Weighted:

@@ -1,5 +1,7 @@
 """The discrete differentiable graph module."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -130,8 +132,8 @@ class DDGM(nn.Module):
         if not (self.training or self.sample_in_eval):
             temperature = torch.full_like(temperature, LARGEST_TEMPERATURE, dtype=torch.float32)
         drawn_seed = torch.randint(2**62, (), device=z.device) if seed is None else seed % 2**63
-        options = {"squared": self.squared, "allow_self": self.allow_self}
-        neighbors = draw_neighbors(z, self.manifold, self.k, temperature, drawn_seed, batch, self.backend, **options)
+        options: dict[str, Any] = {"squared": self.squared, "allow_self": self.allow_self}
+        neighbors, _ = draw_neighbors(z, self.manifold, self.k, temperature, drawn_seed, batch, self.backend, **options)
         if checked or batch is not None or len(z) <= self.k:
             return neighbors
         return neighbors.clamp_min(0)  # a row of NaN draws nothing, yet its indices must be safe to use

@@ -53,7 +53,8 @@ def sample_neighbors(
     temperature = torch.as_tensor(temperature, dtype=torch.float64)
     require_samplable(z, manifold, temperature)
     seed = operator.index(seed) % 2**63
-    return draw_neighbors(z, manifold, k, temperature, seed, batch, backend, squared=squared, allow_self=allow_self)
+    draws = draw_neighbors(z, manifold, k, temperature, seed, batch, backend, squared=squared, allow_self=allow_self)
+    return draws.indices
 
 
 def require_samplable(z: Tensor, manifold: ProductManifold, temperature: Tensor) -> None:
@@ -101,21 +102,26 @@ def draw_neighbors(
     batch: Tensor | None,
     backend: str,
     *,
-    squared: bool,
-    allow_self: bool,
-) -> Tensor:
-    """`sample_neighbors` for numbers that are known to be in range."""
+    squared: bool = False,
+    allow_self: bool = False,
+    bank: Tensor | None = None,
+) -> Draws:
+    """`sample_neighbors` for numbers that are known to be in range, with the keys.
+
+    With a `bank`, which excludes `batch`, the rows of `z` draw among its rows and not among each other.
+    """
     _check_shapes(z, manifold, k, temperature, batch)
     if len(z) == 0:
-        return torch.empty(0, k, dtype=torch.int64, device=z.device)
+        return Draws(torch.empty(0, k, dtype=torch.int64, device=z.device), z.new_empty(0, k))
     points, order = z.detach().float(), None
     if batch is not None:
         batch, order = batch.to(z.device, torch.int64).sort(stable=True)
         points = points[order]
+    any_row = allow_self or bank is not None
     problem = Problem(
         queries=points,
-        references=points,
-        exclude=torch.full((len(z),), -1, device=z.device) if allow_self else torch.arange(len(z), device=z.device),
+        references=points if bank is None else bank,
+        exclude=torch.full((len(z),), -1, device=z.device) if any_row else torch.arange(len(z), device=z.device),
         signature=manifold.signature,
         scales=manifold.scales.to(points),
         temperature=temperature.detach().clamp(max=LARGEST_TEMPERATURE).reshape(()).to(points),
@@ -125,10 +131,11 @@ def draw_neighbors(
         query_graphs=batch,
         reference_graphs=batch,
     )
-    indices = draw(problem, backend).indices
+    indices, keys = draw(problem, backend)
     if order is None:
-        return indices
-    return torch.empty_like(indices).index_copy_(0, order, order[indices].masked_fill(indices < 0, -1))
+        return Draws(indices, keys)
+    indices = order[indices].masked_fill(indices < 0, -1)
+    return Draws(*(torch.empty_like(each).index_copy_(0, order, each) for each in (indices, keys)))
 
 
 def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Tensor, batch: Tensor | None) -> None:

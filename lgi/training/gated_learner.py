@@ -51,10 +51,10 @@ class GatedLearner(Learner):
         for logits, places in self._steps_on_parts(drawn) if self.settings.parts else self._steps(drawn):
             labels = task.train_labels[places]
             loss = cross_entropy(logits, labels)
+            losses = Losses(loss, torch.zeros_like(loss))
             # The draws' chances are those of the weights that made them, so only the first step may use them.
-            fresh = neighbors is not None and not history
-            right = logits.detach().argmax(dim=1) == labels
-            losses = Losses(loss, self._geometry_loss(neighbors, right, places) if fresh else torch.zeros_like(loss))
+            if neighbors is not None and not history:
+                losses = Losses(loss, self._geometry_loss(neighbors, logits.detach().argmax(dim=1) == labels, places))
             self.update(losses)
             history.append(torch.stack(losses).detach())
         losses = Losses(torch.stack(history)[:, 0].mean(), history[0][1])
@@ -73,7 +73,8 @@ class GatedLearner(Learner):
 
     def _steps_on_parts(self, drawn: Tensor | None) -> Iterator[Step]:
         """A drawn node outside the batch speaks from the bank, which each epoch refreshes."""
-        task, network, bank = self.task, self.network, self._evaluate(drawn)[1]
+        task, network = self.task, self.network
+        bank = None if drawn is None else self._evaluate(drawn)[1]
         for nodes, graph, rows, places in batches_of_parts(task, self.settings):
             voices = network.voices(task.inputs_of(nodes))
             heard = [network.spread(voices.along_edges, graph)[rows]]
@@ -87,10 +88,9 @@ class GatedLearner(Learner):
                 heard.append(network.listen(torch.cat([first[None], hops[1:]]), weights))
             yield network.mix(voices.own[rows], heard), places
 
-    def _geometry_loss(self, neighbors: Neighbors | None, right: Tensor, places: Tensor) -> Tensor:
+    def _geometry_loss(self, neighbors: Neighbors, right: Tensor, places: Tensor) -> Tensor:
         latent, settings = self.network.latent, self.settings
         assert latent is not None
-        assert neighbors is not None
         z = latent.embed(self.sketch)[0]
         loss = z.new_zeros(())
         if settings.neighborhood_weight:
