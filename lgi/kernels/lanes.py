@@ -6,6 +6,7 @@ operand is repeated across the lanes. Indices are flat offsets into a C-contiguo
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -75,6 +76,7 @@ for _operation, _lanes, _emit, _result in [
     (operator.add, _FLOATS, lambda b, x, y: b.fadd(x, y, flags=_FUSE), _FLOATS),
     (operator.sub, _FLOATS, lambda b, x, y: b.fsub(x, y, flags=_FUSE), _FLOATS),
     (operator.mul, _FLOATS, lambda b, x, y: b.fmul(x, y, flags=_FUSE), _FLOATS),
+    (operator.truediv, _FLOATS, lambda b, x, y: b.fdiv(x, y), _FLOATS),
     (operator.lt, _FLOATS, lambda b, x, y: b.fcmp_ordered("<", x, y), _MASK),
     (operator.eq, _FLOATS, lambda b, x, y: b.fcmp_ordered("==", x, y), _MASK),
     (max, _FLOATS, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), _FLOATS),
@@ -102,17 +104,18 @@ def _unary(argument: LanesType, result: types.Type, emit: Callable[[Any, Any], A
     return intrinsic(typer)
 
 
-def _emit_least(builder: Any, x: Any) -> Any:
+def _emit_reduction(operation: Any, builder: Any, x: Any) -> Any:
     half = WIDTH // 2
     while half:
         other = builder.shuffle_vector(x, x, ir.Constant(_WORDS.vector, [lane ^ half for lane in range(WIDTH)]))
-        x = _EMITTERS[min, _FLOATS](builder, x, other)
+        x = _EMITTERS[operation, _FLOATS](builder, x, other)
         half //= 2
     return builder.extract_element(x, ir.IntType(32)(0))
 
 
 sqrt = _unary(_FLOATS, _FLOATS, lambda b, x: _call(b, f"llvm.sqrt.v{WIDTH}f32", x.type, x))
-least = _unary(_FLOATS, types.float32, _emit_least)
+least = _unary(_FLOATS, types.float32, partial(_emit_reduction, min))
+summed = _unary(_FLOATS, types.float32, partial(_emit_reduction, operator.add))
 float_bits = _unary(_FLOATS, _WORDS, lambda b, x: b.bitcast(x, _WORDS.vector))
 from_bits = _unary(_WORDS, _FLOATS, lambda b, x: b.bitcast(x, _FLOATS.vector))
 signed_to_float = _unary(_WORDS, _FLOATS, lambda b, x: b.sitofp(x, _FLOATS.vector))
