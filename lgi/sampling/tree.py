@@ -9,47 +9,86 @@ from lgi.kernels.lanes import WIDTH
 from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
 from lgi.kernels.tree_build import build_forest
 from lgi.kernels.tree_search import Law, Queries, search
+from lgi.sampling.neighbors import LARGEST_TEMPERATURE
 from lgi.sampling.problem import Draws, Problem
 
 _NEGLIGIBLE_ENERGY = 0.25  # in units of T·d
 
 
 def draw(problem: Problem) -> Draws:
-    threads = share_threads()
-    law = Law(
-        component_kinds(problem.signature),
+    law = _law(
+        problem.signature,
         _array(problem.scales),
         problem.dim,
-        np.float32(problem.temperature.item()),
+        problem.temperature.item(),
         problem.squared,
-        np.uint64(int(problem.seed)),
+        int(problem.seed),
     )
-    features, flat = _describe(problem.references, problem.signature, law)
+    references = _array(problem.references)
+    queries = references if problem.queries is problem.references else _array(problem.queries)
+    drawn = _draw(queries, references, *_graphs(problem), _array(problem.exclude), problem.signature, law, problem.k)
+    return Draws(*(torch.from_numpy(each).to(problem.queries.device) for each in drawn))
+
+
+def draw_among(
+    z: np.ndarray,
+    signature: str,
+    scales: np.ndarray,
+    temperature: float,
+    k: int,
+    seed: int,
+    *,
+    squared: bool,
+    allow_self: bool,
+    starts: np.ndarray | None = None,
+) -> np.ndarray:
+    """The indices that `draw_neighbors` gives, for float32 arrays whose numbers are known to be in range.
+
+    `starts` [graphs + 1] holds each graph's first row of `z`, and then the number of rows.
+    """
+    law = _law(signature, scales, z.shape[1] // len(signature), min(temperature, LARGEST_TEMPERATURE), squared, seed)
+    starts = np.array([0, len(z)]) if starts is None else starts
+    graph = np.arange(len(starts) - 1).repeat(np.diff(starts))
+    exclude = np.full(len(z), -1) if allow_self else np.arange(len(z))
+    return _draw(z, z, starts, graph, exclude, signature, law, k)[0]
+
+
+def _law(signature: str, scales: np.ndarray, dim: int, temperature: float, squared: bool, seed: int) -> Law:
+    return Law(component_kinds(signature), scales, dim, np.float32(temperature), squared, np.uint64(seed))
+
+
+def _draw(
+    queries: np.ndarray,
+    references: np.ndarray,
+    starts: np.ndarray,
+    graph: np.ndarray,
+    exclude: np.ndarray,
+    signature: str,
+    law: Law,
+    k: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    threads = share_threads()
+    features, flat = _describe(references, signature, law)
     axes, useful = _principal_axes(flat, law)
     flat = _rotated(flat, axes)
-    starts, graph = _graphs(problem)
     forest = build_forest(starts, flat, useful, features)
-    if problem.queries is problem.references:
+    if queries is references:
         order = forest.order
     else:
-        order = np.arange(len(problem.queries))
-        features, flat = _describe(problem.queries, problem.signature, law)
+        order = np.arange(len(queries))
+        features, flat = _describe(queries, signature, law)
         flat = _rotated(flat, axes)
-    queries = Queries(order, graph, _array(problem.exclude), flat, features)
-    indices, keys = search(forest, queries, law, problem.k, threads)
-    return Draws(
-        torch.from_numpy(indices).to(problem.queries.device), torch.from_numpy(keys).to(problem.queries.device)
-    )
+    return search(forest, Queries(order, graph, exclude, flat, features), law, k, threads)
 
 
 def _array(tensor: Tensor) -> np.ndarray:
     return np.ascontiguousarray(tensor.numpy(force=True))
 
 
-def _describe(z: Tensor, signature: str, law: Law) -> tuple[np.ndarray, np.ndarray]:
+def _describe(z: np.ndarray, signature: str, law: Law) -> tuple[np.ndarray, np.ndarray]:
     features = np.zeros((len(z), len(signature) * (law.dim + EXTRA_FEATURES)), np.float32)
     flat = np.empty((len(z), z.shape[1] + signature.count("S")), np.float32)
-    describe_points(_array(z), law.kinds, law.scales, features, flat)
+    describe_points(z, law.kinds, law.scales, features, flat)
     return features, flat
 
 
