@@ -24,3 +24,6 @@ properties:
       symbolic: *tests
       pointclouds: *tests
       ogb: *tests
+      baselines: {<<: *tests, description: "Latent-graph models, and MLPs and GCNs with and without `choose`."}
+      curvature: {<<: *tests, description: "Products, and E with as many dimensions."}
+      planted: {<<: *tests, description: Signatures of equal total dimension on the planted datasets.}

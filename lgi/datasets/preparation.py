@@ -21,6 +21,7 @@ READERS = {
     **dict.fromkeys(["su2", "plot3d", "field"], "flow_files"),
     **dict.fromkeys(["mixing", "blocks"], "generated_graphs"),
     "motifs": "motifs",
+    "planted": "planted",
     "ogb": "ogb_layout",
     "ogb_molecules": "ogb_molecules",
     "csv": "node_table",
