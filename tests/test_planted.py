@@ -16,6 +16,10 @@ from lgi.readers.planted import plant
 SIGNATURES = ["E", "H", "S", "HS"]
 
 
+def planting_of(signature):
+    return plant(**catalogue()[f"planted-{signature.lower()}"].options)
+
+
 def geodesics(signature, tangents):
     points = torch.tensor(tangents)
     with torch.no_grad():
@@ -29,10 +33,10 @@ def vote(x, y, **options):
 @pytest.mark.parametrize("signature", SIGNATURES)
 def test_true_neighbours_predict_labels_and_know_more_than_the_features(signature):
     data = prepare(catalogue()[f"planted-{signature.lower()}"], Path())
-    distances = geodesics(signature, plant(signature).tangents)
+    distances = geodesics(signature, planting_of(signature).tangents)
     from_features = vote(data.x, data.y)
     assert data.edge_index is None
-    assert np.bincount(data.y).max() < 270
+    assert np.bincount(data.y).max() / len(data.y) < from_features - 0.2
     assert vote(distances, data.y, metric="precomputed") > 0.75
     assert 0.5 < from_features < 0.75
     assert vote(data.x[distances.argsort(axis=1)[:, :6]].mean(axis=1), data.y) > from_features + 0.05
@@ -41,7 +45,7 @@ def test_true_neighbours_predict_labels_and_know_more_than_the_features(signatur
 @pytest.mark.parametrize("signature", SIGNATURES)
 def test_only_the_planted_geometry_explains_every_label(signature):
     """Each node has the class of its nearest medoid."""
-    tangents, _, y = plant(signature)
+    tangents, _, y = planting_of(signature)
 
     def explained(kind):
         distances = geodesics(kind, tangents)

@@ -20,13 +20,13 @@ class Planting(NamedTuple):
 
 
 def read_planted(dataset: Dataset, raw: Path) -> NodeData:
-    planting = plant(dataset.options["signature"])
+    planting = plant(**dataset.options)
     return NodeData(x=planting.x.astype(np.float32), y=planting.y, class_names=np.arange(_CLASSES).astype(str))
 
 
-def plant(signature: str) -> Planting:
+def plant(signature: str, seed: int) -> Planting:
     """Labels and features depend on geodesic distances alone, so no choice of coordinates is favoured."""
-    generator = np.random.RandomState(0)
+    generator = np.random.RandomState(seed)
     parts = [_tangents(kind, _DIMENSIONS // len(signature), generator) for kind in signature]
     distances = np.sqrt(sum(_distances(kind, part) ** 2 for kind, part in zip(signature, parts, strict=True)))
     y = _classes_of(_medoid_cells(distances))
