@@ -30,6 +30,7 @@ class LatentLayerSettings:
     modules: int = 1
     dim: int = 4
     dim_counts: str = "component"
+    hidden_per_dim: int | None = None
     squash: str = "tanh"
     scale: float = 0.5
     scale_euclidean: bool = True
@@ -109,6 +110,12 @@ class NetworkSettings(LatentLayerSettings):
         if self.dim % len(signature):
             raise InputError(f"a total dim of {self.dim} does not divide among the components of {signature}")
         return self.dim // len(signature)
+
+    def hidden_width(self, signature: str) -> int:
+        """Between the two layers of the embedding network."""
+        if self.hidden_per_dim is None:
+            return self.width // 2
+        return self.hidden_per_dim * self.component_dim(signature) * len(signature)
 
 
 @dataclass(frozen=True, kw_only=True)

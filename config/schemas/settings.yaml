@@ -29,6 +29,7 @@ properties:
   modules: {type: integer, minimum: 1, maximum: 3, description: dDGM modules in the network.}
   dim: {type: integer, minimum: 1, maximum: 256, description: The dimension of the manifold.}
   dim_counts: {enum: [component, total], description: Whether dim is each component's or is shared among them.}
+  hidden_per_dim: {type: [integer, "null"], minimum: 1, maximum: 64, description: The embedding network's hidden units for each dimension of the product.}
   squash: {enum: [none, tanh, sigmoid], description: What bounds the tangent vectors.}
   scale: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, description: Each component's initial scale.}
   scale_euclidean: {type: boolean, description: Whether E has a learned scale.}

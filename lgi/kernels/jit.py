@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,19 @@ EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
 # numba notices an edit only in the file of the cached function, and its index of a function's variants is not safe
 # when two processes write at once. So each version of this package, on each processor, gets file names of its own,
 # and each kernel is called with one signature only.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _PROCESSOR = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
-_CACHE_TAG = hashlib.sha256(_SOURCES + _PROCESSOR.encode()).hexdigest()[:10]
+
+
+@cache
+def _cache_tag(folder: Path) -> str:
+    """A kernel calls only what is in its own folder and in this one."""
+    paths = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths) + _PROCESSOR.encode()).hexdigest()[:10]
 
 
 def kernel(function: Callable[..., Any], variant: object = "") -> Any:
     """An entry point, cached on disk. Its `numba.prange` loops run on the threads that `share_threads` allows."""
-    function.__qualname__ += f"{variant}_{_CACHE_TAG}"
+    function.__qualname__ += f"{variant}_{_cache_tag(Path(function.__code__.co_filename).parent)}"
     # Only explicit loops: numba would also start threads for each small array expression.
     automatic = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
     parallel = dict.fromkeys(automatic, False) if "prange" in function.__code__.co_names else False

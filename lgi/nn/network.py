@@ -101,7 +101,7 @@ def make_sampler(in_channels: int, layer: str, signature: str, settings: Network
         signature,
         settings.k,
         dim=settings.component_dim(signature),
-        hidden_channels=settings.width // 2,
+        hidden_channels=settings.hidden_width(signature),
         layer=layer,
         activation=settings.activation,
         squash=settings.squash,

@@ -35,12 +35,13 @@ class BatchLearner(Learner):
 
     def train_pass(self) -> Losses:
         """One step on each training batch. Returns the mean losses."""
-        history = []
-        for batch in self._batches(TRAINING):
-            losses = self.losses(batch)
-            self.update(losses)
-            history.append(torch.stack(losses).detach())
+        history = [torch.stack(self.step(batch)).detach() for batch in self._batches(TRAINING)]
         return Losses(*torch.stack(history).mean(dim=0))
+
+    def step(self, batch: Batch) -> Losses:
+        losses = self.losses(batch)
+        self.update(losses)
+        return losses
 
     def losses(self, batch: Batch) -> Losses:
         outputs, graphs = self.predict(batch)
@@ -65,6 +66,12 @@ class BatchLearner(Learner):
         outputs, graphs = self.network(batch.x, batch.graph, batch.owners)
         return Prediction(outputs[: len(batch.items)], graphs)
 
+    def infer(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
+        """The outputs in evaluation mode, and the last module's neighbours."""
+        with self.evaluating():
+            outputs, graphs = self.predict(batch)
+        return outputs, graphs[-1].neighbors if graphs else None
+
     def _scores(self, validation: _Pass) -> dict[str, Tensor]:
         scores = {"val_score": validation.score, "val_loss": validation.loss}
         if self.network.ddgms and self.task.pooling is None:
@@ -75,13 +82,11 @@ class BatchLearner(Learner):
     def _evaluate(self, role: int, samples: int) -> _Pass:
         outputs, truths, edges = [], [], self.weights.new_zeros(2)
         for batch in self._batches(role):
-            with self.evaluating():
-                predictions = [self.predict(batch) for _ in self.draws(samples)]
-            outputs.append(self.task.average([each.logits for each in predictions]))
+            draws, graphs = zip(*(self.infer(batch) for _ in self.draws(samples)), strict=True)
+            outputs.append(self.task.average(list(draws)))
             truths.append(batch.y)
-            if batch.node_labels is not None and predictions[0].graphs:
-                drawn = predictions[0].graphs[-1].neighbors[: len(batch.items)]
-                edges += torch.stack(count_edges(drawn, batch.node_labels)).sum(dim=1)
+            if batch.node_labels is not None and graphs[0] is not None:
+                edges += torch.stack(count_edges(graphs[0][: len(batch.items)], batch.node_labels)).sum(dim=1)
         joined = torch.cat(outputs), torch.cat(truths)
         score, per_target = self.task.score(*joined)
         return _Pass(self.weights.new_tensor(score), self.task.judge(*joined)[0], per_target, edges)

@@ -1,7 +1,7 @@
 """One network with its optimiser and reward."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -25,7 +25,9 @@ class Losses(NamedTuple):
     graph: Tensor
 
 
-Observer = Callable[[Losses, dict[str, Tensor]], None]  # is told an epoch's scores while it can copy their weights
+Figure = Tensor | float  # a GPU keeps its figures as tensors, so as not to wait for the host
+# It is told an epoch's two losses and its scores while it can copy their weights.
+Observer = Callable[[tuple[Figure, Figure], Mapping[str, Figure]], None]
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Learner(ABC):
     @abstractmethod
     def assess(self, samples: int) -> Assessment:
         """The present weights, on the validation and test sets."""
+
+    def geometry(self) -> list[tuple[Figure, Tensor | np.ndarray]]:
+        """Each module's temperature and scales."""
+        return [(ddgm.temperature, ddgm.manifold.scales) for ddgm in self.network.ddgms]
 
     def graph_loss(self, graphs: list[LatentGraph], delta: Tensor, nodes: Tensor | None) -> Tensor:
         reduction, term = self.settings.graph_loss_reduction, self.settings.graph_loss_term

@@ -1,16 +1,20 @@
 """The curves of a run and its best weights so far, kept on the device so that an epoch never waits for the host."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor
 
-from lgi.training.learner import Learner, Losses
+from lgi.training.learner import Figure, Learner
 
 
 class Monitor:
     def __init__(self, learner: Learner) -> None:
-        self.network = learner.network
+        self._learner = learner
         self.settings = learner.settings
+        self._signatures = [ddgm.manifold.signature for ddgm in learner.network.ddgms]
         self._weights = learner.weights
         self._best_weights = learner.weights.clone()
         device = self._best_weights.device
@@ -22,29 +26,48 @@ class Monitor:
         self._best_loss = torch.tensor(torch.inf, device=device)
 
     @torch.no_grad()
-    def observe(self, losses: Losses, scores: dict[str, Tensor]) -> None:
+    def observe(self, losses: tuple[Figure, Figure], scores: Mapping[str, Figure]) -> None:
         """Note an epoch, before its update. The choice of epoch reads validation figures only."""
-        values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
+        values = {"task_loss": losses[0], "graph_loss": losses[1], **scores, **self._geometry()}
         if not self._names:
             self._start_curves(list(values))
+        if self._rows.is_cpu:
+            self._note_on_host(values)
+        else:
+            self._note_on_device({name: torch.as_tensor(value) for name, value in values.items()})
+
+    def _note_on_host(self, values: dict[str, Figure]) -> None:
+        """In NumPy, as the operations on tensors would take a large part of a small graph's epoch."""
+        row = self._rows.numpy()[self.epochs_run]
+        row[:] = [float(values[name]) for name in self._names]
+        self._epoch.numpy()[0] += 1
+        score, loss = (float(row[self._names.index(name)]) for name in ("val_score", "val_loss"))
+        if self._is_better(score, loss, self._best_score.item(), self._best_loss.item()):
+            self._best_weights.copy_(self._weights)
+            self._best_epoch.copy_(self._epoch)
+            self._best_score.fill_(score)
+            self._best_loss.fill_(loss)
+
+    def _note_on_device(self, values: dict[str, Tensor]) -> None:
         self._rows.index_copy_(0, self._epoch, torch.stack([values[name] for name in self._names])[None])
         self._epoch += 1
-
-        score, loss = scores["val_score"], scores["val_loss"]
-        better = loss < self._best_loss
-        if self.settings.select_by == "score":
-            better = (score > self._best_score) | ((score == self._best_score) & better)
-        if better.is_cpu and not better:
-            return
+        score, loss = values["val_score"], values["val_loss"]
+        better = self._is_better(score, loss, self._best_score, self._best_loss)
         bests = (self._best_weights, self._best_epoch, self._best_score, self._best_loss)
         for best, now in zip(bests, (self._weights, self._epoch, score, loss), strict=True):
             torch.where(better, now, best, out=best)
 
-    def _geometry(self) -> dict[str, Tensor]:
-        values = {}
-        for number, ddgm in enumerate(self.network.ddgms, start=1):
-            values[f"temperature.{number}"] = ddgm.temperature
-            components = zip(ddgm.manifold.signature, ddgm.manifold.scales, strict=True)
+    def _is_better(self, score: Any, loss: Any, best_score: Any, best_loss: Any) -> Any:
+        """Of numbers or of tensors."""
+        if self.settings.select_by == "loss":
+            return loss < best_loss
+        return (score > best_score) | ((score == best_score) & (loss < best_loss))
+
+    def _geometry(self) -> dict[str, Figure]:
+        values: dict[str, Figure] = {}
+        for number, (temperature, scales) in enumerate(self._learner.geometry(), start=1):
+            values[f"temperature.{number}"] = temperature
+            components = zip(self._signatures[number - 1], scales, strict=True)
             values |= {
                 f"scale.{number}.{kind}{place}": scale for place, (kind, scale) in enumerate(components, start=1)
             }

@@ -13,9 +13,15 @@ def mean_logits(draws: list[Tensor]) -> Tensor:
     return draws[0] if len(draws) == 1 else torch.stack(draws).log_softmax(dim=2).logsumexp(dim=0)
 
 
-@torch.no_grad()
 def score(task: NodeTask, predictions: list[Prediction]) -> dict[str, Tensor]:
-    logits = mean_logits([each.logits for each in predictions])
+    graphs = [each.graphs[-1].neighbors for each in predictions if each.graphs]
+    return score_draws(task, [each.logits for each in predictions], graphs)
+
+
+@torch.no_grad()
+def score_draws(task: NodeTask, outputs: list[Tensor], graphs: list[Tensor]) -> dict[str, Tensor]:
+    """Of the logits on each sampled graph, and of those graphs' neighbours if there are any."""
+    logits = mean_logits(outputs)
     if task.metric == "roc_auc":
         margins = logits[:, 1] - logits[:, 0]
         train, validation, test = (
@@ -27,8 +33,8 @@ def score(task: NodeTask, predictions: list[Prediction]) -> dict[str, Tensor]:
         )
     val_loss = cross_entropy(logits.index_select(0, task.validation), task.validation_labels)
     scores = {"train_score": train, "val_score": validation, "test_score": test, "val_loss": val_loss}
-    if predictions[0].graphs:
-        counts = [count_edges(each.graphs[-1].neighbors, task.y, task.fully_labelled) for each in predictions]
+    if graphs:
+        counts = [count_edges(neighbors, task.y, task.fully_labelled) for neighbors in graphs]
         alike, edges = (torch.mv(task.membership, sum(part[1:], part[0])) for part in zip(*counts, strict=True))
         _, _, scores["test_latent_homophily"], scores["latent_homophily"] = alike / edges
     return scores

@@ -1,0 +1,89 @@
+"""Layers that read a torch layer's parameters in place. Each remembers its last pass, for the pass back."""
+
+from typing import NamedTuple
+
+import numpy as np
+from torch import Tensor, nn
+
+from lgi.compiled.activations import ACTIVATIONS, activate, before_activation
+from lgi.compiled.attention import coefficients, ends_gradient
+from lgi.compiled.products import Rows, by_input, by_output, gather, input_gradient, linear, scatter, weight_gradient
+from lgi.nn.conv import GCNLayer
+
+
+class Parameter(NamedTuple):
+    value: np.ndarray
+    gradient: np.ndarray
+
+
+Parameters = dict[Tensor, Parameter]
+
+
+class Layer:
+    """activation(graph @ x @ weight.T + bias), with or without a graph."""
+
+    def __init__(self, weight: Parameter, bias: Parameter, activation: str) -> None:
+        self._weight, self._bias, self._activation = weight, bias, ACTIVATIONS[activation]
+
+    def forward(self, x: np.ndarray | Rows, graph: Rows | None = None) -> np.ndarray:
+        self._input, self._graph = x, graph
+        weight = self._weight.value
+        values = gather(*x, by_input(weight)) if isinstance(x, Rows) else linear(x, weight)
+        self._output = values if graph is None else self._diffuse(graph, values)
+        activate(self._output, self._bias.value, self._activation)
+        return self._output
+
+    def learn(self, gradient: np.ndarray) -> np.ndarray:
+        """Set the parameters' gradients from the output's, which is overwritten. Returns that of x @ weight.T."""
+        before_activation(gradient, self._output, self._activation, self._bias.gradient)
+        if self._graph is not None:
+            gradient = self._diffuse_back(self._graph, gradient)
+        if isinstance(self._input, Rows):
+            by_output(scatter(*self._input, gradient, self._weight.value.shape[1]), self._weight.gradient)
+        else:
+            weight_gradient(self._input, gradient, self._weight.gradient)
+        return gradient
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        """Learn, and return the input's gradient."""
+        return input_gradient(self.learn(gradient), self._weight.value)
+
+    def _diffuse(self, graph: Rows, values: np.ndarray) -> np.ndarray:
+        return gather(*graph, values)
+
+    def _diffuse_back(self, graph: Rows, gradient: np.ndarray) -> np.ndarray:
+        return scatter(*graph, gradient, len(gradient))
+
+
+class AttentionLayer(Layer):
+    """GAT with one head."""
+
+    def __init__(
+        self, weight: Parameter, bias: Parameter, activation: str, source: Parameter, target: Parameter
+    ) -> None:
+        super().__init__(weight, bias, activation)
+        self._source, self._target = source, target
+
+    def _diffuse(self, graph: Rows, values: np.ndarray) -> np.ndarray:
+        self._values, self._vectors = values, np.concatenate([self._source.value[0], self._target.value[0]])
+        self._ends = linear(values, self._vectors)
+        self._attended = Rows(graph.starts, graph.columns, coefficients(graph.starts, graph.columns, self._ends))
+        return gather(*self._attended, values)
+
+    def _diffuse_back(self, graph: Rows, gradient: np.ndarray) -> np.ndarray:
+        of_ends = ends_gradient(*self._attended, self._ends, self._values, gradient)
+        of_vectors = np.empty_like(self._vectors)
+        weight_gradient(self._values, of_ends, of_vectors)
+        self._source.gradient[:], self._target.gradient[:] = of_vectors
+        of_values = scatter(*self._attended, gradient, len(gradient))
+        of_values += input_gradient(of_ends, self._vectors)
+        return of_values
+
+
+def compile_layer(layer: nn.Module, activation: str, parameters: Parameters) -> Layer:
+    own = {name.removeprefix("conv."): parameters[parameter] for name, parameter in layer.named_parameters()}
+    if isinstance(layer, nn.Linear):
+        return Layer(own["weight"], own["bias"], activation)
+    if isinstance(layer, GCNLayer):
+        return Layer(own["lin.weight"], own["bias"], activation)
+    return AttentionLayer(own["lin.weight"], own["bias"], activation, own["att_src"], own["att_dst"])
