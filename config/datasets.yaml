@@ -324,7 +324,7 @@ physics:
       sha256:
         ms_academic_phy.npz: c598b313ee474875ef5e6b0dc2d06cacbae80572ebb9d4baa92512decb85bfe0
 
-github:
+github: &github
   title: GitHub
   credit: MUSAE GitHub developers, Rozemberczki et al. 2021
   licence: GPL-3.0
@@ -461,13 +461,24 @@ ogbn-arxiv:
   official_splits: 1
   seeds_per_job: 1
   recipes:
-    all: {lr: 1.0e-3, epochs: 100, width: 128, symmetrize: true, fanout: 1000, eval_samples: 3}
+    all: &arxiv {lr: 1.0e-3, epochs: 100, width: 128, symmetrize: true, fanout: 1000, eval_samples: 3}
   files:
     - url: https://snap.stanford.edu/ogb/data/nodeproppred
       folder: ogb
       pinned: false
       sha256:
         arxiv.zip: []
+
+# The 128 leading singular vectors of the features make them dense and as wide as those of ogbn-arxiv.
+github-subgraphs:
+  <<: *github
+  title: GitHub in subgraphs
+  stand_in: the OGB graphs
+  task: subgraphs
+  options: {components: 128}
+  counts: {nodes: 37700, edges: 578006, features: 128, classes: 2}
+  recipes:
+    all: *arxiv
 
 ogbn-products:
   title: ogbn-products

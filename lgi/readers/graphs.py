@@ -68,6 +68,10 @@ def read_musae(dataset: Dataset, raw: Path) -> NodeData:
         lists = json.load(archive.open("git_web_ml/musae_git_features.json"))
     places = np.array([(int(node), feature) for node, features in lists.items() for feature in set(features)]).T
     x, y = sparse.csr_array((np.ones(places.shape[1], np.float32), tuple(places))), nodes.sort_values("id")["ml_target"]
+    if components := dataset.options.get("components"):
+        from sklearn.decomposition import TruncatedSVD
+
+        x = TruncatedSVD(components, random_state=0).fit_transform(x)
     return _node_data(x, y.to_numpy(), symmetrized(edges.to_numpy().T, len(y)), None)
 
 

@@ -1,0 +1,26 @@
+title: Open readings of the paper
+description: >-
+  The paper leaves some details of the dDGM module open. Each reading is trained at full length on graphs that enter no
+  verdict. The studies of the paper take a reading only if its validation score, averaged over these graphs, leads the
+  default's by more than twice the standard error of the paired difference.
+limits:
+  - Only the validation scores of these runs decide anything.
+  - Cornell comes from the same crawl as Texas and Wisconsin, though it shares no page with them.
+  - GitHub has two folds and Actor three, as each of their folds validates on hundreds or thousands of nodes.
+
+experiments:
+  small default: &small {datasets: [cornell, digits], models: GCN-dDGM*-EHS, seeds: 20}
+  small sigmoid: {<<: [*small, &sigmoid {squash: sigmoid, label: sigmoid}]}
+  small growing: {<<: [*small, &growing {hidden_per_dim: 4, label: growing width}]}
+  small self: {<<: [*small, &self {allow_self: true, label: drawing itself}]}
+  small sharp: {<<: [*small, &sharp {log_temperature: 7, log_temperature_limit: 8, squash: none, label: sharp}]}
+  actor default: &actor {datasets: actor, models: GCN-dDGM*-EHS, seeds: 3}
+  actor sigmoid: {<<: [*actor, *sigmoid]}
+  actor growing: {<<: [*actor, *growing]}
+  actor self: {<<: [*actor, *self]}
+  actor sharp: {<<: [*actor, *sharp]}
+  github default: &github {datasets: github, models: GCN-dDGM-EHS, seeds: 2}
+  github sigmoid: {<<: [*github, *sigmoid]}
+  github growing: {<<: [*github, *growing]}
+  github self: {<<: [*github, *self]}
+  github sharp: {<<: [*github, *sharp]}
