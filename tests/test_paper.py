@@ -29,11 +29,12 @@ from lgi.study.jobs import plan_jobs
 from lgi.study.own_data import define_dataset
 
 PAPER = ROOT / "config/studies/paper.yaml"
+ADDED_DATASETS = {"aero-7", "github-subgraphs", "planted-e", "planted-h", "planted-s", "planted-hs"}
 
 
 def test_the_paper_has_its_datasets_tables_and_figures():
     study = plan.load_study(PAPER)
-    assert len(study.datasets.keys() - {"aero-7"}) == 15
+    assert len(study.datasets.keys() - ADDED_DATASETS) == 15
     numbered = {f"table{number}" for number in range(1, 25)} | {f"figure{number}" for number in range(1, 18)}
     assert numbered <= {exhibit.name for exhibit in study.exhibits}
 

@@ -8,33 +8,44 @@ limits:
 timings: runtime
 
 experiments:
-  heterophilic:
-    datasets: &heterophilic [texas, wisconsin, squirrel, chameleon]
+  # Texas and Wisconsin test on 18 and 25 nodes, so each of their folds is trained three times.
+  small heterophilic:
+    <<: &small {datasets: [texas, wisconsin], seeds: 30}
     models: &starred
       [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-HH, GCN-dDGM*-SS, GCN-dDGM*-EH, GCN-dDGM*-ES, GCN-dDGM*-HS,
        GCN-dDGM*-EHH, GCN-dDGM*-EHS]
     k: &few [2, 3, 5, 10]
     choose: k
-  heterophilic with the graph:
-    datasets: *heterophilic
+  large heterophilic: {<<: &large {datasets: [squirrel, chameleon]}, models: *starred, k: *few, choose: k}
+  small heterophilic with the graph:
+    <<: *small
     models: &unstarred
       [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-HH, GCN-dDGM-SS, GCN-dDGM-EH, GCN-dDGM-ES, GCN-dDGM-HS,
        GCN-dDGM-EHH, GCN-dDGM-EHS]
     k: *few
     choose: k
-  heterophilic by k: {datasets: *heterophilic, models: *starred, k: *few}
+  large heterophilic with the graph: {<<: *large, models: *unstarred, k: *few, choose: k}
+  small heterophilic by k: {<<: *small, models: *starred, k: *few}
+  large heterophilic by k: {<<: *large, models: *starred, k: *few}
   homophilic:
-    datasets: &homophilic [cora, citeseer, pubmed, cs, physics]
+    <<: &five {datasets: &homophilic [cora, citeseer, pubmed, cs, physics]}
     models: *unstarred
     k: &ks [3, 5, 7, 10]
     choose: k
-  homophilic by k: {datasets: *homophilic, models: *unstarred, k: *ks}
-  homophilic by k without the graph: {datasets: *homophilic, models: *starred, k: *ks}
-  baselines:
-    datasets: &nine [texas, wisconsin, squirrel, chameleon, cora, citeseer, pubmed, cs, physics]
-    models: [MLP, GCN, GCN-Jaccard]
+  homophilic by k: {<<: *five, models: *unstarred, k: *ks}
+  homophilic by k without the graph: {<<: *five, models: *starred, k: *ks}
+  pointclouds:
+    <<: &clouds {datasets: [tadpole, aero]}
+    models:
+      [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-S, GAT-dDGM*-HH, GAT-dDGM*-SS, GAT-dDGM*-EH, GAT-dDGM*-ES,
+       GAT-dDGM*-HS, GAT-dDGM*-EHH, GAT-dDGM*-EHS]
+    k: [3, 7]
+    choose: k
+
+  small baselines: {datasets: [texas, wisconsin], models: [MLP, GCN], seeds: 30}
+  baselines: {datasets: [squirrel, chameleon, cora, citeseer, pubmed, cs, physics], models: [MLP, GCN]}
   tuned baselines:
-    datasets: *nine
+    datasets: &nine [texas, wisconsin, squirrel, chameleon, cora, citeseer, pubmed, cs, physics]
     models: [MLP, GCN]
     label: tuned
     dropout: [0, 0.5]
@@ -42,25 +53,43 @@ experiments:
     features: [raw, row_sum]
     choose: [dropout, width, features]
     patience: 200
-  heterophilic reference: {datasets: *heterophilic, models: GCN-dDGM*-EHS}
-  heterophilic wide: {datasets: *heterophilic, models: GCN-dDGM*-E, dim: 12, label: 12 dimensions}
-  heterophilic no loss: {datasets: *heterophilic, models: GCN-dDGM*-EHS, graph_loss_weight: 0, label: no graph loss}
-  homophilic reference: {datasets: *homophilic, models: GCN-dDGM-EHS}
-  homophilic wide: {datasets: *homophilic, models: GCN-dDGM-E, dim: 12, label: 12 dimensions}
-  homophilic no loss: {datasets: *homophilic, models: GCN-dDGM-EHS, graph_loss_weight: 0, label: no graph loss}
-  fixed graphs: {datasets: *nine, models: [GCN-random, GCN-kNN, GCN-loops], knn_metric: cosine}
-  pointclouds:
+  tuned on pointclouds:
     datasets: [tadpole, aero]
-    models:
-      [MLP, GAT-dDGM*-E, GAT-dDGM*-H, GAT-dDGM*-S, GAT-dDGM*-HH, GAT-dDGM*-SS, GAT-dDGM*-EH, GAT-dDGM*-ES,
-       GAT-dDGM*-HS, GAT-dDGM*-EHH, GAT-dDGM*-EHS]
-    k: [3, 7]
-    choose: k
+    models: MLP
+    label: tuned
+    dropout: [0, 0.5]
+    width: [32, 128]
+    choose: [dropout, width]
+    patience: 200
+
+  small heterophilic reference: {<<: *small, models: GCN-dDGM*-EHS}
+  large heterophilic reference: {<<: *large, models: GCN-dDGM*-EHS}
+  homophilic reference: {<<: *five, models: GCN-dDGM-EHS}
+  small heterophilic wide: {<<: [*small, &wide {dim: 12, label: 12 dimensions}], models: GCN-dDGM*-E}
+  large heterophilic wide: {<<: [*large, *wide], models: GCN-dDGM*-E}
+  homophilic wide: {<<: [*five, *wide], models: GCN-dDGM-E}
+  pointclouds wide: {<<: [*clouds, *wide], models: GAT-dDGM*-E}
+  components wide: {datasets: cs, models: GCN-dDGM-E, dim: 20, label: 20 dimensions}
+  small heterophilic no loss:
+    {<<: [*small, &no_loss {graph_loss_weight: 0, label: no graph loss}], models: GCN-dDGM*-EHS}
+  large heterophilic no loss: {<<: [*large, *no_loss], models: GCN-dDGM*-EHS}
+  homophilic no loss: {<<: [*five, *no_loss], models: GCN-dDGM-EHS}
+  fixed graphs: {datasets: *nine, models: [GCN-random, GCN-kNN, GCN-loops, GCN-Jaccard], knn_metric: cosine}
+  planted:
+    datasets: [planted-e, planted-h, planted-s, planted-hs]
+    models: [MLP, GCN-kNN, GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-HS]
+    dim_counts: total
+
   modules:
     datasets: [cora, citeseer, pubmed]
     models: [GCN-dDGM-E, GCN-dDGM-EHS, GCN-dDGM*-E, GCN-dDGM*-EHS]
     modules: [1, 2, 3]
   modules on large graphs: {datasets: [physics, cs], models: GCN-dDGM-EHS, modules: [1, 2]}
+  modules on heterophilic graphs:
+    datasets: &heterophilic [texas, wisconsin, squirrel, chameleon]
+    models: [GCN-dDGM*-E, GCN-dDGM*-EHS]
+    modules: [1, 2, 3]
+  modules on pointclouds: {<<: *clouds, models: [GAT-dDGM*-E, GAT-dDGM*-EHS], modules: [1, 2, 3]}
   components:
     datasets: cs
     models:
@@ -72,6 +101,7 @@ experiments:
        GATv2-dDGM*-S, GATv2-dDGM*-EHS]
     protocol: official
     seeds: 5
+  subgraphs: {datasets: github-subgraphs, models: [MLP, GATv2, GATv2-dDGM-EHS, GATv2-dDGM*-EHS]}
   molecules:
     datasets: [qm9, alchemy]
     models: [MLP, GCN, GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EH, GCN-dDGM-EHS]
@@ -87,25 +117,44 @@ experiments:
   drawn surfaces: {datasets: [wisconsin, chameleon], models: GCN-dDGM*-HS, dim: 2, seeds: 1}
 
 claims:
-  products: [heterophilic, homophilic, heterophilic wide, homophilic wide, components, pointclouds]
-  hyperbolic: [heterophilic, homophilic, pointclouds]
-  heterophily: [heterophilic, heterophilic with the graph, baselines]
-  homophily: [heterophilic, heterophilic with the graph]
-  modules: [modules, modules on large graphs]
+  products:
+    [small heterophilic, large heterophilic, homophilic, components, pointclouds,
+     small heterophilic wide, large heterophilic wide, homophilic wide, components wide, pointclouds wide]
+  hyperbolic: [small heterophilic, large heterophilic, homophilic, pointclouds]
+  heterophily:
+    [small heterophilic, large heterophilic, small heterophilic with the graph, large heterophilic with the graph,
+     small baselines, baselines]
+  homophily: &heterophilic_latent
+    [small heterophilic, large heterophilic, small heterophilic with the graph, large heterophilic with the graph]
+  modules: [modules, modules on large graphs, modules on heterophilic graphs, modules on pointclouds]
   symbolic: [Tables 5 and 6, Tables 7 and 8]
   pointclouds: pointclouds
   ogb: ogb
+  baselines:
+    [small heterophilic, large heterophilic, small heterophilic with the graph, large heterophilic with the graph,
+     homophilic, small baselines, baselines, tuned baselines]
+  # The flat controls have the recipes' k, so they are compared with products at that k, and not at a chosen one.
+  curvature:
+    [small heterophilic reference, large heterophilic reference, homophilic reference,
+     small heterophilic wide, large heterophilic wide, homophilic wide]
+  planted: planted
 
 tables:
   table1: {title: "Table 1: The model spaces", show: formulas}
   table2:
     title: "Table 2: Accuracy on the nine graphs"
-    experiments: [[heterophilic, baselines, tuned baselines], [homophilic, baselines, tuned baselines]]
+    experiments:
+      - [small heterophilic, large heterophilic, small baselines, baselines, tuned baselines]
+      - [homophilic, baselines, tuned baselines]
     datasets: &both [*heterophilic, *homophilic]
     best: true
     published: [Table 2, LDS, IDGL, Pro-GNN]
-  table3: {title: "Table 3: Latent homophily", show: homophily, experiments: heterophilic, published: Table 3}
-  table4: {title: "Table 4: Pointclouds", experiments: pointclouds, best: true}
+  table3:
+    title: "Table 3: Latent homophily"
+    show: homophily
+    experiments: [small heterophilic, large heterophilic]
+    published: Table 3
+  table4: {title: "Table 4: Pointclouds", experiments: [pointclouds, pointclouds wide, tuned on pointclouds], best: true}
   table5:
     title: "Table 5: Time against the number of modules, in E"
     show: timing
@@ -134,7 +183,7 @@ tables:
   table16: {title: "Table 16: Up to five components on CS", experiments: components, published: Table 16}
   table17:
     title: "Table 17: dDGM and dDGM* on heterophilic graphs"
-    experiments: [heterophilic with the graph, heterophilic]
+    experiments: *heterophilic_latent
     best: true
   table18: {title: "Table 18: ogbn-arxiv", experiments: ogb, datasets: ogbn-arxiv, published: Table 18}
   table19: {title: "Table 19: ogbn-products", experiments: ogb, datasets: ogbn-products, published: Table 19}
@@ -148,7 +197,7 @@ tables:
   table22:
     title: "Table 22: The networks for heterophilic graphs"
     show: layers
-    experiments: [baselines, heterophilic reference]
+    experiments: [small baselines, small heterophilic reference]
     datasets: texas
     models: [MLP, GCN, GCN-dDGM*-EHS]
   table23:
@@ -156,13 +205,13 @@ tables:
     show: layers
     experiments: ogb
     datasets: ogbn-arxiv
-    models: &large [MLP, GATv2, GATv2-dDGM-EHS, GATv2-dDGM*-EHS]
+    models: &for_ogb [MLP, GATv2, GATv2-dDGM-EHS, GATv2-dDGM*-EHS]
   table24:
     title: "Table 24: The networks for ogbn-products"
     show: layers
     experiments: ogb
     datasets: ogbn-products
-    models: *large
+    models: *for_ogb
   table_other_networks:
     title: The networks for pointclouds and molecules
     show: layers
@@ -174,8 +223,16 @@ tables:
     show: differences
     datasets: *both
     experiments:
-      - [heterophilic reference, heterophilic wide, heterophilic no loss, fixed graphs, baselines, tuned baselines]
+      - [small heterophilic reference, large heterophilic reference, small heterophilic wide, large heterophilic wide,
+         small heterophilic no loss, large heterophilic no loss, fixed graphs, small baselines, baselines,
+         tuned baselines]
       - [homophilic reference, homophilic wide, homophilic no loss, fixed graphs, baselines, tuned baselines]
+  table_modules:
+    title: Several modules on the other datasets
+    experiments: [[modules on heterophilic graphs], [modules on pointclouds]]
+  table_dimensions: {title: Five components against a flat space as wide, experiments: [components, components wide]}
+  table_subgraphs: {title: GitHub in sampled subgraphs, experiments: subgraphs}
+  table_planted: {title: "Data with a planted geometry, at equal total dimension", experiments: planted}
   table_scaling: {title: Sampling from a thousand to a million nodes, show: timing, timing: Scaling}
 
 figures:
@@ -243,12 +300,12 @@ figures:
   figure_k:
     title: Accuracy against k
     show: against_k
-    experiments: [heterophilic by k, homophilic by k]
+    experiments: [small heterophilic by k, large heterophilic by k, homophilic by k]
     models: [GCN-dDGM*-E, GCN-dDGM*-EHS, GCN-dDGM-E, GCN-dDGM-EHS]
   figure_homophily:
     title: Accuracy against latent homophily
     show: against_homophily
-    experiments: [heterophilic, heterophilic with the graph]
+    experiments: *heterophilic_latent
   figure_geometry:
     title: Curvature and temperature over training
     show: geometry
