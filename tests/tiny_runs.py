@@ -1,0 +1,65 @@
+"""Runs on tiny generated datasets, planned and trained as a study's are. They write under the current folder."""
+
+from dataclasses import replace
+from functools import cache
+from threading import Event
+
+import numpy as np
+from graphs import CPU, communities, motifs
+from layouts import chains
+
+from lgi.datasets.arrays import save_arrays
+from lgi.datasets.catalogue import Dataset
+from lgi.datasets.derived import derive
+from lgi.datasets.subgraphs import write_mapped_graph
+from lgi.models import parse_model
+from lgi.records import read_history, read_record
+from lgi.settings import MOLECULES, SUBGRAPHS
+from lgi.study.experiments import make_setup
+from lgi.training.job import run_seeds
+
+
+def _without_ties(data):
+    return replace(data, x=data.x + np.random.default_rng(0).normal(scale=0.3, size=data.x.shape).astype(np.float32))
+
+
+def _directed(data):
+    """With one-way edges, self-loops and zeros, so that the settings for those have something to change."""
+    edges = np.hstack([data.edge_index[:, ::3], [[0, 1, 2], [0, 1, 2]]])
+    return replace(data, edge_index=edges, x=np.where(abs(data.x) < 0.3, 0, data.x))
+
+
+_KINDS = {
+    "graph": (lambda: _directed(communities(20, within=0.5, between=0.05)), {}),
+    "table": (lambda: replace(communities(20), edge_index=None), {"has_graph": False}),
+    "subgraphs": (lambda: _directed(communities(20, within=0.5, between=0.05)), {"task": SUBGRAPHS}),
+    "molecules": (lambda: _without_ties(chains(60)), {"task": MOLECULES, "metric": "r2"}),
+    "motifs": (lambda: _without_ties(motifs(4)), {"task": MOLECULES, "reader": "motifs"}),
+}
+
+
+@cache
+def tiny(kind):
+    """A dataset's entry and its data."""
+    make, fields = _KINDS[kind]
+    data = make()
+    return Dataset(**{"name": kind, "title": kind, "credit": "", "reader": "", "counts": data.counts} | fields), data
+
+
+def tiny_setup(kind, model, **given):
+    model = parse_model(model) if isinstance(model, str) else model
+    return make_setup(tiny(kind)[0], model, {"epochs": 3} | given)
+
+
+def train_tiny(setup, stop=None):
+    """The record and the history of seed 0."""
+    data = tiny(setup.dataset)[1]
+    if not setup.data_path.exists():
+        data.save(setup.data_path)
+    if setup.task == SUBGRAPHS and not setup.mapped_path.exists():
+        write_mapped_graph(data, setup.mapped_path, symmetrize=setup.settings.symmetrize)
+    for derivation in setup.derivations(0):
+        if not derivation.path(setup.data_path).exists():
+            save_arrays(derivation.path(setup.data_path), derive(data, derivation))
+    run_seeds(type(setup).from_json(setup.to_json()), [0], CPU, 3600, stop or Event(), False)
+    return read_record(setup.record_path(0)), read_history(setup.record_path(0))
