@@ -118,7 +118,7 @@ def check_epochs(twins):
 
 
 SIGNATURES = ["E", "H", "S", "EHS", "HHSS"]
-LATENT = [f"{layer}-dDGM{star}-{each}" for layer, star, each in product(["GCN", "GAT"], ["", "*"], SIGNATURES)]
+LATENT = [f"{layer}-dDGM{star}-{each}" for layer, star, each in product(["GCN", "GAT", "GATv2"], ["", "*"], SIGNATURES)]
 VARIED = [
     {"modules": 2},
     {"modules": 3, "width": 44, "hidden_per_dim": 3},
@@ -140,12 +140,12 @@ VARIED = [
 ]
 
 
-@pytest.mark.parametrize("name", ["MLP", "GCN", "GAT", *LATENT])
+@pytest.mark.parametrize("name", ["MLP", "GCN", "GAT", "GATv2", *LATENT])
 def test_every_model_has_the_plain_networks_curves_and_gradients(name, monkeypatch):
     check_epochs(Twins(NodeTask(awkward(), 0, Settings(), CPU), name, Settings(), monkeypatch))
 
 
-@pytest.mark.parametrize("name", ["GCN-dDGM-EHS", "GAT-dDGM-EHS"])
+@pytest.mark.parametrize("name", ["GCN-dDGM-EHS", "GAT-dDGM-EHS", "GATv2-dDGM-EHS"])
 @pytest.mark.parametrize("given", VARIED, ids=lambda given: "-".join(given))
 def test_so_has_every_setting(name, given, monkeypatch):
     settings = Settings(**given)
@@ -161,7 +161,7 @@ def test_so_has_every_kind_of_data(data, metric, monkeypatch):
     check_epochs(Twins(NodeTask(data, 0, Settings(), CPU, metric), "GCN-dDGM-HS", Settings(), monkeypatch))
 
 
-@pytest.mark.parametrize("name", ["MLP", "GCN", "GCN-dDGM-EHS", "GAT-dDGM*-H"])
+@pytest.mark.parametrize("name", ["MLP", "GCN", "GCN-dDGM-EHS", "GAT-dDGM*-H", "GATv2-dDGM-S"])
 @pytest.mark.parametrize("kind", ["sum", "mean", "subgraphs"])
 def test_so_have_batches(name, kind, monkeypatch, tmp_path):
     settings = Settings(batch_size=16, modules=2, pooling="mean" if kind == "subgraphs" else kind)

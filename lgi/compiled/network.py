@@ -8,7 +8,7 @@ import torch
 from lgi.compiled.activations import dropout
 from lgi.compiled.ddgm import CompiledDDGM, next_seed
 from lgi.compiled.graphs import drawn_graph, pooling_rows
-from lgi.compiled.layers import Parameter, compile_layer
+from lgi.compiled.layers import Parameter, Parameters, compile_layer
 from lgi.compiled.products import Rows, gather, scatter
 from lgi.nn.network import Network
 from lgi.settings import Settings
@@ -23,7 +23,7 @@ class CompiledNetwork:
         tensors = list(network.parameters())
         sizes = [tensor.numel() for tensor in tensors]
         self.gradient = torch.zeros(sum(sizes))
-        parameters = {
+        parameters: Parameters = {
             tensor: Parameter(tensor.detach().numpy(), gradient.view(tensor.shape).numpy())
             for tensor, gradient in zip(tensors, self.gradient.split(sizes), strict=True)
         }
@@ -37,9 +37,13 @@ class CompiledNetwork:
         self, x: np.ndarray | Rows, graph: Rows | None, starts: np.ndarray | None = None, *, training: bool
     ) -> np.ndarray:
         """The table of outputs. `starts` has the first node of each graph of a batch, and then their number."""
-        share = self._settings.dropout
+        self._encoded = self._encoder.forward(x)
+        return self.forward_again(graph, starts, training=training)
+
+    def forward_again(self, graph: Rows | None, starts: np.ndarray | None = None, *, training: bool) -> np.ndarray:
+        """With the last pass's features and weights. It skips the first layer, which has no dropout and costs most."""
+        share, h = self._settings.dropout, self._encoded
         graph = graph if self._takes_graph else None
-        h = self._encoder.forward(x)
         self._dropout_seeds = []
         for depth, (layer, ddgm) in enumerate(zip_longest(self._layers, self.ddgms)):
             if ddgm is not None:

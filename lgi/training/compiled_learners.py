@@ -46,7 +46,7 @@ class CompiledNodeLearner(NodeLearner):
         scored = [(logits, neighbors)]
         if not self.network.same_in_eval or samples > 1:
             scored = [
-                (self.compiled.forward(self._x, self._graph, training=False), self.compiled.neighbors)
+                (self.compiled.forward_again(self._graph, training=False), self.compiled.neighbors)
                 for _ in self.draws(samples)
             ]
         observe(losses, self._score(scored))

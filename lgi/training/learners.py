@@ -39,7 +39,7 @@ def make_learner(task: Task, model: Model, settings: Settings) -> Learner:
 
 def is_compiled(model: Model, settings: Settings, device: torch.device) -> bool:
     """Whether `lgi.compiled` has all that the run needs."""
-    if device.type != "cpu" or model.method or model.layer == "GATv2":
+    if device.type != "cpu" or model.method:
         return False
     if settings.backbone != "paper" or settings.pooling == "max":
         return False
