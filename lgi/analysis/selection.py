@@ -11,7 +11,7 @@ _UNFINISHED = ("missing", "failed")
 
 def merit(runs: pd.DataFrame, column: str) -> pd.Series:
     """The score, signed so that more is better."""
-    return runs[column].astype(float) * runs["metric"].map(HIGHER_IS_BETTER).map({True: 1, False: -1})
+    return runs[column].astype(float) * runs["metric"].map(HIGHER_IS_BETTER).map({True: 1, False: -1}).astype(float)
 
 
 def best_within_folds(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
