@@ -20,7 +20,7 @@ rule all:
     input:
         rules.report.output,
         # Named too, or Snakemake would not notice that one has gone.
-        list(JOBS),
+        AWAITED,
         timing_tables(),
         prediction_tables(),
         kept_models(),

@@ -7,5 +7,6 @@ jobs_per_gpu: 1 # on a workstation; small graphs leave most of a GPU idle
 checkpoint_seconds: 60 # between a run's checkpoints
 job_hours: 12 # the longest time limit that a cluster job asks for
 redo: nothing # other-code: train again the runs that another version of lgi/ made
+reuse: nothing # recorded: take the runs in results/recorded as done; or the path of a clone that has them
 accept_terms: [] # datasets whose terms of use you accept, as in accept_terms=tadpole
 subgraph_gb: 4 # the disk that a study's stored subgraphs may take; the rest are sampled while training

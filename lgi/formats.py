@@ -10,8 +10,10 @@ from lgi.errors import DamagedFileError, InputError
 
 CHECKPOINT = 1
 MODEL = 1
+PACK = 1
 PREPARED_DATA = 1
 RUN_RECORD = 1
+REUSED_RECORD = 2  # a record with thinned curves, which a reader of version 1 must not take for a whole one
 
 
 def check_version(path: Path, found: int, known: int) -> None:
@@ -25,7 +27,7 @@ def read_npz(path: Path, remedy: str, version: int | None = None) -> dict[str, n
         with path.open("rb") as file:
             arrays = dict(np.load(file))
         found = 0 if version is None else int(arrays.pop("format_version"))
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, NotImplementedError) as error:
         raise DamagedFileError(f"{path} is damaged ({error}); {remedy}") from None
     check_version(path, found, version or 0)
     return arrays

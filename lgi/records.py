@@ -1,7 +1,7 @@
 """Run records: a JSON file of results and provenance, with an npz of curves and graphs beside it. Imports no torch."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,7 @@ class Record:
     device: str
     backend: str | None
     threads: int
+    reused: str = ""  # the recorded study that it was copied from, if it was not trained
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,15 @@ class History:
     probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
     embedding: np.ndarray | None = None  # the last module's tangent vectors at the chosen epoch, of a small graph
     edge_weights: np.ndarray | None = None  # of the edges of DRAWN_GRAPHS; 0 for one that is dropped
+    window: int | None = None  # if the curves are thinned: each value is the mean of a window of so many epochs
+    omitted: frozenset[str] = frozenset()  # what the run had beside its curves, and its recorded form lacks
+
+    @property
+    def parts(self) -> dict[str, dict[str, np.ndarray]]:
+        """What it has beside its curves, each as the arrays of its file."""
+        graphs = {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in self.graphs.items()}
+        others = {name: {name: array} for name in _OPTIONAL if (array := getattr(self, name)) is not None}
+        return ({"graphs": graphs} if graphs else {}) | others
 
 
 @cache
@@ -75,11 +85,15 @@ def source_fingerprint() -> str:
 
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
-    arrays |= {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in history.graphs.items()}
-    arrays |= {name: array for name in _OPTIONAL if (array := getattr(history, name)) is not None}
+    arrays |= {name: array for part in history.parts.values() for name, array in part.items()}
+    content = {name: value for name, value in asdict(record).items() if name != "reused"}
+    write_files(path, {"format_version": formats.RUN_RECORD, **content}, arrays)
+
+
+def write_files(path: Path, content: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     with atomic(path.with_suffix(".npz")) as draft:
         np.savez_compressed(draft, allow_pickle=False, **arrays)
-    write_json(path, {"format_version": formats.RUN_RECORD, **asdict(record)})  # last: its presence means done
+    write_json(path, content)  # last: its presence means done
 
 
 def is_recorded(path: Path) -> bool:
@@ -87,18 +101,49 @@ def is_recorded(path: Path) -> bool:
 
 
 def read_record(path: Path) -> Record:
+    return parse_record(read_content(path), path)
+
+
+def read_content(path: Path) -> dict[str, Any]:
     try:
-        content = json.loads(path.read_bytes())
-        version = content.pop("format_version")
-    except (ValueError, KeyError) as error:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
         raise DamagedFileError(f"{path} is damaged ({error}); {_REMEDY}") from None
-    formats.check_version(path, version, formats.RUN_RECORD)
-    return Record(**content | {"result": Result(**content["result"])})
+
+
+def parse_record(content: dict[str, Any], path: Path) -> Record:
+    try:
+        formats.check_version(path, content["format_version"], formats.REUSED_RECORD)
+        given = {name: value for name, value in content.items() if name != "format_version"}
+        given["result"] = Result(**given["result"])
+        return Record(**given)
+    except (KeyError, TypeError) as error:
+        raise DamagedFileError(f"{path} is damaged ({error}); {_REMEDY}") from None
 
 
 def read_history(path: Path) -> History:
     """The curves and graphs of the record at `path`."""
-    stored = formats.read_npz(path.with_suffix(".npz"), _REMEDY)
+    return parse_history(formats.read_npz(path.with_suffix(".npz"), _REMEDY))
+
+
+def parse_history(stored: dict[str, np.ndarray]) -> History:
     curves = {name.removeprefix("curve."): stored[name] for name in stored if name.startswith("curve.")}
     graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
-    return History(curves, graphs, *map(stored.get, _OPTIONAL))
+    parts: dict[str, Any] = {name: stored.get(name) for name in _OPTIONAL}
+    history = History(curves, graphs, **parts)
+    if "window_means" not in stored:
+        return history
+    window = int(stored["window"])
+    steps = stored["window_means"].repeat(window, axis=1)[:, : stored["epochs"]]
+    curves = dict(zip(stored["curve_names"].tolist(), steps, strict=True))
+    return replace(history, curves=curves, window=window, omitted=frozenset(stored["omitted"].tolist()))
+
+
+def difference(one: Record, other: Record) -> str:
+    """What keeps two records of one id from being the same run. Its duration, machine and code do not."""
+    if one.data_hash != other.data_hash:
+        return f"data_hash is {one.data_hash} and {other.data_hash}"
+    ours, theirs = (vars(record.result) | record.result.per_target for record in (one, other))
+    names = [name for name in ours if name in theirs and name not in ("seconds", "message", "per_target")]
+    names.sort(key=lambda name: name != "test_score")
+    return next((f"{name} is {ours[name]} and {theirs[name]}" for name in names if ours[name] != theirs[name]), "")

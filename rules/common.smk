@@ -10,6 +10,7 @@ sys.path.insert(0, str(ROOT))
 import lgi
 from lgi.errors import InputError, one_line_errors
 from lgi.methods import GATED
+from lgi.recorded.reuse import awaited_files, find_offers, take_offers
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
 from lgi.study.environment import inherited_config, job_environment
@@ -43,6 +44,10 @@ if workflow.is_main_process:
     void_stale_receipts(ALL_JOBS)
     os.environ.update(job_environment(CONFIG, len(SUBGRAPH_SETS), uses_conda=USES_CONDA))
 
+with one_line_errors():
+    OFFERS = find_offers(STUDY, ALL_JOBS.values(), CONFIG.reuse)
+AWAITED = awaited_files(JOBS, OFFERS)
+
 NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=USES_CONDA)
 if workflow.output_settings.dryrun:
     for need in NEEDS:
@@ -56,6 +61,8 @@ onstart:
         if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:
             raise InputError("\n       ".join(blocking))
         assign_devices(needed=any(rule in ("train", "time") for rule, _ in planned))
+        if CONFIG.reuse:
+            take_offers(STUDY, OFFERS)
 
 
 wildcard_constraints:
@@ -113,7 +120,8 @@ def sized_by_their_data(exhibit):
 def needs_of_part(wildcards):
     part = PARTS[wildcards.part]
     timings = map(timing_path, plan_timings(part, CONFIG.device, only_this_code=REDO))
-    return layer_lists(part) or [*PART_JOBS[wildcards.part], *map(str, timings), *descriptions(part)]
+    awaited = awaited_files(PART_JOBS[wildcards.part], OFFERS)
+    return layer_lists(part) or [*awaited, *map(str, timings), *descriptions(part)]
 
 
 def prediction_tables():

@@ -34,7 +34,7 @@ rule train:
 
 rule collect:
     input:
-        receipts=list(JOBS),
+        receipts=AWAITED,
     output:
         runs=report(f"{RESULTS}/runs.csv", caption="../reports/templates/captions/runs.rst", category="Results"),
     log:

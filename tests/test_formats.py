@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -15,7 +16,8 @@ from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.inference.stored_model import StoredModel
 from lgi.models import parse_model
-from lgi.records import read_history, read_record
+from lgi.recorded.packs import read_pack
+from lgi.records import parse_history, read_history, read_record
 from lgi.settings import Settings
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.task import NodeTask
@@ -24,11 +26,12 @@ from lgi.training.trainer import train
 SAMPLES = Path(__file__).parent / "samples"
 RECORD, DATA, CHECKPOINT = SAMPLES / "record-1/seed0.json", SAMPLES / "data-1", SAMPLES / "checkpoint-1/seed0.npz"
 MODEL = SAMPLES / "model-1/model.npz"
+REUSED, PACK = SAMPLES / "record-2/seed0.json", SAMPLES / "pack-1/pack.npz"
 
 
 def test_every_version_has_a_sample():
-    known = {"record": formats.RUN_RECORD, "data": formats.PREPARED_DATA, "checkpoint": formats.CHECKPOINT}
-    known |= {"model": formats.MODEL}
+    known = {"record": formats.REUSED_RECORD, "data": formats.PREPARED_DATA, "checkpoint": formats.CHECKPOINT}
+    known |= {"model": formats.MODEL, "pack": formats.PACK}
     wanted = {f"{kind}-{version}" for kind, last in known.items() for version in range(1, last + 1)}
     assert {path.name for path in SAMPLES.iterdir()} == wanted
 
@@ -39,6 +42,16 @@ def test_a_record_opens_whole():
     assert all(getattr(record, name) == stored[name] for name in stored.keys() - {"result", "format_version"})
     history = read_history(RECORD)
     assert (len(history.curves["val_score"]), history.graphs[6].shape) == (6, (40, 2))
+
+
+def test_a_pack_and_a_reused_record_hold_the_run_that_they_were_made_from():
+    (packed,) = read_pack(PACK)
+    assert packed.record == read_record(RECORD) == replace(read_record(REUSED), reused="")
+    whole = read_history(RECORD)
+    for thinned in (parse_history(packed.history_arrays), read_history(REUSED)):
+        np.testing.assert_equal(thinned.graphs, whole.graphs)
+        for name, curve in whole.curves.items():
+            np.testing.assert_allclose(thinned.curves[name], curve, rtol=1e-3)
 
 
 def test_prepared_data_opens_whole():
@@ -67,6 +80,7 @@ def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
     ("sample", "read"),
     [
         (RECORD, read_record),
+        (PACK, read_pack),
         (MODEL, StoredModel.load),
         (DATA / "nodes.npz", NodeData.load),
         (CHECKPOINT, lambda path: Checkpoint(path, 0, Event()).load()),

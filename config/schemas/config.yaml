@@ -9,5 +9,6 @@ properties:
   checkpoint_seconds: {type: number, minimum: 0, description: The time between a run's checkpoints.}
   job_hours: {type: number, exclusiveMinimum: 0, description: The longest time limit that a cluster job asks for.}
   redo: {enum: [nothing, other-code], description: Which finished runs to train again.}
+  reuse: {type: string, minLength: 1, description: "nothing, recorded, or the path of a clone whose recorded runs count as done."}
   accept_terms: {type: [string, array], items: {type: string}, description: Datasets whose terms of use are accepted.}
   subgraph_gb: {type: number, minimum: 0, description: The disk that a study's stored subgraphs may take.}

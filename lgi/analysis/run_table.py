@@ -1,14 +1,14 @@
 """runs.csv: one row for each run that a study asks for, whatever became of it."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 import pandas as pd
 
 from lgi.analysis.selection import mark_chosen
 from lgi.errors import InputError
-from lgi.records import Result
+from lgi.records import Record, Result
 from lgi.study.experiments import Cell
 from lgi.study.plan import Study
 from lgi.study.standing import Standing, stand_of_runs
@@ -17,8 +17,12 @@ _PROVENANCE = ("device", "backend", "data_hash", "source")
 _COLUMNS = [
     *("experiment", "dataset", "model", "k", "variant", "protocol", "seed", "split"),
     *(field.name for field in fields(Result) if field.name != "per_target"),
-    *("run_id", *_PROVENANCE, "settings", "choice", "chosen"),
+    *("run_id", *_PROVENANCE, "settings", "choice", "chosen", "reused"),
 ]
+# The columns that the study decides. A run's outcome is all the others.
+_OF_THE_STUDY = [*_COLUMNS[: _COLUMNS.index("status")], "run_id", "settings", "choice", "chosen"]
+
+Outcome = dict[str, Any]
 
 
 def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
@@ -27,8 +31,13 @@ def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
     unreadable = [each.cause for each in standings.values() if each.state == "failed" and not each.log]
     if strict and unreadable:
         raise InputError("; ".join(unreadable))
+    return tabulate_runs(study, {run_id: _outcome(standing) for run_id, standing in standings.items()})
+
+
+def tabulate_runs(study: Study, outcomes: dict[str, Outcome]) -> pd.DataFrame:
+    """A run that is not among `outcomes` is missing."""
     rows = [
-        {"experiment": experiment.name, **_row(cell, standings[cell.setup.run_id(seed)])}
+        {"experiment": experiment.name, **_row(cell, seed, outcomes.get(cell.setup.run_id(seed), {}))}
         for experiment in study.experiments
         for cell in experiment.cells
         for seed in experiment.seeds
@@ -41,11 +50,31 @@ def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
     return runs.assign(chosen=mark_chosen(runs))
 
 
-def _row(cell: Cell, standing: Standing) -> dict[str, Any]:
-    setup, seed, record = cell.setup, standing.seed, standing.record
-    status = "failed" if standing.state == "failed" else "missing"
-    result = asdict(record.result if record else Result(status=status, message=standing.cause, metric=setup.metric))
-    per_target = result.pop("per_target")
+def outcome_of(record: Record) -> Outcome:
+    return _flat(record.result) | {name: getattr(record, name) for name in (*_PROVENANCE, "reused")}
+
+
+def outcomes_in(runs: pd.DataFrame) -> dict[str, Outcome]:
+    """Those of a table's runs that have one, by run id."""
+    made = runs[~runs["status"].isin(["missing", "failed"])].to_dict("records")
+    return {
+        row["run_id"]: {name: value for name, value in row.items() if name not in _OF_THE_STUDY and pd.notna(value)}
+        for row in made
+    }
+
+
+def _outcome(standing: Standing) -> Outcome:
+    if standing.record:
+        return outcome_of(standing.record)
+    return {"status": "failed", "message": standing.cause} if standing.state == "failed" else {}
+
+
+def _flat(result: Result) -> Outcome:
+    return {name: value for name, value in vars(result).items() if name != "per_target"} | result.per_target
+
+
+def _row(cell: Cell, seed: int, outcome: Outcome) -> dict[str, Any]:
+    setup = cell.setup
     return {
         "dataset": setup.dataset,
         "model": setup.model.name,
@@ -54,10 +83,10 @@ def _row(cell: Cell, standing: Standing) -> dict[str, Any]:
         "protocol": setup.settings.protocol,
         "seed": seed,
         "split": seed % setup.splits,
-        **result,
-        **per_target,
+        **_flat(Result(status="missing", metric=setup.metric)),
+        **dict.fromkeys([*_PROVENANCE, "reused"], ""),
+        **outcome,
         "run_id": setup.run_id(seed),
-        **{name: getattr(record, name, "") for name in _PROVENANCE},
         "settings": json.dumps(setup.settings.changed()),
         "choice": cell.choice,
     }

@@ -7,7 +7,10 @@ import pandas as pd
 from lgi.files import atomic
 
 # Columns that may hold what a user typed, and so stay text whatever they look like.
-_TEXT_COLUMNS = ("experiment", "timing", "data", "dataset", "variant", "message", "data_hash", "source", "choice")
+_TEXT_COLUMNS = (
+    *("experiment", "timing", "data", "dataset", "variant"),
+    *("message", "data_hash", "source", "choice", "reused"),
+)
 _FORMULA = r"^(['=+@\t\r]|-(?![\d.]+$))"  # a negative number is harmless, and may be an id
 
 

@@ -15,7 +15,7 @@ _ON_A_STUDY = {
     "status": "show the runs done, failed and left, and the time left",
     "report": "write the report from the records at hand, without training and without raw data",
     "rerun": "train one run again",
-    "record": "copy a study's run table and a compact report to the folders named recorded",
+    "record": "add a study's finished runs, its tables and a compact report to the folders named recorded",
 }
 
 
@@ -49,11 +49,20 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name == "rerun":
             command.add_argument("run_id", help="as in runs.csv")
-        command.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
-        command.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
+        elif name == "record":
+            command.add_argument("--into", type=Path, help="the checkout to write to; by default --directory")
+            command.add_argument("--runs-only", action="store_true", help="add the new runs, and write no report")
+        elif name == "report":
+            command.add_argument("--recorded", action="store_true", help="show the recorded results, not your own")
+        _add_shared_options(command)
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
     return parser
+
+
+def _add_shared_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
+    parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
 
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
@@ -71,9 +80,7 @@ def _on_a_study(arguments: argparse.Namespace) -> None:
     from lgi.study.plan import load_study
 
     typed_in = Path.cwd()
-    if not arguments.directory.is_dir():
-        raise InputError(f"{arguments.directory} is not a folder")
-    os.chdir(arguments.directory)
+    _enter(arguments.directory)
     config = load_config(_overrides(arguments.config), typed_in)
     study = load_study(config.study_path)
     match arguments.command:
@@ -89,6 +96,10 @@ def _on_a_study(arguments: argparse.Namespace) -> None:
             from lgi.commands.rerun import rerun
 
             rerun(study, config, arguments.run_id)
+        case "report" if arguments.recorded:
+            from lgi.commands.report import report_recorded
+
+            report_recorded(study, config)
         case "report":
             from lgi.commands.report import report_so_far
 
@@ -96,7 +107,14 @@ def _on_a_study(arguments: argparse.Namespace) -> None:
         case "record":
             from lgi.commands.record import record
 
-            record(study)
+            root = typed_in / arguments.into.expanduser() if arguments.into else Path()
+            record(study, config, root, runs_only=arguments.runs_only)
+
+
+def _enter(folder: Path) -> None:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    os.chdir(folder)
 
 
 def _overrides(pairs: list[str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections import Counter
 from lgi.commands.wording import duration, size
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.datasets.download import find_in_mirror
+from lgi.recorded.reuse import find_offers
 from lgi.records import is_recorded
 from lgi.study.config import Config
 from lgi.study.costs import run_seconds, timing_cost
@@ -20,14 +21,19 @@ def show_plan(study: Study, config: Config) -> None:
     runs: Counter[str] = Counter()
     seconds = dict.fromkeys(study.datasets, 0.0)
     done = 0
-    for job in plan_jobs(study, only_this_code=redo).values():
-        name, left = job.setup.dataset, len(missing_seeds(job.setup, list(job.seeds), only_this_code=redo))
+    planned = plan_jobs(study, only_this_code=redo).values()
+    offers = {} if redo else find_offers(study, planned, config.reuse)
+    for job in planned:
+        seeds = [seed for seed in job.seeds if job.setup.run_id(seed) not in offers]
+        name, left = job.setup.dataset, len(missing_seeds(job.setup, seeds, only_this_code=redo))
         jobs[name] += bool(left)
         runs[name] += left
         seconds[name] += left * run_seconds(job.setup, study.datasets[name])
         done += sum(is_recorded(job.setup.record_path(seed)) for seed in job.seeds)
     downloads = {dataset.name: dataset for dataset in _downloads(study, config)}
     print(f"{study.name}: {runs.total():,} runs to train in {jobs.total():,} jobs; {done:,} are on record.")
+    if config.reuse:
+        print(f"{len(offers):,} more are reused from the recorded results.")
     width = max(map(len, ["Dataset", *seconds]))
     if seconds:
         print(f"\n{'Dataset':{width}}  {'Jobs':>6}  {'Runs':>7}  {'One CPU core':>14}")

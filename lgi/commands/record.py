@@ -1,72 +1,88 @@
-"""`lgi record`: a study's tables of runs and timings, and a compact report, where git keeps them.
+"""`lgi record`: a study's runs, its tables and a compact report, where git keeps them.
 
 No rule writes there. Snakemake would take such a file as done, and show a new user our numbers as theirs.
+It takes no lock, so the study may be running.
 """
 
-import json
-from dataclasses import replace
+import tempfile
 from pathlib import Path
 
-import pandas as pd
-from PIL import Image
-
 from lgi.analysis.evidence import Evidence
-from lgi.analysis.spreadsheet import read_csv, write_csv
+from lgi.analysis.run_table import outcomes_in
+from lgi.commands.report import drawing_workers
 from lgi.errors import InputError
-from lgi.files import atomic, write_json, write_text
-from lgi.report.blocks import Picture
-from lgi.report.contents import compose
-from lgi.report.outputs import render_markdown
-from lgi.report.pictures import INDEX, read_pictures, write_index
-from lgi.runs import RESULTS
+from lgi.recorded.compact_report import CompactReport
+from lgi.recorded.packs import add_packs, read_packs
+from lgi.recorded.thinning import ThinRun, thin
+from lgi.recorded.uses import parts_drawn, runs_of
+from lgi.records import difference, is_recorded, read_record
+from lgi.runs import record_path
+from lgi.study.config import Config
 from lgi.study.plan import Study
 
-_CONTEXT = "context.json"
-_COLORS = 128
 
-
-def record(study: Study) -> None:
-    tables, figures = RESULTS / study.name, Path("reports", study.name, "figures")
-    if not all(path.exists() for path in (tables / "runs.csv", tables / "timings.csv", figures / INDEX)):
-        raise InputError(f"{study.name} has no report here; make it first")
-    evidence = Evidence.from_tables(study, read_csv(tables / "runs.csv"), read_csv(tables / "timings.csv"))
-    sources = pd.concat([evidence.runs["source"], evidence.timings["source"]]).replace("", None).mode()
-    evidence = replace(evidence, code=sources.get(0, evidence.code))  # a record outlives the present version
-    pictures = {
-        owner: [Picture(each.file, each.caption, each.restricted) for each in own]
-        for owner, own in read_pictures(figures).items()
-    }
-    runs, timings, folder = _places(study, Path())
-    write_csv(evidence.runs, runs)
-    write_csv(evidence.timings, timings)
-    with atomic(folder) as draft:
-        write_json(draft / _CONTEXT, {"facts": evidence.facts, "layers": evidence.layers, "code": evidence.code})
-        write_index(draft / "figures", pictures)
-        for name in (f"{each.file}.png" for own in pictures.values() for each in own if not each.restricted):
-            Image.open(figures / name).convert("RGB").quantize(_COLORS).save(draft / "figures" / name, optimize=True)
-        write_text(draft / "README.md", _markdown(evidence, draft))
-    print(f"Wrote {runs}, {timings} and {folder}")
+def record(study: Study, config: Config, root: Path, *, runs_only: bool = False) -> None:
+    if not root.is_dir():
+        raise InputError(f"{root} is not a folder")
+    report = CompactReport(study, root)
+    packed = _add_runs(study, report.packs)
+    if not runs_only:
+        _write_report(report, packed, config.device)
 
 
 def recorded_markdown(study: Study, root: Path) -> str:
     """The compact report, made again from the recorded tables alone."""
-    runs, timings, folder = _places(study, root)
-    context = json.loads((folder / _CONTEXT).read_bytes())
-    return _markdown(Evidence(study=study, runs=read_csv(runs), timings=read_csv(timings), **context), folder)
+    return CompactReport(study, root).markdown()
 
 
-def _markdown(evidence: Evidence, folder: Path) -> str:
-    pictures = {
-        owner: [replace(each, file="") if each.restricted else each for each in own]
-        for owner, own in read_pictures(folder / "figures").items()
-    }
-    return render_markdown(compose(evidence, pictures))
+def _write_report(report: CompactReport, packed: dict[str, ThinRun], device: str) -> None:
+    from lgi.recorded.figures import draw_recorded  # the plotting libraries take seconds to import
+
+    study = report.study
+    evidence = report.gather(Evidence.at_hand(study, device), packed)
+    recorded = outcomes_in(evidence.runs).keys()
+    if not recorded and evidence.timings.empty:
+        raise InputError(f"{study.name} has no finished run here; run it first")
+    earlier = report.read()[1] if report.exists() else {}
+    lacks_runs = bool(recorded - packed.keys())
+    lacks_data = not all(dataset.data_path.exists() for dataset in study.datasets.values() if not dataset.terms)
+    with tempfile.TemporaryDirectory() as scratch:
+        figures = Path(scratch, "figures")
+        drawn = draw_recorded(evidence, list(packed.values()), figures, drawing_workers())
+        # A picture that cannot be drawn as fully here stays as it was recorded.
+        kept = {
+            owner: own
+            for owner, own in earlier.items()
+            if lacks_runs or (lacks_data and len(own) > len(drawn.get(owner, [])))
+        }
+        report.write(evidence, drawn | kept, dict.fromkeys(drawn, figures) | dict.fromkeys(kept, report.figures))
+    print(f"Wrote {report.runs}, {report.timings} and {report.folder}")
 
 
-def _places(study: Study, root: Path) -> tuple[Path, Path, Path]:
-    tables = root / RESULTS / "recorded"
-    return (
-        tables / f"{study.name}.csv",
-        tables / f"{study.name}.timings.csv",
-        root / "reports" / "recorded" / study.name,
-    )
+def _add_runs(study: Study, folder: Path) -> dict[str, ThinRun]:
+    """Packs the study's runs that are new here, and returns all of its runs that are packed."""
+    asked, drawn, added = runs_of(study.experiments), parts_drawn(study), {}
+    packed = {run_id: run for run_id, run in read_packs(folder).items() if run_id in asked}
+    for run_id, (setup, _) in asked.items():
+        wanted = set() if study.datasets[setup.dataset].terms else drawn.get(run_id, set())
+        try:
+            if is_recorded(record_path(run_id)) and _is_news(run_id, packed.get(run_id), wanted):
+                added[run_id] = thin(run_id, wanted)
+        except InputError as error:
+            print(f"Warning: a run is left out, as {error}")
+    add_packs(folder, list(added.values()))
+    print(f"Added {len(added):,} runs to {folder}, which now holds {len(packed | added):,} of {len(asked):,}.")
+    for run_id in sorted(added.keys() & packed.keys()):
+        if change := difference(packed[run_id].record, added[run_id].record):
+            print(f"Warning: {run_id} was trained again, and the new run counts from here on: {change}")
+    return packed | added
+
+
+def _is_news(run_id: str, known: ThinRun | None, wanted: set[str]) -> bool:
+    """A reused copy never displaces a recorded run, which may be newer than the copy."""
+    ours = read_record(record_path(run_id))
+    if known is None or ours.reused:
+        return known is None
+    theirs = known.record
+    is_other_run = difference(ours, theirs) or ours.source != theirs.source or theirs.reused
+    return bool(is_other_run or wanted.intersection(known.omitted))

@@ -1,27 +1,84 @@
 """`lgi report`: the report from whatever is at hand. It takes no lock, so a sweep may be running."""
 
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
+from PIL import Image
 
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.spreadsheet import write_csv
-from lgi.report.outputs import write_everything
+from lgi.analysis.timing_table import join_timings
+from lgi.errors import DamagedFileError, InputError
+from lgi.files import atomic
+from lgi.recorded.compact_report import CompactReport
+from lgi.recorded.packs import read_packs
+from lgi.report.outputs import write_report, write_tables
+from lgi.report.pictures import write_index
 from lgi.runs import RESULTS
-from lgi.study.config import Config
+from lgi.study.config import Config, own_folders
 from lgi.study.plan import Study
 
 _MOST_WORKERS = 4  # it may be typed on a login node
+_RECORDED = "These are the study's recorded results. Nothing was trained to make this page."
+
+
+def drawing_workers() -> int:
+    return min(_MOST_WORKERS, psutil.cpu_count() or 1)
 
 
 def report_so_far(study: Study, config: Config) -> None:
+    from lgi.report.figures import draw_figures  # the plotting libraries take seconds to import
+
     evidence, folder = Evidence.at_hand(study, config.device), Path("reports", study.name)
     write_csv(evidence.runs, RESULTS / study.name / "runs.csv")
     write_csv(evidence.timings, RESULTS / study.name / "timings.csv")
     failed = evidence.runs[evidence.runs["status"] == "failed"]
     for message in failed["message"].unique():
         print(f"Warning: {message}")
-    write_everything(evidence, folder, min(_MOST_WORKERS, psutil.cpu_count() or 1))
+    write_tables(evidence, folder / "tables")
+    draw_figures(evidence, folder / "figures", drawing_workers())
+    write_report(evidence, folder)
+    _announce(evidence, folder)
+
+
+def report_recorded(study: Study, config: Config) -> None:
+    """It has a folder of its own, as the workflow would take reports/<study>/index.html for its own work."""
+    places = [CompactReport(study, root) for root in config.reuse or own_folders()]
+    report = next((each for each in places if each.exists() or each.packs.is_dir()), None)
+    if report is None:
+        raise InputError(
+            f"{study.name} is not recorded in {' or '.join(str(each.root) for each in places)}; "
+            "to read a clone's results, add reuse=FOLDER after --config"
+        )
+    described = replace(study, description=f"{study.description} {_RECORDED}".strip())
+    nothing = Evidence.from_tables(described, tabulate_runs(study, {}), join_timings([]))
+    evidence = report.gather(nothing, read_packs(report.packs))
+    pictures = report.read()[1] if report.exists() else {}
+    folder = Path("reports", study.name, "recorded")
+    shown = {owner: [each for each in own if not each.restricted] for owner, own in pictures.items()}
+    with atomic(folder / "figures") as draft:
+        write_index(draft, shown)
+        for name in (each.file for own in shown.values() for each in own):
+            _copy_picture(report.figures / f"{name}.png", draft)
+    write_tables(evidence, folder / "tables")
+    write_report(evidence, folder)
+    _announce(evidence, folder)
+
+
+def _copy_picture(path: Path, folder: Path) -> None:
+    """The page links to each figure as a PDF too, and LaTeX reads that."""
+    try:
+        with Image.open(path) as image:
+            image.convert("RGB").save(folder / f"{path.stem}.pdf", resolution=150, quality=90)
+    except OSError as error:
+        raise DamagedFileError(f"{path} is damaged ({error}); get it back from git") from None
+    shutil.copyfile(path, folder / path.name)
+
+
+def _announce(evidence: Evidence, folder: Path) -> None:
     runs = evidence.runs.drop_duplicates("run_id")
     print(
         f"The report of {(runs['status'] == 'ok').sum():,} of {len(runs):,} runs is {folder.resolve() / 'index.html'}"

@@ -5,6 +5,7 @@ import subprocess
 
 from lgi.commands.run import SNAKEMAKE
 from lgi.errors import InputError, unknown
+from lgi.recorded.reuse import note_changed_records
 from lgi.records import is_recorded, read_record
 from lgi.study.config import Config
 from lgi.study.jobs import plan_jobs
@@ -37,6 +38,8 @@ def rerun(study: Study, config: Config, run_id: str) -> None:
     )
     if job.receipt.exists():
         os.utime(job.receipt)  # so that the next launch makes the report again
+    else:
+        note_changed_records()
     print(
         f"Test score: {read_record(path).result.test_score}" + (f", and {before.test_score} before" if before else "")
     )

@@ -95,6 +95,10 @@ def _opening(evidence: Evidence) -> list[Block]:
     redo = "add redo=other-code after --config."
     warnings = {
         "Runs still to do: {:,}. Each cell says how many of its runs it rests on.": counts["missing"],
+        "Runs taken from recorded results, and not trained here: {:,}.": sum(map(bool, made.get("reused", []))),
+        "Datasets whose runs did not all see the same data: {:,}. See data_hash in runs.csv.": (
+            made.groupby("dataset")["data_hash"].nunique() > 1
+        ).sum(),
         "Runs without a result: {:,}. They are left out of the means, which may flatter their models, and are listed "
         "below.": len(runs) - counts["ok"] - counts["missing"],
         "Runs made by other code than the present version: {:,}. To train them again, " + redo: (

@@ -16,6 +16,7 @@ from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
 from lgi.datasets.catalogue import Dataset
 from lgi.files import atomic, write_text
+from lgi.recorded.drawable import only_drawable
 from lgi.records import MOST_DRAWN_NODES, is_recorded
 from lgi.report.blocks import Picture
 from lgi.report.cells import labelled
@@ -46,7 +47,7 @@ class _Order(NamedTuple):
 
 
 def draw_figures(evidence: Evidence, folder: Path, workers: int) -> None:
-    orders = list(_orders(evidence))
+    orders = list(_orders(only_drawable(evidence)))
     stems = _stems([order.owner for order in orders])
     index: dict[str, list[Picture]] = {}
     with atomic(folder) as draft, ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), use_style) as pool:

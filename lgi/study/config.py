@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lgi.datasets.catalogue import catalogue
-from lgi.documents import CONFIG, read_yaml, validate
+from lgi.documents import CONFIG, WORKFLOW_ROOT, read_yaml, validate
 from lgi.errors import InputError, located, unknown
 from lgi.study.entries import listed
 
@@ -23,6 +23,7 @@ class Config:
     redo: str
     accepted_terms: list[str]
     subgraph_gb: float
+    reuse: list[Path]  # the folders in whose results/recorded to look for finished runs
 
 
 def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
@@ -34,8 +35,25 @@ def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
             study_path=_find_study(str(values["study"]), launch_folder),
             mirror=_find_mirror(values["mirror"] or os.environ.get("LGI_MIRROR"), launch_folder),
             accepted_terms=_accepted_terms(values["accept_terms"]),
-            **{key: value for key, value in values.items() if key not in ("study", "mirror", "accept_terms")},
+            reuse=_folders_to_reuse(values["reuse"], launch_folder),
+            **{key: value for key, value in values.items() if key not in ("study", "mirror", "accept_terms", "reuse")},
         )
+
+
+def own_folders() -> list[Path]:
+    """Where recorded studies are looked for: here, and in the checkout that this code is from."""
+    return list(dict.fromkeys([Path.cwd(), WORKFLOW_ROOT.resolve()]))
+
+
+def _folders_to_reuse(text: str, launch_folder: Path) -> list[Path]:
+    if text == "nothing":
+        return []
+    if text == "recorded":
+        return own_folders()
+    for place in _places(text, launch_folder):
+        if (place / "results" / "recorded").is_dir():
+            return [place]
+    raise InputError(f"reuse is {text!r}; it must be nothing, recorded, or a folder that holds results/recorded")
 
 
 def _accepted_terms(given: str | list[str]) -> list[str]:

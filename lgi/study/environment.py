@@ -30,7 +30,7 @@ def job_environment(config: Config, subgraph_sets: int, *, uses_conda: bool) -> 
 
 def inherited_config() -> dict[str, str | None]:
     """For the Snakemake inside a cluster job, which does not know where the command was typed."""
-    return {"study": os.environ["LGI_STUDY"], "mirror": os.environ["LGI_MIRROR"] or None}
+    return {"study": os.environ["LGI_STUDY"], "mirror": os.environ["LGI_MIRROR"] or None, "reuse": "nothing"}
 
 
 def inherited_gpus() -> int:

@@ -1,0 +1,1 @@
+"""Results in the compact form that git keeps. Imports no torch."""

@@ -1,0 +1,52 @@
+"""Sparing the figures those runs whose graphs were not recorded."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.selection import chosen
+from lgi.recorded.uses import PART_SHOWN
+from lgi.records import is_recorded, read_history
+from lgi.runs import record_path
+from lgi.study.exhibits import Exhibit
+from lgi.study.experiments import Experiment
+
+
+def only_drawable(evidence: Evidence) -> Evidence:
+    """The evidence of a study that asks for no drawing which the runs at hand cannot give."""
+
+    def of_exhibit(exhibit: Exhibit) -> Exhibit:
+        if exhibit.show not in PART_SHOWN:
+            return exhibit
+        runs = _finished(evidence, exhibit.experiments)
+        lost = _lacking(runs, PART_SHOWN[exhibit.show])
+        parts = [
+            [
+                replace(each, cells=[cell for cell in each.cells if cell.setup.run_id(each.seeds[0]) not in lost])
+                for each in part
+            ]
+            for part in exhibit.parts
+        ]
+        return replace(exhibit, parts=parts)
+
+    def of_experiment(experiment: Experiment) -> Experiment:
+        firsts = _finished(evidence, [experiment]).drop_duplicates(["dataset", "model"])
+        firsts = firsts[firsts["dataset"].map(lambda name: study.datasets[name].data_path.exists()).astype(bool)]
+        kept = [
+            each for each in experiment.drawn_models if not _lacking(firsts[firsts["model"] == each.name], "graphs")
+        ]
+        return replace(experiment, drawn_models=kept)
+
+    study = evidence.study
+    exhibits, experiments = list(map(of_exhibit, study.exhibits)), list(map(of_experiment, study.experiments))
+    return replace(evidence, study=replace(study, exhibits=exhibits, experiments=experiments))
+
+
+def _finished(evidence: Evidence, experiments: list[Experiment]) -> pd.DataFrame:
+    runs = chosen(evidence.runs_of(experiments))
+    return runs[(runs["status"] == "ok") & runs["run_id"].map(lambda run_id: is_recorded(record_path(run_id)))]
+
+
+def _lacking(runs: pd.DataFrame, part: str) -> set[str]:
+    return {run_id for run_id in runs["run_id"] if part in read_history(record_path(run_id)).omitted}

@@ -1,0 +1,41 @@
+"""A recorded study's figures, drawn from its packs so that they show all that is recorded and nothing else."""
+
+import json
+from contextlib import chdir, redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+import numpy as np
+
+from lgi.analysis.evidence import Evidence
+from lgi.recorded.thinning import ThinRun
+from lgi.recorded.uses import PART_SHOWN, runs_of
+from lgi.report.blocks import Picture
+from lgi.report.figures import draw_figures
+from lgi.report.pictures import Pictures, read_pictures
+from lgi.runs import RESULTS, record_path
+
+_WITHHELD = Picture("", "", restricted=True)
+
+
+def draw_recorded(evidence: Evidence, runs: list[ThinRun], folder: Path, workers: int) -> Pictures:
+    """The folder's parent becomes a working folder that has only these runs, and no restricted data."""
+    scratch, study = folder.parent, evidence.study
+    for run in runs:
+        path = scratch / record_path(run.run_id)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(run.content))
+        np.savez(path.with_suffix(".npz"), allow_pickle=False, **run.history_arrays)
+    restricted = {name for name, dataset in study.datasets.items() if dataset.terms}
+    (scratch / RESULTS / "data").mkdir(parents=True)
+    for path in RESULTS.glob("data/*"):
+        if path.name not in restricted:
+            (scratch / path).symlink_to(path.resolve())
+    with chdir(scratch), redirect_stdout(StringIO()):
+        draw_figures(evidence, folder, workers)
+    pictures = read_pictures(folder)
+    for exhibit in study.exhibits:
+        shown = {setup.dataset for setup, _ in runs_of(exhibit.experiments).values()}
+        if exhibit.show in PART_SHOWN and shown & restricted:
+            pictures.setdefault(exhibit.name, []).append(_WITHHELD)
+    return pictures

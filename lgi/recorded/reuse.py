@@ -1,0 +1,82 @@
+"""Taking recorded runs as done, so that a launch trains only the others."""
+
+import shlex
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from lgi.recorded.packs import RECORDED, read_packs
+from lgi.recorded.thinning import ThinRun
+from lgi.recorded.uses import PARTS_OF_PREDICTIONS, parts_drawn
+from lgi.records import is_recorded
+from lgi.runs import RESULTS, record_path
+from lgi.study.jobs import Job
+from lgi.study.plan import Study
+
+# It is touched when a record changes outside any job, so that the next launch makes the report again.
+RECORDS_CHANGED = RESULTS / "jobs" / ".records-changed"
+_MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A recorded run that this folder lacks."""
+
+    run: ThinRun
+    recorded_in: str  # the name of a study
+
+
+def find_offers(study: Study, jobs: Iterable[Job], roots: list[Path]) -> dict[str, Offer]:
+    """The recorded runs that the jobs would otherwise train, by id. Nothing is written.
+
+    Every recorded study is searched, and the one of the same name comes first.
+    """
+    folders = [folder for root in roots for folder in sorted((root / RECORDED).glob("*/"))]
+    if not folders:
+        return {}
+    wanted = {run_id for job in jobs for run_id in _run_ids(job) if not is_recorded(record_path(run_id))}
+    offers: dict[str, Offer] = {}
+    for folder in sorted(folders, key=lambda folder: folder.name != study.name):
+        for run_id, run in read_packs(folder).items() if wanted - offers.keys() else ():
+            if run_id in wanted and _is_enough(run, study):
+                offers.setdefault(run_id, Offer(run, folder.name))
+    return offers
+
+
+def take_offers(study: Study, offers: dict[str, Offer]) -> None:
+    for offer in offers.values():
+        offer.run.restore(offer.recorded_in)
+    print(f"Reused {len(offers):,} recorded runs.", file=sys.stderr)
+    drawn = parts_drawn(study)
+    undrawable = [run_id for run_id, offer in offers.items() if drawn.get(run_id, set()) & set(offer.run.omitted)]
+    if undrawable:
+        heading = f"Warning: the graphs of {len(undrawable):,} of them were not recorded. To draw one, train it again:"
+        commands = [shlex.join(["lgi", "rerun", each, "--config", f"study={study.reference}"]) for each in undrawable]
+        print("\n  ".join([heading, *commands[:_MOST_LISTED]]), file=sys.stderr)
+
+
+def awaited_files(jobs: dict[str, Job], offers: dict[str, Offer]) -> list[str]:
+    """What the run table waits for: the jobs' receipts, but none of a job whose runs all came from elsewhere."""
+
+    def is_spared(job: Job) -> bool:
+        if job.only_this_code or job.receipt.exists():
+            return False
+        return all(run_id in offers or is_recorded(record_path(run_id)) for run_id in _run_ids(job))
+
+    receipts = [receipt for receipt, job in jobs.items() if not is_spared(job)]
+    return receipts + [str(RECORDS_CHANGED)] * RECORDS_CHANGED.exists()
+
+
+def note_changed_records() -> None:
+    RECORDS_CHANGED.parent.mkdir(parents=True, exist_ok=True)
+    RECORDS_CHANGED.touch()
+
+
+def _run_ids(job: Job) -> list[str]:
+    return [job.setup.run_id(seed) for seed in job.seeds]
+
+
+def _is_enough(run: ThinRun, study: Study) -> bool:
+    """A figure can do without a run's graphs, but the classes of a user's own rows need all that the run made."""
+    return not (study.datasets[run.dataset].has_ids and PARTS_OF_PREDICTIONS.intersection(run.omitted))

@@ -1,0 +1,46 @@
+"""What a study reads of its runs, beside their records and curves."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lgi.runs import Setup
+from lgi.study.experiments import Cell, Experiment
+from lgi.study.plan import Study
+
+PART_SHOWN = {"evolution": "graphs", "graphs": "graphs", "embedding": "embedding", "subgraphs": "edge_weights"}
+PARTS_OF_PREDICTIONS = {"probabilities", "model"}
+
+
+def runs_of(experiments: list[Experiment]) -> dict[str, tuple[Setup, int]]:
+    """Each run's setup and seed, by its id."""
+    return {
+        cell.setup.run_id(seed): (cell.setup, seed)
+        for experiment in experiments
+        for cell in experiment.cells
+        for seed in experiment.seeds
+    }
+
+
+def parts_drawn(study: Study) -> dict[str, set[str]]:
+    """The parts of each run that the study's figures draw, by run id."""
+    parts = defaultdict(set)
+    for exhibit in study.exhibits:
+        for run_id in runs_of(exhibit.experiments) if exhibit.show in PART_SHOWN else ():
+            parts[run_id].add(PART_SHOWN[exhibit.show])
+    for experiment in study.unexhibited_experiments:
+        for cell in _first_drawn_cells(experiment):
+            parts[cell.setup.run_id(experiment.seeds[0])].add("graphs")
+    return dict(parts)
+
+
+def _first_drawn_cells(experiment: Experiment) -> Iterator[Cell]:
+    """A model's first entry on each dataset is drawn, and any of the candidates for it may be chosen."""
+    firsts: dict[tuple[str, str], tuple[str, int | None]] = {}
+    for cell in experiment.cells:
+        setup = cell.setup
+        entry = cell.variant, None if "k" in experiment.choose else setup.settings.k
+        if (
+            setup.model in experiment.drawn_models
+            and firsts.setdefault((setup.dataset, setup.model.name), entry) == entry
+        ):
+            yield cell
