@@ -31,6 +31,12 @@ def main() -> None:
             from lgi.commands.predict import predict
 
             predict(arguments)
+        elif arguments.command == "merge":
+            from lgi.commands.merge import merge
+
+            other = arguments.folder.absolute()
+            _enter(arguments.directory)
+            merge(other)
         else:
             _on_a_study(arguments)
 
@@ -55,6 +61,10 @@ def _parser() -> argparse.ArgumentParser:
         elif name == "report":
             command.add_argument("--recorded", action="store_true", help="show the recorded results, not your own")
         _add_shared_options(command)
+    purpose = "take in the runs of another folder, of whatever study"
+    merge = commands.add_parser("merge", help=purpose, description=purpose)
+    merge.add_argument("folder", type=Path, help="the other folder that holds a results/; it is only read")
+    _add_shared_options(merge)
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
     return parser
