@@ -1,3 +1,6 @@
+from lgi.benchmark.restricted import permitted
+
+
 rule time:
     input:
         data=timed_data,
@@ -14,8 +17,13 @@ rule time:
         runtime=minutes(timing_cost),
     params:
         name=lambda wildcards: TIMINGS[wildcards.timing].digest,
+        restricted=lambda wildcards: permitted(TIMINGS[wildcards.timing].cases, CONFIG.accepted_terms),
     shell:
-        command("timing", '"$LGI_STUDY" {params.name} {output.table:q} --device "$LGI_DEVICE" --threads {threads}')
+        command(
+            "timing",
+            '"$LGI_STUDY" {params.name} {output.table:q} {params.restricted} '
+            '--device "$LGI_DEVICE" --threads {threads}',
+        )
 
 
 rule collect_timings:

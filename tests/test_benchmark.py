@@ -10,13 +10,14 @@ from graphs import communities
 from test_training import planted
 from workflow import Workflow
 
-from lgi import ProductManifold, build_network
+from lgi import ProductManifold, build_network, sample_neighbors
 from lgi.analysis.spreadsheet import read_csv
-from lgi.benchmark import peers
+from lgi.benchmark import inputs, peers
 from lgi.benchmark.cases import Case, Limits
 from lgi.benchmark.peer_network import PeerNetwork, peer_epoch
 from lgi.benchmark.runner import run_cases
 from lgi.benchmark.stopwatch import time_case
+from lgi.compiled.network import CompiledNetwork
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.training.task import NodeTask
@@ -36,8 +37,25 @@ def test_peers_find_the_nearest_in_the_same_geometry(nearest):
 def test_a_networks_epoch_is_timed_with_what_it_derives(tmp_path):
     communities(15).save(tmp_path / "graph.npz")
     case = Case(measure="network", data="graph", model="GPRGNN", method="CUSP", path=tmp_path / "graph.npz")
-    timing = time_case(case, tmp_path, 0, torch.device("cpu"))
+    timing = time_case(case, tmp_path, "cpu", torch.get_num_threads(), Limits(seconds=0), lambda: None)
     assert (timing.status, timing.repeats, timing.seconds > 0) == ("ok", 3, True)
+
+
+def test_scikit_learn_and_the_tree_find_the_same_neighbours_of_the_sketch():
+    z = torch.from_numpy(inputs.sketched_noise(400))
+    ours = sample_neighbors(z, ProductManifold("E", dim=32), 5, 1e15)
+    assert torch.equal(peers.brute_force_nearest(z, 5), ours)
+
+
+@pytest.mark.parametrize(("method", "is_compiled"), [("tree", True), ("dense", False)])
+def test_an_epoch_is_timed_on_the_path_that_ships(method, is_compiled, monkeypatch, tmp_path):
+    passes, forward = [], CompiledNetwork.forward
+    monkeypatch.setattr(
+        CompiledNetwork, "forward", lambda *given, **named: passes.append(1) or forward(*given, **named)
+    )
+    case = Case(measure="epoch", data="pointcloud", nodes=100, method=method)
+    assert time_case(case, tmp_path, "cpu", torch.get_num_threads(), Limits(seconds=0), lambda: None).status == "ok"
+    assert bool(passes) == is_compiled
 
 
 def test_the_textbook_sampler_follows_the_law():
@@ -65,7 +83,7 @@ def test_the_peer_network_is_as_large_as_ours_and_learns(name, whole):
 )
 def test_reaching_a_cap_is_a_result_and_spares_larger_sizes(limits, status):
     cases = [Case(measure="epoch", data="pointcloud", nodes=nodes, method="paper") for nodes in (8000, 9000)]
-    timings = [timing for _, timing in run_cases(cases, limits, torch.device("cpu"), 1)]
+    timings = [timing for _, timing in run_cases(cases, limits, "cpu", 1)]
     assert [timing.status for timing in timings] == [status, "skipped"]
     assert timings[1].message == f"{status} at 8,000 nodes"
 

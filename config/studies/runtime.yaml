@@ -37,3 +37,11 @@ timings:
     methods: [tree, triton]
     seconds: 0.5
     most_seconds: 60
+  A million nodes:
+    measure: epoch
+    data: pointcloud
+    nodes: 1000000
+    methods: [tree, triton]
+    repeats: 1
+    most_seconds: 600
+    most_gb: 8

@@ -25,7 +25,7 @@ def main(*, device: str = "auto") -> None:
     print(f"On {device_name(chosen)} with torch {torch.__version__}")
     cases = [replace(case, method=method) for case in _COMPARED for method in METHODS[case.measure]]
     cases += [replace(case, method=method) for case in _LARGE for method in ("tree", "triton")]
-    timings = run_cases(cases, Limits(seconds=1), chosen, torch.get_num_threads())
+    timings = run_cases(cases, Limits(seconds=1), chosen.type, torch.get_num_threads())
     for _, group in groupby(timings, key=lambda pair: replace(pair[0], method="")):
         compared = list(group)
         ours = compared[-1][1].seconds

@@ -9,13 +9,17 @@ from torch import Tensor
 
 from lgi.benchmark.cases import Case
 from lgi.datasets.nodes import NodeData
+from lgi.datasets.sketch import Sketch
 from lgi.geometry.manifold import ProductManifold
 from lgi.models import parse_model
 from lgi.settings import Settings
-from lgi.training.node_learner import NodeLearner
+from lgi.training.epochs import make_epoch
+from lgi.training.learners import make_learner
+from lgi.training.monitor import Monitor
 from lgi.training.task import NodeTask
 
 _CLUSTERS = 7
+_FILLED_DIMENSIONS = 32
 _TRAINING_EPOCHS = 200
 _TRAINING_NODES = 5000
 _UNTRAINED_TEMPERATURE = 40.0
@@ -37,6 +41,12 @@ def pointcloud(count: int) -> NodeData:
     return NodeData(x=x, y=y, class_names=np.arange(_CLUSTERS).astype(str))
 
 
+def sketched_noise(count: int) -> np.ndarray:
+    """Points that fill 32 dimensions, as the model LGI sketches them before it finds their nearest neighbours."""
+    x = np.random.default_rng(0).standard_normal((count, _FILLED_DIMENSIONS), dtype=np.float32)
+    return Sketch.fit(x, standardized=False)(x)
+
+
 def settings_of(case: Case) -> Settings:
     return replace(Settings(**case.recipe), k=case.k, modules=case.modules)
 
@@ -54,6 +64,9 @@ def save_points(case: Case, path: Path, device: torch.device) -> None:
         z = torch.from_numpy(clustered(*shape)[0])
     elif case.data == "isotropic":
         z = torch.randn(shape)
+    elif case.data == "sketch":
+        width = _FILLED_DIMENSIONS - _FILLED_DIMENSIONS % len(manifold.signature)
+        z = torch.from_numpy(sketched_noise(shape[0])[:, :width].copy())
     else:
         z, manifold, temperature = _trained(case, device)
     logits = manifold.scale_logits.numpy(force=True)
@@ -75,10 +88,13 @@ def load_points(case: Case, path: Path, device: torch.device) -> tuple[Tensor, P
 def _trained(case: Case, device: torch.device) -> tuple[Tensor, ProductManifold, float]:
     """A dataset's embedding after training on it. A generated cloud is embedded by a model trained on a small one."""
     task = task_of(replace(case, nodes=_TRAINING_NODES), device)
-    learner = NodeLearner(task, parse_model(case.model), settings_of(case))
+    learner = make_learner(task, parse_model(case.model), replace(settings_of(case), epochs=_TRAINING_EPOCHS))
+    epoch = make_epoch(learner, Monitor(learner))
     for _ in range(_TRAINING_EPOCHS):
-        learner.update(learner.losses(learner.predict()))
+        epoch()
     if case.path is None:
-        learner.task = task_of(case, device)
-    ddgm = learner.network.ddgms[0]
-    return learner.evaluate(1)[0].graphs[0].embedding, ddgm.manifold, ddgm.temperature.item()
+        task = task_of(case, device)
+    network = learner.network.eval()
+    with torch.no_grad():
+        embedding = network(task.x, task.graph).graphs[0].embedding
+    return embedding, network.ddgms[0].manifold, network.ddgms[0].temperature.item()

@@ -74,6 +74,15 @@ def keops_nearest(z: Tensor, manifold: ProductManifold, k: int) -> Tensor:
     return sum(terms[1:], terms[0]).argKmin(k + 1, dim=1)[:, 1:]
 
 
+def brute_force_nearest(z: Tensor, k: int) -> Tensor:
+    """The k nearest tangent vectors in Euclidean distance, with no noise, from all pairs."""
+    from sklearn.neighbors import NearestNeighbors
+
+    points = z.numpy()
+    search = NearestNeighbors(n_neighbors=k + 1, algorithm="brute").fit(points)
+    return torch.from_numpy(search.kneighbors(points, return_distance=False)[:, 1:])
+
+
 def kd_tree_nearest(z: Tensor, k: int) -> Tensor:
     """The k nearest tangent vectors in Euclidean distance, with no noise."""
     points = z.numpy()

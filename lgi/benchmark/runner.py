@@ -1,57 +1,71 @@
-"""Timing cases one after another, each in a process of its own and under caps on its time and memory."""
+"""Timing a list of cases, each in a process of its own. Imports no torch."""
 
-import multiprocessing
-import signal
+import json
 import tempfile
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
-from multiprocessing.connection import Connection
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-import psutil
-import torch
-
-from lgi.benchmark.cases import ONLY_ON, QUADRATIC, Case, Limits, Timing
-from lgi.benchmark.inputs import save_points
-from lgi.benchmark.stopwatch import time_case
+from lgi.benchmark.cases import ONLY_ON, PRESENT, QUADRATIC, WHOLE, Case, Limits, Timing
+from lgi.benchmark.finished import Finished
+from lgi.benchmark.processes import Request, Turns, alternate, run_in_turns
+from lgi.benchmark.revisions import NoHistoryError, compile_bytecode, sources_of
 from lgi.files import short_hash
 
-_POLL_SECONDS = 0.1
-_SECONDS_TO_EXIT = 5
-_CALLS_NEEDED = 4  # a warm-up and three repeats
 _LONGEST_PREPARATION = 3600
+_MOST_RIVALS = 4  # They are all in memory at once.
 
 
 def run_cases(
-    cases: Iterable[Case], limits: Limits, device: torch.device, threads: int
+    cases: Iterable[Case], limits: Limits, device: str, threads: int, finished: Finished | None = None
 ) -> Iterator[tuple[Case, Timing]]:
-    """Methods that do not run on this kind of device are left out. Smaller sizes should come first."""
+    """`device` is cpu or cuda, and methods that do not run on it are left out. Smaller sizes should come first."""
     last_of_series: dict[Case, tuple[Case, Timing]] = {}
+    runnable = [case for case in cases if ONLY_ON.get(case.method) in (None, _device_of(case, device))]
     with tempfile.TemporaryDirectory() as folder:
-        for case in cases:
-            if ONLY_ON.get(case.method, device.type) != device.type:
-                continue
-            series = replace(case, nodes=None)
-            if reason := _reason_to_skip(case, limits, last_of_series.get(series)):
-                yield case, Timing(status="skipped", message=reason)
-                continue
-            points = Path(folder, short_hash([case.data, case.nodes, case.model]) + ".npz")
-            timing = None
-            if case.measure == "sampling" and not points.exists():
-                patient = replace(limits, most_seconds=_LONGEST_PREPARATION)
-                timing = _isolated(save_points, (case, points, device), patient, threads)
-            timing = timing or _isolated(time_case, (case, points, limits.seconds, device), limits, threads)
-            last_of_series[series] = case, timing
-            yield case, timing
+        for group in _groups(runnable):
+            reasons = {
+                case: _reason_to_skip(case, limits, last_of_series.get(replace(case, nodes=None))) for case in group
+            }
+            rivals = [case for case in group if not reasons[case]]
+            timings = finished.get(rivals) if finished else None
+            if timings is None:
+                timings = alternate([_turns(case, limits, device, threads, Path(folder)) for case in rivals])
+                if finished:
+                    finished.add(rivals, timings)
+            timed = dict(zip(rivals, timings, strict=True))
+            last_of_series |= {replace(case, nodes=None): (case, timing) for case, timing in timed.items()}
+            for case in group:
+                yield case, timed.get(case) or Timing(status="skipped", message=reasons[case])
+
+
+def _device_of(case: Case, device: str) -> str:
+    return "cpu" if case.clock == "cpu" else device
+
+
+def _groups(cases: list[Case]) -> Iterator[list[Case]]:
+    """Under the CPU clock, the cases that a ratio compares take turns. Any other case has the machine to itself."""
+
+    def work(case: Case) -> Case:
+        return replace(case, method="", k=0, revision=PRESENT) if case.clock == "cpu" else case
+
+    for _, alike in groupby(cases, work):
+        group = list(alike)
+        yield from (group[start : start + _MOST_RIVALS] for start in range(0, len(group), _MOST_RIVALS))
 
 
 def _reason_to_skip(case: Case, limits: Limits, last: tuple[Case, Timing] | None) -> str:
     if case.method.startswith("keops") and find_spec("pykeops") is None:
         return "pykeops is not installed"
+    if case.lacks_data:
+        return f"{case.data} is restricted; if you accept its terms, add accept_terms={case.data} after --config"
+    try:
+        sources_of(case.revision)
+    except NoHistoryError as error:
+        return str(error)
     if last is None or last[0].nodes is None or case.nodes is None:
         return ""
     nodes, timing = last[0].nodes, last[1]
@@ -59,59 +73,53 @@ def _reason_to_skip(case: Case, limits: Limits, last: tuple[Case, Timing] | None
         return f"{timing.status} at {nodes:,} nodes"
     expected = (timing.seconds or 0) * (case.nodes / nodes) ** (2 if case.method in QUADRATIC else 1)
     # Small inputs are mostly overhead, and say little about large ones.
-    if (timing.seconds or 0) > 0.1 and expected * _CALLS_NEEDED > 1.5 * limits.most_seconds:
+    if (timing.seconds or 0) > 0.1 and expected * (1 + limits.repeats) > 1.5 * limits.most_seconds:
         return f"its time at {nodes:,} nodes puts it past the cap"
     return ""
 
 
-def _isolated(function: Callable[..., Any], arguments: tuple[Any, ...], limits: Limits, threads: int) -> Any:
-    """What the function returns, or a `Timing` that says why it did not."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__])
-    results, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_serve, args=(function, arguments, threads, sender))
-    child.start()
-    sender.close()
-    deadline = time.monotonic() + limits.most_seconds
-    try:
-        while not results.poll(_POLL_SECONDS):
-            if time.monotonic() > deadline:
-                return Timing(status="out of time", message=f"over {limits.most_seconds:g} s")
-            with suppress(psutil.NoSuchProcess):
-                if psutil.Process(child.pid).memory_info().rss > limits.most_gb * 1e9:
-                    return Timing(status="out of memory", message=f"over {limits.most_gb:g} GB")
-        result = results.recv()
-        child.join(_SECONDS_TO_EXIT)
-        return result
-    except EOFError:
-        child.join()
-        killed = child.exitcode == -signal.SIGKILL
-        return Timing(
-            status="out of memory" if killed else "failed", message=f"exit code {child.exitcode}; see the log"
-        )
-    finally:
-        child.kill()
-        child.join()
-        results.close()
+def _turns(case: Case, limits: Limits, device: str, threads: int, folder: Path) -> Turns:
+    sources = sources_of(case.revision)
+    imports = sources.imports if case.clock == "cpu" else None
+    if case.measure == "study":
+        compile_bytecode(sources)
+        study = case.data, _study_text(case), sources.workflow / "Snakefile", threads, limits
+        request = Request("lgi.benchmark.whole_study:time_study", study, imports)
+    elif case.measure == "run":
+        request = Request("lgi.benchmark.whole_run:time_run", (case, limits), imports)
+    else:
+        points = folder / f"{short_hash([case.data, case.nodes, case.model])}.npz"
+        calls = case, points, _device_of(case, device), 1 if case.clock == "cpu" else threads
+        if case.measure == "sampling" and not points.exists():
+            preparing = Request("lgi.benchmark.stopwatch:prepare_points", calls, imports)
+            prepared = yield from run_in_turns(preparing, replace(limits, most_seconds=_LONGEST_PREPARATION))
+            if prepared.status != "ok":
+                return prepared
+        request = Request("lgi.benchmark.stopwatch:time_case", (*calls, limits), imports)
+    return (yield from run_in_turns(request, limits))
 
 
-def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], threads: int, results: Connection) -> None:
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)
-    try:
-        results.send(function(*arguments))
-    except (MemoryError, RuntimeError) as error:
-        if not isinstance(error, MemoryError | torch.OutOfMemoryError) and "can't allocate memory" not in str(error):
-            raise
-        results.send(Timing(status="out of memory", message="an allocation was refused"))
+def _study_text(case: Case) -> str:
+    """Both sides run one file. That of a built-in study is the earlier revision's, if it has one."""
+    if case.recipe:
+        return json.dumps(case.recipe)
+    file = Path("config", "studies", f"{case.data}.yaml")
+    with suppress(NoHistoryError, FileNotFoundError):
+        return (sources_of(case.against or PRESENT).workflow / file).read_text(encoding="utf-8")
+    return (sources_of(PRESENT).workflow / file).read_text(encoding="utf-8")
 
 
 def describe(case: Case, timing: Timing) -> str:
     nodes = f" {case.nodes:,}" if case.nodes else ""
     law = f"modules={case.modules}" if case.measure == "epoch" else f"T={case.temperature or 'default'}"
-    label = f"{case.measure} {case.data}{nodes} {case.model} k={case.k} {law} {case.method}"
-    if case.measure == "network":
-        label = f"epoch {case.data} {case.method}"
+    labels = {
+        "network": f"epoch {case.data} {case.method}",
+        "run": f"run {case.data} {case.model}",
+        "study": f"study {case.data}",
+    }
+    label = labels.get(case.measure, f"{case.measure} {case.data}{nodes} {case.model} k={case.k} {law} {case.method}")
+    label += f" at {case.revision}" * (case.revision != PRESENT)
     if timing.seconds is None:
         return f"{label}: {timing.status} ({timing.message})"
-    return f"{label}: {1000 * timing.seconds:.2f} ms, {timing.peak_mb:.0f} MB"
+    amount = f"{timing.seconds:.2f} s" if case.measure in WHOLE else f"{1000 * timing.seconds:.2f} ms"
+    return f"{label}: {amount}{' of CPU time' * (case.clock == 'cpu')}, {timing.peak_mb:.0f} MB"

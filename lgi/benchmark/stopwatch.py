@@ -1,18 +1,17 @@
-"""Timing one case, in the present process."""
+"""Timing the calls of a sampler or the epochs of a model, in the present process."""
 
-import resource
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from lgi.benchmark import inputs, peers
-from lgi.benchmark.cases import Case, Timing
+from lgi.benchmark.cases import QUADRATIC, Case, Limits, Timing
+from lgi.benchmark.laps import MOST_REPEATS, Lap, Pause, cpu_name, peak_mb, repeat
 from lgi.datasets.derived import derive
 from lgi.datasets.nodes import NodeData
 from lgi.models import parse_model
@@ -23,72 +22,80 @@ from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
 from lgi.training.job import device_name
 from lgi.training.learners import make_learner
 from lgi.training.monitor import Monitor
-from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
-_FEWEST_REPEATS, _MOST_REPEATS = 3, 100
+_WARM_UP_POINTS = 1000
+
+Work = Callable[[], object]
 
 
-def time_case(case: Case, points: Path, seconds: float, device: torch.device) -> Timing:
-    torch.manual_seed(0)
-    work = _sampler(case, points, device) if case.measure == "sampling" else _EPOCHS[case.measure](case, device)
+def prepare_points(case: Case, points: Path, device_type: str, threads: int, pause: Pause) -> Timing:
+    inputs.save_points(case, points, _set_up(device_type, threads))
+    return Timing(status="ok")
 
-    def lap() -> float:
-        started = time.perf_counter()
-        work()
-        if device.type == "cuda":
+
+def time_case(case: Case, points: Path, device_type: str, threads: int, limits: Limits, pause: Pause) -> Timing:
+    device = _set_up(device_type, threads)
+    if case.measure == "sampling":
+        work, warm_up = _sampler(case, points, device)
+    else:
+        work = warm_up = _EPOCHS[case.measure](case, device)
+    on_gpu = device.type == "cuda"
+
+    def lap(call: Work) -> Lap:
+        wall, cpu = time.perf_counter(), time.process_time()
+        call()
+        if on_gpu:
             torch.cuda.synchronize()
-        return time.perf_counter() - started
+        return Lap(time.perf_counter() - wall, time.process_time() - cpu)
 
-    warm_up = sum(lap() for _ in range(WARM_UP_EPOCHS + 1 if device.type == "cuda" else 1))
-    laps: list[float] = []
-    while len(laps) < _FEWEST_REPEATS or (len(laps) < _MOST_REPEATS and sum(laps) < seconds):
-        laps.append(lap())
-    lower, median, upper = np.quantile(laps, [0.25, 0.5, 0.75]).tolist()
-    return Timing(
-        status="ok",
-        seconds=median,
-        lower_quartile=lower,
-        upper_quartile=upper,
-        repeats=len(laps),
-        warm_up_seconds=warm_up,
-        peak_mb=_peak_bytes(device) / 1e6,
-        machine=device_name(device) if device.type == "cuda" else f"cpu ({torch.get_num_threads()} threads)",
+    warm_up_seconds = sum(lap(warm_up).wall for _ in range(WARM_UP_EPOCHS + 1 if on_gpu else 1))
+    return replace(
+        repeat(partial(lap, work), case.clock, limits, pause),
+        warm_up_seconds=warm_up_seconds,
+        peak_mb=torch.cuda.max_memory_allocated() / 1e6 if on_gpu else peak_mb(),
+        machine=device_name(device) if on_gpu else cpu_name(torch.get_num_threads()),
     )
 
 
-def _peak_bytes(device: torch.device) -> int:
-    if device.type == "cuda":
-        return torch.cuda.max_memory_allocated()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def _set_up(device_type: str, threads: int) -> torch.device:
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    return torch.device(device_type)
 
 
-def _sampler(case: Case, points: Path, device: torch.device) -> Callable[[], object]:
+def _sampler(case: Case, points: Path, device: torch.device) -> tuple[Work, Work]:
+    """The call that is timed, and one that warms it up."""
     z, manifold, temperature = inputs.load_points(case, points, device)
     seeds = count()
-    others: dict[str, Callable[[], object]] = {
-        "textbook": lambda: peers.textbook_neighbors(z, manifold, case.k, temperature),
-        "keops-knn": lambda: peers.keops_nearest(z, manifold, case.k),
-        "ckdtree": lambda: peers.kd_tree_nearest(z, case.k),
+    others: dict[str, Callable[[torch.Tensor], object]] = {
+        "textbook": lambda z: peers.textbook_neighbors(z, manifold, case.k, temperature),
+        "keops-knn": lambda z: peers.keops_nearest(z, manifold, case.k),
+        "ckdtree": lambda z: peers.kd_tree_nearest(z, case.k),
+        "sklearn": lambda z: peers.brute_force_nearest(z, case.k),
     }
-    return others.get(
-        case.method, lambda: sample_neighbors(z, manifold, case.k, temperature, next(seeds), None, case.method)
+    draw = others.get(
+        case.method, lambda z: sample_neighbors(z, manifold, case.k, temperature, next(seeds), None, case.method)
     )
+    # On a CPU these run the same code on few points as on many, and keep nothing from call to call.
+    few_suffice = device.type == "cpu" and case.method in (*QUADRATIC, "ckdtree")
+    return partial(draw, z), partial(draw, z[: _WARM_UP_POINTS + case.k] if few_suffice else z)
 
 
-def _epoch(case: Case, device: torch.device) -> Callable[[], object]:
+def _epoch(case: Case, device: torch.device) -> Work:
     task, model, settings = inputs.task_of(case, device), parse_model(case.model), inputs.settings_of(case)
     if case.method in ("paper", "textbook"):
         from lgi.benchmark.peer_network import peer_epoch  # PyG would add to the others' memory
 
         return peer_epoch(task, model, settings, whole=case.method == "paper")
-    learner = NodeLearner(task, model, replace(settings, backend=case.method, epochs=2 * _MOST_REPEATS))
+    learner = make_learner(task, model, replace(settings, backend=case.method, epochs=2 * MOST_REPEATS))
     return make_epoch(learner, Monitor(learner))
 
 
-def _network_epoch(case: Case, device: torch.device) -> Callable[[], object]:
+def _network_epoch(case: Case, device: torch.device) -> Work:
     assert case.path is not None
-    model, settings = parse_model(case.method), replace(Settings(**case.recipe), epochs=2 * _MOST_REPEATS)
+    model, settings = parse_model(case.method), replace(Settings(**case.recipe), epochs=2 * MOST_REPEATS)
     data = NodeData.load(case.path)
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
     learner = make_learner(NodeTask(data, 0, settings, device, derived=derived), model, settings)

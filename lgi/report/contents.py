@@ -14,6 +14,7 @@ from lgi.report.descriptive_tables import choice_table, dataset_table, formula_t
 from lgi.report.pictures import Pictures
 from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
+from lgi.report.timing_targets import target_table
 from lgi.report.verdicts import verdict_blocks
 from lgi.settings import FEW_LABELS, LINKS
 from lgi.study.exhibits import Exhibit
@@ -154,6 +155,8 @@ def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) 
 
 def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
     blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if (evidence.timings["measure"] != "network").any() else []
+    if any(timing.target for timing in evidence.study.timings):
+        blocks = [target_table(evidence.study.timings, evidence.timings), *blocks]
     for timing in evidence.study.unexhibited_timings:
         rows = evidence.timings[evidence.timings["timing"] == timing.name]
         blocks += [Heading(timing.name), *([Paragraph(timing.description)] if timing.description else [])]

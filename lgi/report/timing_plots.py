@@ -6,19 +6,20 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter
 
-from lgi.benchmark.cases import METHODS
+from lgi.analysis.timing_table import with_all_columns
+from lgi.benchmark.cases import METHODS, PEERS, PRESENT
 from lgi.report.drawn import Drawn
 from lgi.report.style import colors, new_figure
 from lgi.report.timing_tables import UNITS, describe, varied
 
 _SWEEPS = {"nodes": "Nodes", "k": "k", "modules": "Modules", "temperature": "Temperature T"}
-_ALL_METHODS = list(dict.fromkeys(METHODS["sampling"] + METHODS["epoch"]))
-_PEERS = ("paper", "textbook", "keops-knn", "ckdtree")
+_ALL_METHODS = list(dict.fromkeys(METHODS["sampling"] + METHODS["epoch"] + PEERS))
 _MOST_PANELS = 24
 
 
 def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
-    done = rows[rows["status"] == "ok"]
+    rows = with_all_columns(rows)
+    done = rows[(rows["status"] == "ok") & (rows["revision"] == PRESENT) & (rows["measure"] != "run")]
     sweep = next((column for column in _SWEEPS if done[column].nunique() > 1), None)
     if sweep is None:
         return
@@ -48,7 +49,7 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
 def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, hue: str, column: str, factor: float) -> None:
     for place, (name, line) in enumerate(panel.groupby(hue, sort=False)):
         color = colors(10)[_ALL_METHODS.index(name) if hue == "method" else place % 10]
-        style, label = "--" if name in _PEERS else "-", describe(next(line.itertuples()), [hue])
+        style, label = "--" if name in PEERS else "-", describe(next(line.itertuples()), [hue])
         axis.plot(line[sweep], factor * line[column], style, color=color, marker="o", markersize=4, label=label)
     logarithmic = sweep in ("nodes", "temperature") and panel[sweep].min() > 0
     axis.set(xlabel=_SWEEPS[sweep], xscale="log" if logarithmic else "linear", yscale="log")

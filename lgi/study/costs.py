@@ -4,6 +4,7 @@ import math
 from collections.abc import Sized
 from typing import NamedTuple
 
+from lgi.benchmark.cases import WHOLE
 from lgi.datasets.catalogue import Dataset
 from lgi.methods import GATED
 from lgi.runs import Setup
@@ -95,6 +96,8 @@ def flow_cost(mesh_size: float) -> Cost:
 def timing_cost(timing: TimingStudy) -> Cost:
     limits, nodes = timing.limits, [case.nodes or 20_000 for case in timing.cases]
     seconds = sum(min(limits.most_seconds, _SECONDS_PER_CASE + limits.seconds + count / 1e5) for count in nodes)
+    if timing.cases[0].measure in WHOLE:  # Only its cap says how long a whole run or study may be.
+        seconds = len(timing.cases) * limits.most_seconds / _MARGIN
     whole = any(case.method == "paper" for case in timing.cases)
     return Cost(seconds, 1000 * limits.most_gb if whole else min(1000 * limits.most_gb, _MB_PER_NODE * max(nodes)))
 
