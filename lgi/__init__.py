@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lgi.curvature.comparison import compare_geometries, find_geometry
     from lgi.datasets.curvature import ollivier_ricci
     from lgi.datasets.signature_index import signature_eigenvalues, signature_index
     from lgi.geometry.manifold import ProductManifold
@@ -31,6 +32,8 @@ __all__ = [
     "SubgraphGenerator",
     "Workspace",
     "build_network",
+    "compare_geometries",
+    "find_geometry",
     "gradient_variance",
     "graph_loss",
     "infer_environments",
@@ -52,6 +55,7 @@ _HOMES = {
     **dict.fromkeys(["signature_eigenvalues", "signature_index"], "lgi.datasets.signature_index"),
     **dict.fromkeys(["SubgraphGenerator", "gradient_variance", "infer_environments"], "lgi.nn.gil"),
     **dict.fromkeys(["CUSP", "CurvedGraph"], "lgi.nn.cusp"),
+    **dict.fromkeys(["compare_geometries", "find_geometry"], "lgi.curvature.comparison"),
     "LGIClassifier": "lgi.inference.estimator",
     "PRATConv": "lgi.nn.prat",
     "Workspace": "lgi.nn.workspace",

@@ -8,7 +8,6 @@ from typing import Any
 
 import numba
 import numpy as np
-import torch
 from llvmlite import binding
 
 EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
@@ -43,6 +42,8 @@ def routine(function: Callable[..., Any]) -> Any:
 
 def share_threads() -> int:
     """Give numba as many threads as torch has, so that one setting limits both, and return that number."""
+    import torch  # Kernels that run on one thread are also used without it.
+
     wanted = torch.get_num_threads()
     threads = min(wanted, numba.config.NUMBA_NUM_THREADS)
     numba.set_num_threads(threads)

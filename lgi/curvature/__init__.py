@@ -1,0 +1,1 @@
+"""Finds which product of model spaces fits the distances in a dataset."""
