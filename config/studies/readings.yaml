@@ -13,14 +13,11 @@ experiments:
   small sigmoid: {<<: [*small, &sigmoid {squash: sigmoid, label: sigmoid}]}
   small growing: {<<: [*small, &growing {hidden_per_dim: 4, label: growing width}]}
   small self: {<<: [*small, &self {allow_self: true, label: drawing itself}]}
-  small sharp: {<<: [*small, &sharp {log_temperature: 7, log_temperature_limit: 8, squash: none, label: sharp}]}
   actor default: &actor {datasets: actor, models: GCN-dDGM*-EHS, seeds: 3}
   actor sigmoid: {<<: [*actor, *sigmoid]}
   actor growing: {<<: [*actor, *growing]}
   actor self: {<<: [*actor, *self]}
-  actor sharp: {<<: [*actor, *sharp]}
   github default: &github {datasets: github, models: GCN-dDGM-EHS, seeds: 2}
   github sigmoid: {<<: [*github, *sigmoid]}
   github growing: {<<: [*github, *growing]}
   github self: {<<: [*github, *self]}
-  github sharp: {<<: [*github, *sharp]}
