@@ -28,7 +28,6 @@ dependencies:
       - pymetis==2025.2.2
       - requests==2.34.2
       - ruamel.yaml==0.19.1
-      - rustworkx==0.18.1
       - scikit-learn==1.9.1
       - seaborn==0.13.2
       - tqdm==4.70.2

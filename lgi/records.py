@@ -17,7 +17,7 @@ _NUMERICAL_SOURCES = ("compiled", "datasets", "geometry", "gpu", "kernels", "nn"
 _OPTIONAL = ("probabilities", "embedding", "edge_weights")
 _REMEDY = "delete it and its run is done again"
 DRAWN_GRAPHS = 12  # the first test graphs, whose kept edges GIL stores
-MOST_DRAWN_NODES = 6000  # a layout's time is quadratic, and more points only overplot
+MOST_DRAWN_NODES = 6000  # more points only overplot
 
 
 @dataclass(frozen=True, kw_only=True)
