@@ -1,6 +1,7 @@
 """What the files in scripts/ share."""
 
 import argparse
+import atexit
 import gc
 import inspect
 import sys
@@ -27,4 +28,4 @@ def run_script(main: Callable[..., None]) -> None:
             parser.add_argument(name, type=kind)
     with one_line_errors():
         main(**vars(parser.parse_args()))
-    gc.freeze()  # or Python spends up to a second collecting garbage as it exits
+    atexit.register(gc.freeze)  # or Python spends up to a second collecting garbage as it exits

@@ -3,6 +3,8 @@
 import gc
 import os
 import signal
+import sys
+from importlib import import_module
 from threading import Event
 
 from lgi.gpu_slots import own_gpu
@@ -32,14 +34,12 @@ def train_seeds(
     stop = Event()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the rule's shell ignores it, and as yet there is nothing to save
     with own_gpu(jobs_per_gpu):
-        gc.disable()  # a quarter of the time of these imports would go into searching them for garbage
+        _import_trainer()
         import torch
 
         from lgi.training.checkpoints import StoppedError
         from lgi.training.job import choose_device, run_seeds
 
-        gc.freeze()
-        gc.enable()
         torch.set_num_threads(threads)
         chosen = choose_device(device)
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", "not set")
@@ -50,3 +50,11 @@ def train_seeds(
         except StoppedError:
             print(f"{JOB_STOPPED}. The same command carries on from here.", flush=True)
             raise SystemExit(128 + signal.SIGTERM) from None
+
+
+def _import_trainer() -> None:
+    if "lgi.training.job" not in sys.modules:
+        gc.disable()  # a quarter of the time of these imports would go into searching them for garbage
+        import_module("lgi.training.job")
+        gc.freeze()
+        gc.enable()

@@ -9,6 +9,7 @@ sys.path.insert(0, str(ROOT))
 
 import lgi
 from lgi.errors import InputError, one_line_errors
+from lgi.launcher.start import KEEP_MEMORY, launch_jobs_by_forking
 from lgi.methods import GATED
 from lgi.recorded.reuse import awaited_files, find_offers, take_offers
 from lgi.records import source_fingerprint
@@ -63,6 +64,8 @@ onstart:
         assign_devices(needed=any(rule in ("train", "time") for rule, _ in planned))
         if CONFIG.reuse:
             take_offers(STUDY, OFFERS)
+    if workflow.local_exec and not workflow.deployment_settings.deployment_method:
+        launch_jobs_by_forking()
 
 
 wildcard_constraints:

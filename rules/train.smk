@@ -1,5 +1,4 @@
-# glibc would hand each epoch's tensors back to the kernel and fault them in again, which can take half of the time.
-KEEP_MEMORY = "export MALLOC_TRIM_THRESHOLD_=536870912 MALLOC_MMAP_THRESHOLD_=134217728; "
+EXPORT_KEEP_MEMORY = f"export {' '.join(map('='.join, KEEP_MEMORY.items()))}; "
 
 
 rule train:
@@ -24,7 +23,7 @@ rule train:
         seeds=lambda wildcards: list(job_for(wildcards).seeds),
         redo=lambda wildcards: "--redo-other-code" * job_for(wildcards).only_this_code,
     shell:
-        KEEP_MEMORY
+        EXPORT_KEEP_MEMORY
         + guarded_command(
             "train",
             '{params.setup:q} {params.seeds} {params.redo} --device "$LGI_DEVICE" --threads {threads} '

@@ -20,7 +20,7 @@ from lgi.files import atomic
 
 STUDY = """
 experiments:
-  main: {datasets: breast-cancer, models: [GCN-dDGM*-E, GCN-dDGM*-EH], seeds: %d, epochs: 300, draw: []}
+  main: {datasets: breast-cancer, models: [GCN-dDGM*-E, GCN-dDGM*-EH], seeds: %d, epochs: 800, draw: []}
 """
 KILLS = int(os.environ.get("LGI_KILLS", 3))
 SWEEP = STUDY % max(2, KILLS // 2)
@@ -61,7 +61,7 @@ def test_a_sweep_killed_at_random_moments_ends_as_an_unbroken_one(unbroken, tmp_
         if kill % 3:  # two in three fall within training, and the others within the start
             with suppress(FileNotFoundError):
                 wait_for(lambda: checkpoints() != before, process)  # noqa: B023
-        time.sleep(chance.uniform(0, 1.5 if kill % 3 else 7))
+        time.sleep(chance.uniform(0, 0.3 if kill % 3 else 4))
         assert process.poll() is None
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()

@@ -1,0 +1,72 @@
+"""What the server loads for a script before it forks, so that later jobs find it loaded."""
+
+import runpy
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+# Readers import these only when they are called.
+_LIBRARIES_OF_READERS = {
+    "planetoid": "torch_geometric.io",
+    "geom_gcn": "torch_geometric.datasets",
+    "sklearn": "sklearn.datasets",
+}
+
+
+def preload(command: list[str]) -> None:
+    script, *arguments = command
+    with suppress(Exception):  # the job meets the same error, and reports it in its own log
+        _import_top_of(script)
+        match Path(script).stem:
+            case "download":
+                _read_catalogue()
+            case "prepare":
+                _for_preparing(dataset=arguments[1])
+            case "describe":
+                import_module("sklearn.cluster")
+            case "train":
+                _for_training()
+
+
+def shares_its_process(command: list[str]) -> bool:
+    """Whether a job may follow others in one process, which spares it loading the compiled kernels again.
+
+    Training may: a run seeds its own random numbers, just as when it follows another seed of its job.
+    """
+    return Path(command[0]).stem == "train"
+
+
+@cache
+def _import_top_of(script: str) -> None:
+    runpy.run_path(script)
+
+
+def _read_catalogue() -> None:
+    from lgi.datasets.catalogue import catalogue
+
+    catalogue()
+
+
+def _for_preparing(dataset: str) -> None:
+    from lgi.datasets.catalogue import catalogue
+    from lgi.datasets.preparation import READERS
+    from lgi.documents import CONFIG, schema
+
+    for path in (CONFIG / "schemas").glob("*.yaml"):
+        schema(path.stem)
+    if built_in := catalogue().get(dataset):
+        import_module(f"lgi.readers.{READERS[built_in.reader]}")
+        if built_in.reader in _LIBRARIES_OF_READERS:
+            import_module(_LIBRARIES_OF_READERS[built_in.reader])
+
+
+@cache
+def _for_training() -> None:
+    from numba.core.registry import cpu_target
+
+    from lgi.records import source_fingerprint
+
+    source_fingerprint()  # records must name the code that is imported now, even if it is edited later
+    import_module("lgi.training.job")
+    cpu_target.target_context.refresh()  # numba does this before it loads its first kernel
