@@ -19,6 +19,7 @@ from lgi.study.jobs import layers_path, plan_derivations, plan_jobs, plan_subgra
 from lgi.study.jobs import timing_path, void_stale_receipts
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
+from lgi.study.scheduling import lighten_scheduler
 from lgi.study.slurm_states import recognize_cancelled_jobs
 from lgi.study.standing import JOB_FAILED
 
@@ -64,6 +65,8 @@ onstart:
         assign_devices(needed=any(rule in ("train", "time") for rule, _ in planned))
         if CONFIG.reuse:
             take_offers(STUDY, OFFERS)
+    if workflow.local_exec:
+        lighten_scheduler(workflow)
     if workflow.local_exec and not workflow.deployment_settings.deployment_method:
         launch_jobs_by_forking()
 
@@ -136,8 +139,12 @@ def kept_models():
     return [f"{RESULTS}/models/{name}.npz" for name in sorted(names) if STUDY.datasets[name].has_ids]
 
 
+def receipt_for(wildcards):
+    return "results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)
+
+
 def job_for(wildcards):
-    return ALL_JOBS["results/jobs/{dataset}/{model}/{digest}/{block}.done".format(**wildcards)]
+    return ALL_JOBS[receipt_for(wildcards)]
 
 
 def timed_data(wildcards):

@@ -60,8 +60,14 @@ def flow_cost(wildcards):
 
 
 def training_cost(wildcards):
-    job = job_for(wildcards)
-    return costs.training_cost(job.setup, job.seeds, STUDY.datasets[wildcards.dataset])
+    return cost_of_job(receipt_for(wildcards))
+
+
+@cache
+def cost_of_job(receipt):
+    """Snakemake asks for the resources of every waiting job each time that it starts one."""
+    job = ALL_JOBS[receipt]
+    return costs.training_cost(job.setup, job.seeds, STUDY.datasets[job.setup.dataset])
 
 
 def on_cluster(group, applies=lambda wildcards: True):
