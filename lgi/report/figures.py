@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import networkx
 import pandas as pd
+from matplotlib.figure import Figure
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
@@ -70,8 +71,8 @@ def _fulfil(folder: Path, order: _Order, stem: str) -> list[Picture]:
     pictures = []
     for number, drawn in enumerate(order.draw(), start=1):
         file, exports = stem + f"+{number}" * (number > 1), []
+        _lay_out(drawn.figure)
         drawn.figure.savefig(folder / f"{file}.png")
-        drawn.figure.set_layout_engine("none")  # it is laid out now
         drawn.figure.savefig(folder / f"{file}.pdf", dpi=150)
         if drawn.frames:
             write_text(folder / f"{file}.json", json.dumps(drawn.frames, separators=(",", ":")))
@@ -83,6 +84,13 @@ def _fulfil(folder: Path, order: _Order, stem: str) -> list[Picture]:
         pictures.append(Picture(file, caption, order.restricted, drawn.frames is not None, tuple(exports)))
         print(f"drew {file}", flush=True)
     return pictures
+
+
+def _lay_out(figure: Figure) -> None:
+    """While a figure has a layout engine, matplotlib draws it twice for each file."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def _orders(evidence: Evidence) -> Iterator[_Order]:
