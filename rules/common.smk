@@ -15,6 +15,7 @@ from lgi.recorded.reuse import awaited_files, find_offers, take_offers
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
 from lgi.study.environment import inherited_config, job_environment
+from lgi.study.geometries import geometry_paths
 from lgi.study.jobs import layers_path, plan_derivations, plan_jobs, plan_subgraphs, plan_timings
 from lgi.study.jobs import timing_path, void_stale_receipts
 from lgi.study.needs import unmet_needs

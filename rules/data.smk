@@ -46,6 +46,25 @@ rule describe:
         command("describe", '"$LGI_STUDY" {wildcards.dataset:q} {output.facts:q}')
 
 
+rule geometry:
+    input:
+        data=rules.prepare.output.data,
+    output:
+        findings="results/data/{dataset}/{identity}/geometry.json",
+        embeddings="results/data/{dataset}/{identity}/geometry.npz",
+    log:
+        "results/logs/geometry/{dataset}/{identity}.log",
+    group:
+        on_cluster("data")
+    conda:
+        "../envs/lgi.yaml"
+    resources:
+        mem_mb=megabytes(deriving_cost),
+        runtime=minutes(deriving_cost),
+    shell:
+        command("geometry", '"$LGI_STUDY" {wildcards.dataset:q}')
+
+
 rule map_graph:
     input:
         data=ancient(rules.prepare.output.data),
@@ -109,4 +128,10 @@ rule fetch:
 rule datasets:
     input:
         descriptions(STUDY),
+    localrule: True
+
+
+rule geometries:
+    input:
+        geometry_paths(STUDY),
     localrule: True

@@ -19,6 +19,7 @@ rule tables:
         runs=rules.collect.output.runs,
         timings=rules.collect_timings.output.timings,
         descriptions=descriptions(STUDY),
+        geometries=geometry_paths(STUDY),
         layers=layer_lists(STUDY),
         sources=report_sources(),
     output:
@@ -43,6 +44,7 @@ rule figures:
         timings=rules.collect_timings.output.timings,
         data=prepared_datasets(),
         descriptions=descriptions(STUDY),
+        geometries=geometry_paths(STUDY),
         sources=report_sources(),
     output:
         figures=report(

@@ -5,6 +5,7 @@ properties:
   title: {type: string}
   description: {type: string}
   limits: {type: array, items: {type: string}, description: What the study leaves out.}
+  geometry: {type: boolean, description: Whether to find each dataset's geometry for the report.}
   datasets: {type: object}
   experiments: {type: object}
   timings: {type: [object, string], description: Or the name of the built-in study whose timings it shares.}

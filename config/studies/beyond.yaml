@@ -100,13 +100,10 @@ tables:
   table_sweep: {title: One run against the sweep, experiments: [one run, sweep]}
   table_spaces: {title: "Learned, suggested and flat spaces", show: differences, experiments: [spaces, ricci, flat]}
   table_found:
-    title: The spaces that stay on, and the gates
-    note: A share is of the embedding's variance. LGI starts with one E, two H and two S.
+    title: The gates
     show: measures
     experiments: [graphs, large graphs, tables, ricci]
-    measures:
-      [components of E, components of H, components of S, share of E, gate of own features, gate of input graph,
-       gate of latent graph]
+    measures: [gate of own features, gate of input graph, gate of latent graph]
   table_losses: {title: What trains the geometry, show: differences, experiments: [losses, task alone, rewarded, both losses]}
   table_bank: {title: Training in batches, show: differences, experiments: [bank, subgraphs]}
 

@@ -65,7 +65,8 @@ class Evidence:
 def _facts(dataset: Dataset) -> dict[str, Any]:
     """The catalogue knows a little of a dataset that was never prepared here."""
     if dataset.description_path.exists():
-        return _read_json(dataset.description_path)
+        found = {"geometry": _read_json(dataset.geometry_path)} if dataset.geometry_path.exists() else {}
+        return _read_json(dataset.description_path) | found
     return {"counts": dataset.counts, "homophily": dataset.homophily, "unseen": True}
 
 

@@ -84,6 +84,10 @@ class Dataset:
     def description_path(self) -> Path:
         return self.data_path.with_suffix(".json")
 
+    @property
+    def geometry_path(self) -> Path:
+        return self.data_path.with_suffix("") / "geometry.json"
+
     def recipe(self, model: str) -> dict[str, Any]:
         method = parse_model(model).companion
         return self.recipes.get("all", {}) | (method.recipe if method else {}) | self.recipes.get(model, {})

@@ -39,7 +39,8 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
 
     Attributes:
         classes_: The labels, in the order of `predict_proba`.
-        signature_: The spaces that stayed on, such as "EH".
+        signature_: The spaces that the model still uses, such as "EH". They are nearly always those that it started
+            from, and say nothing about the data. For the data's geometry, call `lgi.compare_geometries`.
         validation_score_: The accuracy on the rows that picked the epoch.
     """
 

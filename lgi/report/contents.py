@@ -11,6 +11,7 @@ from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
+from lgi.report.geometry import geometry_blocks
 from lgi.report.pictures import Pictures
 from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
@@ -65,6 +66,7 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         Section("Runtime", _timings(evidence, pictures)),
         Section("Runs without a result", _failures(evidence)),
         Section("Datasets", _datasets(evidence, pictures)),
+        Section("Geometry of the data", geometry_blocks(evidence, pictures)),
         Section("Open choices", [choice_table(study.experiments)] if study.experiments else []),
         Section("Method", [Items(_method(evidence))]),
     ]

@@ -27,6 +27,7 @@ from lgi.report.diagram import method_diagram
 from lgi.report.drawings import evolution, final_graphs
 from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
+from lgi.report.geometry_figures import geometry_pictures
 from lgi.report.measures import across_measures, against_data
 from lgi.report.pictures import write_index
 from lgi.report.style import use_style
@@ -108,6 +109,8 @@ def _orders(evidence: Evidence) -> Iterator[_Order]:
     for name, dataset in study.datasets.items():
         if dataset.is_flow_field and name not in exhibited and dataset.data_path.exists():
             yield _Order(f"dataset {name}", partial(field_figure, dataset))
+        if (findings := evidence.facts[name].get("geometry")) and dataset.geometry_path.exists():
+            yield _Order(f"geometry {name}", partial(geometry_pictures, dataset, findings), bool(dataset.terms))
     for timing in study.unexhibited_timings:
         rows = evidence.timings[evidence.timings["timing"] == timing.name]
         yield _Order(f"timing {timing.name}", partial(timing_figures, rows))

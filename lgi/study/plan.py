@@ -38,6 +38,7 @@ class Study:
     claims: dict[str, list[str]]  # the experiments or timings that test each
     comparisons: dict[str, list[Comparison]]  # by the claim that they test
     text_hash: str
+    geometry: bool = True  # Whether the workflow finds the geometry of its datasets.
 
     @property
     def unexhibited_experiments(self) -> list[Experiment]:
@@ -115,6 +116,7 @@ def load_study(path: Path) -> Study:
         experiments=experiments,
         timings=timings,
         limits=content.get("limits", []),
+        geometry=content.get("geometry", True),
         exhibits=exhibits,
         claims=claims,
         comparisons=comparisons,

@@ -1,0 +1,92 @@
+"""Asks whether the geometry found in a dataset foretells which signature of dDGM scores best on it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lgi.analysis.selection import merit
+from lgi.analysis.statistics import FEWEST_PAIRS, Pairs, estimate, overlap_of
+from lgi.curvature.stored import FEATURES, GRAPH
+
+NEEDED_COLUMNS = (
+    "run_id",
+    "status",
+    "dataset",
+    "model",
+    "k",
+    "variant",
+    "protocol",
+    "settings",
+    "seed",
+    "split",
+    "metric",
+    "test_score",
+)
+_LATENT_MODEL = r"^(?P<family>\w+-dDGM\*?)-(?P<signature>[EHS]+)$"
+_ALIKE = ["dataset", "family", "k", "variant", "protocol", "settings"]
+_COLUMNS = ["dataset", "family", "source", "found", "tried", "foretold", "won", "gain", "low", "high", "pairs"]
+
+
+def contests(runs: pd.DataFrame) -> list[pd.DataFrame]:
+    """For each dataset, the widest set of dDGM runs that differ in their signature alone, and the same for dDGM*."""
+    runs = runs[runs["status"] == "ok"].drop_duplicates("run_id")
+    runs = runs.join(runs["model"].astype(str).str.extract(_LATENT_MODEL)).dropna(subset="signature")
+    widest: dict[tuple[str, bool], pd.DataFrame] = {}
+    for _, alike in runs.groupby(_ALIKE, dropna=False, sort=False):
+        count = alike["signature"].nunique()
+        alike = alike[alike.groupby("seed")["signature"].transform("nunique") == count]
+        if count > 1 and alike["seed"].nunique() >= FEWEST_PAIRS:
+            key = alike["dataset"].iloc[0], alike["family"].iloc[0].endswith("*")
+            widest[key] = max(widest.get(key, alike), alike, key=lambda each: (each["signature"].nunique(), len(each)))
+    return list(widest.values())
+
+
+def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.DataFrame:
+    """One row for each contest whose dataset is among `findings`.
+
+    dDGM is given the graph, so the graph's geometry speaks for it, and that of the features for dDGM*. `foretold` is
+    the signature tried that is most like the one found, and `gain` is its test score less the mean of the others'.
+    """
+    rows = []
+    for contest in contests(runs):
+        dataset, family, protocol = contest.iloc[0][["dataset", "family", "protocol"]]
+        source = FEATURES if family.endswith("*") else GRAPH
+        if not (ranked := findings.get(dataset, {}).get(source, {}).get("rows")):
+            continue
+        scores = contest.assign(merit=merit(contest, "test_score"))
+        scores = scores.pivot_table(index="seed", columns="signature", values="merit")
+        found, tried = ranked[0]["signature"], sorted(scores.columns, key=lambda each: (len(each), each))
+        foretold = _most_like(found, tried)
+        others = scores.drop(columns=foretold).mean(axis=1).to_numpy()
+        pairs = Pairs(scores[foretold].to_numpy(), others, overlap_of(protocol, contest["split"].nunique()))
+        gain, won = estimate([pairs]), scores[tried].mean().idxmax()
+        rows.append([dataset, family, source, found, tried, foretold, won, gain.difference, gain.low, gain.high, pairs])
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _most_like(found: str, tried: list[str]) -> str:
+    """The first of those that share the most kinds of curvature with it, and then the most kinds of space."""
+
+    def likeness(signature: str) -> tuple[int, int]:
+        differing = set(signature) ^ set(found)
+        return -len(differing - {"E"}), -len(differing)
+
+    return max(tried, key=likeness)
+
+
+def conclusion(table: pd.DataFrame) -> str:
+    """What the rows of `forecasts` say when taken together."""
+    hits, by_chance = (table["foretold"] == table["won"]).sum(), np.sum(1 / table["tried"].map(len))
+    gain = estimate(table["pairs"])
+    if gain.low > 0:
+        verdict = "So the geometry found is a guide to the signature."
+    elif gain.high < 0:
+        verdict = "So the geometry found points to the worse signatures."
+    else:
+        verdict = "So these runs do not show that the geometry found is a guide to the signature."
+    return (
+        f"The signature foretold won {hits} of {len(table)} contests, where chance would give {by_chance:.1f}. On "
+        f"average it scored {100 * gain.difference:+.1f} points [{100 * gain.low:+.1f}, {100 * gain.high:+.1f}] "
+        f"against the other signatures. {verdict}"
+    )

@@ -1,0 +1,19 @@
+"""Which datasets get a geometry in a study's report."""
+
+from lgi.datasets.catalogue import Dataset
+from lgi.settings import MOLECULES
+from lgi.study.plan import Study
+
+MOST_NODES = 200_000
+
+
+def has_geometry(dataset: Dataset) -> bool:
+    """Whether it is one set of nodes, and not known to be too large."""
+    return dataset.task != MOLECULES and dataset.counts.get("nodes", 0) <= MOST_NODES
+
+
+def geometry_paths(study: Study) -> list[str]:
+    """The findings for the datasets that the study trains on."""
+    trained = dict.fromkeys(cell.setup.dataset for each in study.experiments for cell in each.cells)
+    datasets = [study.datasets[name] for name in trained if study.geometry]
+    return [str(dataset.geometry_path) for dataset in datasets if has_geometry(dataset)]
