@@ -12,7 +12,7 @@ from workflow import ROOT, Workflow
 
 from lgi.analysis.spreadsheet import read_csv
 from lgi.analysis.timing_table import join_timings, tabulate_timings
-from lgi.benchmark import revisions, runner
+from lgi.benchmark import revisions, runner, whole_run
 from lgi.benchmark.cases import PEERS, PRESENT, Limits, Timing
 from lgi.benchmark.finished import Finished
 from lgi.benchmark.laps import Lap, repeat
@@ -82,6 +82,17 @@ def test_a_run_pauses_all_the_way_through_and_is_not_charged_for_it(monkeypatch)
     timed = time_run(on_a_stand_in(timing)[0], timing.limits, lambda: pauses.append(1))
     assert len(pauses) == 20
     assert 0 < timed.seconds < 1000
+
+
+def test_a_run_is_not_charged_for_what_it_imports(monkeypatch, tmp_path):
+    (tmp_path / "heavy_library.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    process_time, run_seeds = time.process_time, whole_run.run_seeds
+    monkeypatch.setattr(time, "process_time", lambda: process_time() + 1000 * ("heavy_library" in sys.modules))
+    monkeypatch.setattr(whole_run, "run_seeds", lambda *given: __import__("heavy_library") and run_seeds(*given))
+    timing = timing_of(RUN)
+    assert 0 < time_run(on_a_stand_in(timing)[0], timing.limits, lambda: None).seconds < 1000
+    assert sys.modules.pop("heavy_library")
 
 
 def test_a_quick_case_spreads_its_repeats_over_a_slow_rivals_turns():

@@ -33,7 +33,7 @@ timings:
   An epoch of QM9:
     description: >-
       A run of one epoch on all the molecules. Both sides also read the data and score the validation and test sets in
-      torch, so the ratio understates that of the epoch alone.
+      torch, which draws the ratio towards one.
     <<: *long_run
     data: qm9
     models: GCN-dDGM-EHS

@@ -4,6 +4,7 @@ Every revision runs this file with its own library. So it may use only names tha
 those are `Setup.from_json`, a setup's two paths, and `run_seeds`.
 """
 
+import builtins
 import gc
 import json
 import math
@@ -15,6 +16,7 @@ from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import replace
 from io import StringIO
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from numba.core.event import Event, Listener, install_listener
@@ -28,7 +30,7 @@ _TURNS_PER_RUN = 20
 
 
 class _Clock(Listener):
-    """It stands still during a pause, and while numba compiles a kernel or loads one from its cache."""
+    """It stands still during a pause or an import, and while numba compiles a kernel or loads one from its cache."""
 
     def __init__(self) -> None:
         self.compiling_seconds = 0.0
@@ -41,8 +43,10 @@ class _Clock(Listener):
     @contextmanager
     def stopped(self) -> Iterator[None]:
         self._stop()
-        yield
-        self._restart()
+        try:
+            yield
+        finally:
+            self._restart()
 
     def on_start(self, event: Event) -> None:
         self._stop()
@@ -101,7 +105,9 @@ def time_run(case: Case, limits: Limits, pause: Pause) -> Timing:
             record.update(json.loads(setup.record_path(0).read_bytes()))
         return Lap(end.wall - start.wall, end.cpu - start.cpu)
 
-    with install_listener("numba:compiler_lock", clock):
+    # A job pays for imports and kernels once, however many runs it makes, and importing PyG alone takes seconds.
+    untimed_import = clock.stopped()(builtins.__import__)
+    with install_listener("numba:compiler_lock", clock), patch("builtins.__import__", untimed_import):
         timing = repeat(lap, case.clock, limits, pause)
     result = record["result"]
     if result["status"] != "ok":

@@ -7,6 +7,7 @@ from dataclasses import replace
 from lgi import __version__
 from lgi.analysis.claims import judge_claims
 from lgi.analysis.evidence import Evidence
+from lgi.benchmark.cases import METHODS
 from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.datasets import remarks
@@ -156,7 +157,7 @@ def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) 
 
 
 def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
-    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if (evidence.timings["measure"] != "network").any() else []
+    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if evidence.timings["measure"].isin(METHODS).any() else []
     if any(timing.target for timing in evidence.study.timings):
         blocks = [target_table(evidence.study.timings, evidence.timings), *blocks]
     for timing in evidence.study.unexhibited_timings:

@@ -73,7 +73,7 @@ def _entry(row: Any, scale: float, default: str, earlier: str | None) -> Entry:
         return Entry(row.status, row.message, incomplete=row.status == "failed")
     quartiles = f"{three_digits(scale * row.lower_quartile)}–{three_digits(scale * row.upper_quartile)}"
     notes = [f"{'one repeat' if row.repeats == 1 else quartiles} · {row.peak_mb:,.0f} MB"]
-    if row.measure == "run":
+    if row.measure == "run" and row.epochs > 1:
         notes.append(f"{three_digits(1000 * row.seconds / row.epochs)} ms for each of {row.epochs:,.0f} epochs")
     if pd.notna(row.speed_up_over_revision):
         notes.append(f"{three_digits(row.speed_up_over_revision)}× {earlier}'s speed")
