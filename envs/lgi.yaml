@@ -31,3 +31,7 @@ dependencies:
       - scikit-learn==1.9.1
       - seaborn==0.13.2
       - tqdm==4.70.2
+      - anndata==0.12.6
+      - h5py==3.16.0
+      - openpyxl==3.1.5
+      - pyarrow==27.0.0

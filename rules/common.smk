@@ -97,9 +97,11 @@ def guarded_command(script, arguments):
 
 
 def raw_files(wildcards):
-    """A user's own files are not inputs: their content is in the dataset's identity."""
-    path = STUDY.datasets[wildcards.dataset].raw_path
-    return [str(path)] if path else []
+    """A user's own files are not inputs: their content is in the dataset's identity. Their reader is."""
+    dataset = STUDY.datasets[wildcards.dataset]
+    if dataset.has_ids:
+        return [str(Path(lgi.__file__).parent / "readers/own_nodes.py")]
+    return [str(dataset.raw_path)] if dataset.raw_path else []
 
 
 def downloads():

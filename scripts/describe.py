@@ -3,6 +3,7 @@ from pathlib import Path
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import load_prepared
 from lgi.files import write_json
+from lgi.report.cautions import data_cautions, print_cautions
 from lgi.report.datasets import remarks
 from lgi.scripting import run_script
 from lgi.study.plan import load_study
@@ -10,10 +11,12 @@ from lgi.study.plan import load_study
 
 def main(study: Path, name: str, output: Path) -> None:
     """Write a prepared dataset's counts, classes and oddities."""
-    dataset = load_study(study).datasets[name]
+    plan = load_study(study)
+    dataset = plan.datasets[name]
     facts = describe(load_prepared(dataset))
     write_json(output, facts)
     print(f"{name}: {' '.join(remarks(dataset, facts))}")
+    print_cautions([f"{dataset.label}: {sentence}" for sentence in data_cautions(plan, dataset, facts)])
 
 
 if __name__ == "__main__":

@@ -70,9 +70,27 @@ def test_gaps_and_new_categories_are_filled_and_mentioned(predict, capsys):
     assert "training mean: 1." in said
 
 
+def test_every_row_gets_an_answer_and_a_doubtful_one_is_marked(predict, capsys):
+    found = predict("size,a=b,tissue\n4,0,bone\n,,\n0,3e38,Skin\n0,4,bone\n")
+    assert list(found["id"]) == [0, 1, 2, 3]
+    assert found["warning"].notna().tolist() == [False, True, True, False]
+    np.testing.assert_allclose(found.filter(regex=r"^p\(").sum(axis=1), 1, atol=1e-3)
+    assert "1 of the rows lie far outside the training data" in capsys.readouterr().out
+
+
+def test_letter_case_tells_categories_apart_unless_the_model_was_saved_without_it(predict, saved, tmp_path, capsys):
+    predict("size,a=b,tissue\n0,0,SKIN\n0,0,Skin\n")
+    assert "count as empty: tissue=SKIN." in capsys.readouterr().out
+    arrays = StoredModel.load(saved).arrays
+    StoredModel({name: arrays[name] for name in arrays.keys() - {"reading"}}).save(tmp_path / "old.npz")
+    older = predict("size,a=b,tissue\n0,0,SKIN\n4,0,x=y\n", model=tmp_path / "old.npz")
+    pd.testing.assert_frame_equal(older, predict("size,a=b,tissue\n0,0,Skin\n4,0,x=y\n"))
+
+
 @pytest.mark.parametrize(
     ("text", "arguments", "message"),
     [
+        ('size,a=b,tissue\n1,2,"bone\n1,2,bone\n', [], "line 2: a quote is left open"),
         ("a=b,tissue\n1,bone\n", [], "lacks 1 of the model's columns: 'size'"),
         ("size,a=b\n1,2\n", [], "lacks 1 of the model's columns: 'tissue'"),
         ("size,a=b,tissue\n1,much,bone\n", [], "line 2, column 'a=b': 'much' is not a number"),
@@ -87,10 +105,12 @@ def test_a_table_that_does_not_fit_is_refused(predict, capsys, text, arguments, 
     assert message in capsys.readouterr().err
 
 
-def test_another_file_is_no_model(predict, capsys, tmp_path):
+@pytest.mark.parametrize("name", ["data.npz", "x.npy"])
+def test_another_file_is_no_model(predict, capsys, tmp_path, name):
+    np.save(tmp_path / "x.npy", np.zeros(3))
     np.savez(tmp_path / "data.npz", format_version=1, x=np.zeros(3))
     with pytest.raises(SystemExit):
-        predict("size\n1\n", model=tmp_path / "data.npz")
+        predict("size\n1\n", model=tmp_path / name)
     assert "is not a model" in capsys.readouterr().err
 
 

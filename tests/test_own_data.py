@@ -164,7 +164,7 @@ def test_an_npz_is_read(tmp_path):
     ("arrays", "message"),
     [
         ({"y": np.array(["a", None] * 15)}, "cannot read 'y'"),
-        ({"y": np.zeros(29)}, "labels have shape"),
+        ({"y": np.zeros(29)}, "'y' has shape"),
         ({"y": np.arange(30) / 7}, "look like ids or measurements"),
         ({"x": np.zeros(30)}, "x must be"),
         ({"edge_index": np.array([[0, 1, 2], [1, 2, 30]])}, "unknown node 30"),

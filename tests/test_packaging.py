@@ -15,6 +15,7 @@ from lgi.documents import read_yaml
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
+AT_RUN_TIME = [*PROJECT["dependencies"], *(line for name, extra in EXTRAS.items() if name != "dev" for line in extra)]
 PINS = [line.partition("#")[0].strip() for line in (ROOT / "envs/requirements.txt").read_text().splitlines()]
 # Unpacking these again would take minutes and test nothing of ours. pip installs all the others.
 LARGE = ["torch", "torch-geometric", "sympy", "llvmlite", "numba", "numpy", "scipy", "pandas", "scikit-learn"]
@@ -39,7 +40,7 @@ def test_the_pins_are_of_what_pyproject_asks_for():
 
 def test_the_conda_environment_has_the_same_pins():
     environment = read_yaml(ROOT / "envs/lgi.yaml")
-    needed = by_name([*PROJECT["dependencies"], *EXTRAS["keops"], *EXTRAS["triton"]])
+    needed = by_name(AT_RUN_TIME)
     of_jobs = {name: pin for name, pin in by_name(PINS).items() if name in needed and not name.startswith("snakemake")}
     assert by_name(environment["dependencies"][-1]["pip"]) == of_jobs
     assert {tuple(read_yaml(path)["channels"]) for path in ROOT.glob("envs/*.yaml")} == {("conda-forge",)}
@@ -52,10 +53,7 @@ def test_every_import_is_a_declared_dependency():
             names = [node.module] if isinstance(node, ast.ImportFrom) else []
             names += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             modules |= {name.partition(".")[0] for name in names}
-    declared, owners = (
-        by_name([*PROJECT["dependencies"], *EXTRAS["keops"], *EXTRAS["triton"]]),
-        packages_distributions(),
-    )
+    declared, owners = by_name(AT_RUN_TIME), packages_distributions()
     others = modules - sys.stdlib_module_names - {"lgi", "llvmlite", "referencing"}  # of numba, and of jsonschema
     assert [
         name for name in others if not declared.keys() & set(map(canonicalize_name, owners.get(name, [name])))

@@ -3,7 +3,9 @@ type: object
 additionalProperties: false
 required: []
 properties:
-  nodes: {type: string, description: A table of nodes or an npz.}
+  nodes: {type: string, description: A table of nodes or an npz or h5ad file.}
+  file: {type: string, description: A Python file with a function that returns PyG data.}
+  build: {type: string, description: The name of that function.}
   field: {type: string, description: A flow field as CSV or VTK.}
   ogb: {type: string, description: A zip file or folder in OGB's raw layout.}
   tu: {type: string, description: A zip file or folder in the TU layout with graph attributes.}
@@ -14,9 +16,19 @@ properties:
   edges: {type: string}
   label: &name {type: [string, integer]}
   id: *name
+  source: *name
+  target: *name
+  group: *name
+  group_copies: {type: boolean, description: Whether rows with equal features stay in one fold.}
+  split: *name
+  task: {enum: [classification]}
+  sheet: *name
+  layer: {type: string}
+  obsm: {type: string}
+  obsp: {type: string}
   categorical: &names {type: [string, integer, array], items: *name}
   ignore: *names
-  unlabelled: *names
+  unlabelled: {type: [string, number, array], items: {type: [string, number]}}
   decimal: {enum: [".", ","]}
   encoding: {type: string}
   undirected: {type: boolean, description: Whether an OGB layout lists each edge in one direction only.}

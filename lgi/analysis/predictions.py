@@ -17,6 +17,7 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     """For each seed the run with the best validation score votes, with its class probabilities."""
     assert data.ids is not None
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
+    finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
     if finished.empty:
         return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names))))
     chosen = finished.loc[finished.groupby(["protocol", "seed"])["val_score"].idxmax(), "run_id"]

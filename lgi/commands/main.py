@@ -77,10 +77,16 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, help="as in results/mine/models/cells.npz")
-    parser.add_argument("rows", type=Path, help="a table with the model's columns, in any order")
+    parser.add_argument("rows", type=Path, help="a file with the model's columns, in any format that a study takes")
     parser.add_argument("-o", "--output", type=Path, help="by default ROWS.predictions.csv")
     parser.add_argument("--id", help="the column of names; by default one called id, or else the row numbers")
     parser.add_argument("--edges", type=Path, help="an edge list that joins new rows to stored nodes, or each other")
+    parser.add_argument("--source", help="the edge list's column of sources, if its header leaves that unclear")
+    parser.add_argument("--target", help="likewise, its column of targets")
+    parser.add_argument("--sheet", help="the worksheet of an Excel file; by default the first")
+    parser.add_argument(
+        "--build", help="the function of a Python file that returns a PyG Data; by default as in training"
+    )
     parser.add_argument("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
     parser.add_argument("--encoding", default="utf-8-sig", help="for text that is not UTF-8, such as cp1252")
 

@@ -1,18 +1,22 @@
-"""`lgi predict`: classes for a table of new rows, from a saved model."""
+"""`lgi predict`: classes for a file of new rows, from a saved model."""
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lgi.analysis.predictions import prediction_table
 from lgi.analysis.spreadsheet import write_csv
+from lgi.datasets.nodes import WARNING
 from lgi.errors import InputError, located
 from lgi.inference.new_rows import NewRows, read_new_rows
 from lgi.inference.stored_model import StoredModel
 from lgi.readers.edge_list import read_edge_list
-from lgi.study.own_data import LARGEST_TABLE
+from lgi.spellings import canonical, quoted
+
+_OPTIONS = ("id", "edges", "source", "target", "sheet", "build", "decimal", "encoding")
 
 
 def predict(given: Namespace) -> None:
@@ -20,32 +24,66 @@ def predict(given: Namespace) -> None:
     for path in inputs:
         if not path.is_file():
             raise InputError(f"there is no file {path}")
-        if path != given.model and path.stat().st_size > LARGEST_TABLE:
-            raise InputError(f"{path} is larger than {LARGEST_TABLE / 1e6:g} MB, the limit; split it")
     output = given.output or given.rows.with_suffix(".predictions.csv")
     if output.is_dir() or output.resolve() in [path.resolve() for path in inputs]:
         raise InputError(f"{output} is a folder or an input; choose another --output")
+    options = {name: value for name in _OPTIONS if (value := getattr(given, name, None)) is not None}
+    if ("source" in options) != ("target" in options):
+        raise InputError("--source and --target go together")
     model = StoredModel.load(given.model)
     stored = model.arrays["ids"]
     # A model of arrays has no names for its columns, so they go by their numbers.
     features = model.arrays.get("columns", np.arange(model.features).astype(str)).tolist()
     with located(given.rows.name):
-        rows = read_new_rows(given.rows, features, given.id, given.decimal, given.encoding)
-    edges, notes = _read_edges(given.edges, stored, rows, given.encoding) if given.edges else (None, [])
-    if edges is None and "edges" in model.arrays:
-        notes.append("The model was trained with a graph. Without --edges, the new rows count as having no edge in it.")
+        rows = read_new_rows(given.rows, features, model.how_read, options)
+    edges, notes = _edges(model, rows, options)
     answer = model.predict(rows.x, edges)
-    behind = {}
+    behind: dict[str, Any] = {}
     for rank, (places, weights) in enumerate(zip(answer.neighbors.T, answer.weights.T, strict=True), start=1):
         behind[f"neighbor {rank}"] = np.where(places < 0, "", stored[places])
         behind[f"weight {rank}"] = weights.astype(float).round(4)
+    behind["warning"], doubts = _doubts(model, rows, features)
     table = prediction_table(rows.ids, model.arrays["classes"], answer.probabilities)
     write_csv(table.join(pd.DataFrame(behind)), output)
-    print(*rows.notes, *notes, f"{output}: {len(table):,} predictions", sep="\n")
+    print(*rows.notes, *notes, *doubts, f"{output}: {len(table):,} predictions", sep="\n")
 
 
-def _read_edges(path: Path, stored: np.ndarray, rows: NewRows, encoding: str) -> tuple[np.ndarray, list[str]]:
-    for name in np.intersect1d(stored, rows.ids).tolist():
+def _edges(model: StoredModel, rows: NewRows, options: dict[str, Any]) -> tuple[np.ndarray | None, list[str]]:
+    """The new rows are numbered after the stored nodes."""
+    stored = model.arrays["ids"].tolist()
+    own = None if rows.edge_index is None else rows.edge_index + len(stored)
+    if "edges" in options:
+        listed, notes = _read_edges(options["edges"], stored, rows, options)
+        return listed if own is None else np.hstack([listed, own]), notes
+    if "edges" not in model.arrays:
+        return None, [] if own is None else ["The model was trained without a graph, so the file's graph is not used."]
+    if own is None:
+        return None, [
+            "The model was trained with a graph. Without --edges, the new rows count as having no edge in it."
+        ]
+    return own, ["The file's graph joins the new rows to each other."]
+
+
+def _read_edges(path: Path, stored: list[str], rows: NewRows, options: dict[str, Any]) -> tuple[np.ndarray, list[str]]:
+    taken = set(map(canonical, stored))
+    for name in (name for name in rows.ids.tolist() if canonical(name) in taken):
         raise InputError(f"the id {name!r} is a stored node's too, so edges would be ambiguous; see --id")
     with located(path.name):
-        return read_edge_list(path, [*stored.tolist(), *rows.ids.tolist()], encoding)
+        return read_edge_list(path, [*stored, *rows.ids.tolist()], options)
+
+
+def _doubts(model: StoredModel, rows: NewRows, features: list[str]) -> tuple[list[str], list[str]]:
+    """Why each row's answer cannot be trusted, if it cannot, and a note for each kind of reason."""
+    far = model.far_columns(rows.x)
+    empty = rows.is_empty
+    reasons = [
+        "all values are missing" if is_empty else f"far outside the training data in {features[at]}" if at >= 0 else ""
+        for is_empty, at in zip(empty, far, strict=True)
+    ]
+    notes = [
+        f"{WARNING}{chosen.sum():,} of the rows {fault}, so their answers cannot be trusted: "
+        f"{quoted(rows.ids[chosen].tolist())}. The column `warning` marks them."
+        for fault, chosen in (("lie far outside the training data", far >= 0), ("have no values", empty))
+        if chosen.any()
+    ]
+    return reasons, notes

@@ -63,7 +63,7 @@ class Dataset:
     @property
     def has_ids(self) -> bool:
         """Whether it is a user's nodes, of which the unlabelled ones get predictions."""
-        return "nodes" in self.own_files
+        return "nodes" in self.own_files or ("file" in self.own_files and self.task == NODES)
 
     @property
     def is_flow_field(self) -> bool:

@@ -5,33 +5,62 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lgi.datasets.matrices import copy_numbers
 from lgi.datasets.molecules import MoleculeData
-from lgi.datasets.nodes import NodeData
+from lgi.datasets.nodes import WARNING, NodeData
+from lgi.datasets.outliers import ordinary_ranges
+from lgi.datasets.pitfalls import find_pitfalls, pitfalls_of_folds, pitfalls_of_given_split
 from lgi.datasets.signature_index import only_of, pseudo_labels, signature_index
 from lgi.datasets.splits import FOLDS, make_split
+from lgi.spellings import quoted
 
 _NEIGHBOURHOODS = (1, 3, 7, 15, 31, 63)
 _MOST_INDEXED_CLASSES, _MOST_CLUSTERED_NODES = 200, 50_000
 
 
 def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
+    notes = [] if data.notes is None else data.notes.tolist()
     facts = {
         "counts": data.counts,
         "homophily": data.homophily,
         "constant_columns": _constant_columns(data.x),
-        "notes": [] if data.notes is None else data.notes.tolist(),
+        "notes": [note for note in notes if not note.startswith(WARNING)],
     }
+    warnings = [note.removeprefix(WARNING) for note in notes if note.startswith(WARNING)]
     if isinstance(data, MoleculeData):
-        return facts | _of_targets(data)
-    sizes = np.bincount(data.y[data.labelled], minlength=len(data.class_names))
+        return facts | _of_targets(data) | ({"warnings": warnings} if warnings else {})
+    if data.is_own:
+        facts |= _of_own_nodes(data, warnings)
     return facts | {
         "duplicate_rows": _duplicate_rows(data.x),
-        "class_sizes": dict(zip(data.class_names.tolist(), sizes.tolist(), strict=True)),
+        **_of_labels(data),
         "unlabelled": int((~data.labelled).sum()),
         "missing_values": int(np.isnan(data.x).sum()) if isinstance(data.x, np.ndarray) else 0,
         "ceiling": one_feature_ceiling(data) if data.positions is not None else None,
         "signature_index": _signature_indices(data),
     }
+
+
+def _of_labels(data: NodeData) -> dict[str, Any]:
+    y = data.y[data.labelled]
+    if data.is_regression:
+        figures = {"least": y.min(), "greatest": y.max(), "mean": y.mean(), "deviation": y.std()}
+        return {"target": {"name": data.how_read.get("label", "y")} | {key: float(at) for key, at in figures.items()}}
+    sizes = np.bincount(y, minlength=len(data.class_names))
+    return {"class_sizes": dict(zip(data.class_names.tolist(), sizes.tolist(), strict=True))}
+
+
+def _of_own_nodes(data: NodeData, warnings: list[str]) -> dict[str, Any]:
+    facts = {
+        "warnings": [*warnings, *find_pitfalls(data)],
+        "warnings_of_folds": pitfalls_of_folds(data),
+        "warnings_of_given_split": pitfalls_of_given_split(data),
+        "data_hashes": data.hashes,
+    }
+    more: dict[str, Any] = {} if data.groups is None else {"groups": len(np.unique(data.groups[data.labelled]))}
+    if isinstance(data.x, np.ndarray) and len(wild := np.flatnonzero(ordinary_ranges(data.x)[2])):
+        more["wild_columns"] = quoted(map(str, wild if data.feature_names is None else data.feature_names[wild]))
+    return facts | more
 
 
 def _of_targets(data: MoleculeData) -> dict[str, Any]:
@@ -45,7 +74,7 @@ def _of_targets(data: MoleculeData) -> dict[str, Any]:
 def _signature_indices(data: NodeData) -> dict[str, tuple[int, int, int]]:
     """By where the labels come from."""
     classes = len(data.class_names)
-    if data.edge_index is None or classes > _MOST_INDEXED_CLASSES:
+    if data.edge_index is None or data.is_regression or classes > _MOST_INDEXED_CLASSES:
         return {}
     labels = {
         "all labels": data.y,
@@ -64,10 +93,7 @@ def _constant_columns(x: np.ndarray | sparse.csr_array) -> int:
 
 def _duplicate_rows(x: np.ndarray | sparse.csr_array) -> int:
     """How many rows repeat an earlier one."""
-    if isinstance(x, np.ndarray):
-        return len(x) - len({hash(row.tobytes()) for row in x})
-    rows = zip(np.split(x.indices, x.indptr[1:-1]), np.split(x.data, x.indptr[1:-1]), strict=True)
-    return x.shape[0] - len({hash(columns.tobytes() + values.tobytes()) for columns, values in rows})
+    return x.shape[0] - int(copy_numbers(x).max()) - 1
 
 
 def one_feature_ceiling(data: NodeData) -> float:

@@ -30,3 +30,9 @@ def pairs_of(adjacency: sparse.csr_array) -> np.ndarray:
 
 def both_ways(pairs: np.ndarray) -> np.ndarray:
     return np.hstack([pairs, pairs[::-1]])
+
+
+def distinct_edges(edge_index: np.ndarray, count: int) -> np.ndarray:
+    """Each directed edge once, sorted by source and then by target."""
+    sources, targets = edge_index.astype(np.int64, copy=False)
+    return np.stack(np.divmod(np.unique(sources * count + targets), count))

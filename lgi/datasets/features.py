@@ -1,39 +1,117 @@
 """The `features` setting: how input columns are scaled. Whatever it learns comes from the training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from lgi.datasets.outliers import ordinary_ranges
+
 _BLOCK_ROWS = 65536
+_BLOCK_VALUES = 2**22
+_SPARSELY = "standardize_sparsely"
+# How far a value may lie outside the ordinary training values, in multiples of their range.
+_MARGIN, _MARGIN_OF_WILD_COLUMNS = 2.0, 0.5
+_MOST_SPARSE_SIZES = 100  # The same for a sparse column, in multiples of its typical non-zero value.
+_FAR_DEVIATIONS = 30  # For a scaler that has no bounds.
 
 
 @dataclass(frozen=True)
 class Scaler:
-    """Scales any rows, and gives a missing value its column's mean. Without a mean, sparse rows stay sparse."""
+    """Scales any rows, and gives a missing value its column's mean. Without a mean, sparse rows stay sparse.
+
+    A value below `low` or above `high` is first moved there. Where the two are equal, a column has no effect.
+    """
 
     method: str
     mean: np.ndarray | None = None
     deviation: np.ndarray | None = None
+    low: np.ndarray | None = None
+    high: np.ndarray | None = None
 
     def __call__(self, rows: Any) -> Any:
+        if self.method == _SPARSELY:
+            return self._scale_sparse(sparse.csr_array(rows))
         if self.mean is not None:
-            rows = _dense(rows)
+            rows = _dense(rows) if self.low is None else np.clip(_dense(rows), self.low, self.high)
             if self.method == "standardize":
                 return np.nan_to_num((rows - self.mean) / self.deviation).astype(np.float32)
             rows = np.where(np.isnan(rows), self.mean.astype(np.float32), rows)
+        rows = rows.astype(np.float32, copy=False)
         return _divide_by_row_sums(rows) if self.method == "row_sum" else rows
 
+    def far_columns(self, rows: Any) -> np.ndarray:
+        """For each row, the first column in which it lies far outside the training rows, or -1."""
+        if self.mean is None or self.deviation is None:
+            return np.full(rows.shape[0], -1)
+        low, high = self.low, self.high
+        if low is None or high is None:
+            low, high = (self.mean + side * _FAR_DEVIATIONS * self.deviation for side in (-1, 1))
+        found, size = [], _BLOCK_VALUES // rows.shape[1] + 1
+        for start in range(0, rows.shape[0], size):
+            block = _dense(rows[start : start + size])
+            far = ((block < low) | (block > high)) & (low < high)
+            found.append(np.where(far.any(axis=1), far.argmax(axis=1), -1))
+        return np.concatenate(found)
 
-def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray) -> Scaler:
+    def _scale_sparse(self, rows: sparse.csr_array) -> sparse.csr_array:
+        """Only the columns that have a mean are centred. Those are mostly filled already."""
+        assert self.mean is not None
+        assert self.deviation is not None
+        centred = np.flatnonzero(self.mean)
+        factors = np.where((self.mean == 0) & (self.low != self.high), 1 / self.deviation, 0).astype(np.float32)
+        values = np.nan_to_num(rows.data * factors[rows.indices]).astype(np.float32, copy=False)
+        np.clip(values, -_MOST_SPARSE_SIZES, _MOST_SPARSE_SIZES, out=values)
+        scaled = sparse.csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+        if not len(centred):
+            return scaled
+        own = {name: value[centred] for name, value in vars(self).items() if name != "method"}
+        block = sparse.csr_array(Scaler("standardize", **own)(rows[:, centred]))
+        return scaled + sparse.csr_array((block.data, centred[block.indices], block.indptr), shape=rows.shape)
+
+
+def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray, *, guarded: bool = False) -> Scaler:
+    """With `guarded`, which is for users' data, wild values and constant columns are kept from doing harm."""
     if isinstance(x, sparse.csr_array) and method != "standardize":
         return Scaler(method)
-    return Scaler(method, *_moments(x, train))
+    if not guarded:
+        return Scaler(method, *_moments(x, train))
+    return _fit_sparse(x[train]) if isinstance(x, sparse.csr_array) else _fit_guarded(x[train], method)
 
 
-def scale_features(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray) -> np.ndarray | sparse.csr_array:
-    return fit_scaler(x, method, train)(x)
+def scale_features(
+    x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray, *, guarded: bool = False
+) -> np.ndarray | sparse.csr_array:
+    return fit_scaler(x, method, train, guarded=guarded)(x)
+
+
+def _fit_guarded(rows: np.ndarray, method: str) -> Scaler:
+    low, high, has_wild = ordinary_ranges(rows)
+    if has_wild.any():
+        rows = np.where((rows < low) | (rows > high), np.nan, rows)
+    mean, deviation = _moments(rows, np.arange(len(rows)), least_spread=1e-13)
+    margin = np.where(has_wild, _MARGIN_OF_WILD_COLUMNS, _MARGIN) * (high - low)
+    varies = high > low
+    return Scaler(method, mean, deviation, np.where(varies, low - margin, mean), np.where(varies, high + margin, mean))
+
+
+def _fit_sparse(rows: sparse.csr_array) -> Scaler:
+    """A column that is mostly filled is standardised, and any other is divided by its typical non-zero value.
+
+    That value is the geometric mean, which one wild value hardly moves, and which leaves zeros and ones as they are.
+    """
+    rows.eliminate_zeros()
+    width = rows.shape[1]
+    counts = np.bincount(rows.indices, minlength=width)
+    sizes = np.exp(np.bincount(rows.indices, np.log(np.abs(rows.data)), minlength=width) / np.maximum(counts, 1))
+    high = np.where(counts > 0, _MOST_SPARSE_SIZES * sizes, 0)
+    parts = {"mean": np.zeros(width), "deviation": sizes, "low": -high, "high": high}
+    filled = np.flatnonzero(2 * counts > rows.shape[0])
+    of_filled = _fit_guarded(rows[:, filled].toarray(), "standardize")
+    for name, values in parts.items():
+        values[filled] = getattr(of_filled, name)
+    return replace(of_filled, method=_SPARSELY, **parts)
 
 
 def _dense(rows: Any) -> np.ndarray:
@@ -45,10 +123,12 @@ def _divide_by_row_sums(rows: Any) -> Any:
     return sparse.diags_array(1 / np.where(sums > 0, sums, 1).astype(np.float32)) @ rows
 
 
-def _moments(x: np.ndarray | sparse.csr_array, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _moments(
+    x: np.ndarray | sparse.csr_array, train: np.ndarray, least_spread: float = 1e-10
+) -> tuple[np.ndarray, np.ndarray]:
     """Each column's mean and deviation, or 1 if it has none. By blocks, as `x` may be mapped from disk."""
     blocks = np.array_split(train, len(train) // _BLOCK_ROWS + 1)
     counts = np.maximum(sum((~np.isnan(_dense(x[block]))).sum(axis=0) for block in blocks), 1)
     mean = sum(np.nansum(_dense(x[block]), axis=0, dtype=np.float64) for block in blocks) / counts
     deviation = np.sqrt(sum(np.nansum((_dense(x[block]) - mean) ** 2, axis=0) for block in blocks) / counts)
-    return mean, np.where(deviation > 1e-10 * np.abs(mean), deviation, 1)
+    return mean, np.where(deviation > least_spread * np.abs(mean), deviation, 1)

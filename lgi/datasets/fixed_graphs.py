@@ -25,7 +25,7 @@ def fixed_edges(kind: str, data: NodeData, settings: Settings, split: int, seed:
     if kind == "kNN":
         from sklearn.neighbors import NearestNeighbors
 
-        x = scale_features(x, settings.features, node_split(data, settings, split).train)
+        x = scale_features(x, settings.features, node_split(data, settings, split).train, guarded=data.is_own)
         return _from_rows(NearestNeighbors(n_neighbors=k, metric=settings.knn_metric).fit(x).kneighbors()[1])
     assert data.edge_index is not None
     return data.edge_index[:, jaccard_similarity(x, data.edge_index) >= settings.jaccard_threshold]

@@ -1,7 +1,9 @@
-"""A prepared node-classification dataset."""
+"""A prepared dataset of nodes, each with a class or a measured value."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,13 +12,14 @@ from lgi.datasets.arrays import hash_arrays, load_arrays, save_arrays
 
 TRAIN, VALIDATION, TEST = 1, 2, 3  # a node's role in a split; 0 is none
 UNLABELLED = -1
+WARNING = "Warning: "  # A note that starts so is shown at the top of the report.
 
 
 @dataclass(frozen=True, kw_only=True)
 class NodeData:
-    x: np.ndarray | sparse.csr_array  # [N, F] float32; NaN where a value is missing
-    y: np.ndarray  # [N] int64, or UNLABELLED
-    class_names: np.ndarray  # [classes] text
+    x: np.ndarray | sparse.csr_array  # [N, F] float32, or float64 if that would blur it; NaN where it is missing
+    y: np.ndarray  # [N] int64 classes or UNLABELLED; for regression, float64 values or NaN
+    class_names: np.ndarray  # [classes] text; empty for regression
     edge_index: np.ndarray | None = None  # [2, E] integers
     official_splits: np.ndarray | None = None  # [splits, N] roles
     folds: np.ndarray | None = None  # [N] the data's own ten folds
@@ -25,6 +28,8 @@ class NodeData:
     feature_names: np.ndarray | None = None  # [F] text
     positions: np.ndarray | None = None  # [N, 2 or 3] for plots only
     notes: np.ndarray | None = None  # text: what the reader decided or found
+    groups: np.ndarray | None = None  # [N] int64: nodes with one number stay in one fold
+    reading: np.ndarray | None = None  # JSON text: what `lgi predict` needs to read new rows as these were read
 
     @property
     def counts(self) -> dict[str, int]:
@@ -33,7 +38,20 @@ class NodeData:
 
     @property
     def labelled(self) -> np.ndarray:
-        return self.y != UNLABELLED
+        return ~np.isnan(self.y) if self.is_regression else self.y != UNLABELLED
+
+    @property
+    def is_regression(self) -> bool:
+        return self.y.dtype.kind == "f"
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a user's. Unlike the built-in datasets, those are guarded against wild values."""
+        return self.ids is not None
+
+    @property
+    def how_read(self) -> dict[str, Any]:
+        return {} if self.reading is None else json.loads(self.reading.item())
 
     @property
     def homophily(self) -> float | None:
@@ -41,6 +59,8 @@ class NodeData:
 
     def homophily_of(self, edges: np.ndarray) -> float | None:
         """Of the edges between labelled nodes, the share whose ends have one label."""
+        if self.is_regression:
+            return None
         sources, targets = self.y.astype(np.int32)[edges]
         counted = (sources != UNLABELLED) & (targets != UNLABELLED)
         return float((sources == targets)[counted].mean()) if counted.any() else None
@@ -50,6 +70,12 @@ class NodeData:
 
     def content_hash(self) -> str:
         return hash_arrays(self._arrays())
+
+    @property
+    def hashes(self) -> list[str]:
+        """Those that a run on this data may carry. The first release left out an npz's masks and a table's index."""
+        ids = self.ids if self.feature_names is None else np.arange(len(self.y)).astype(str)
+        return [self.content_hash(), replace(self, official_splits=None, ids=ids).content_hash()]
 
     def _arrays(self) -> dict[str, np.ndarray]:
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}

@@ -24,8 +24,8 @@ READERS = {
     "planted": "planted",
     "ogb": "ogb_layout",
     "ogb_molecules": "ogb_molecules",
-    "csv": "node_table",
-    "npz": "node_arrays",
+    **dict.fromkeys(["csv", "npz", "h5ad"], "own_nodes"),
+    "pyg": "pyg_objects",
 }
 
 

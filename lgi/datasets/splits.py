@@ -3,6 +3,7 @@
 They use `RandomState`, whose stream NumPy keeps fixed.
 """
 
+import heapq
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -22,6 +23,8 @@ class Splittable(Protocol):
     @property
     def folds(self) -> np.ndarray | None: ...
     @property
+    def groups(self) -> np.ndarray | None: ...
+    @property
     def official_splits(self) -> np.ndarray | None: ...
 
 
@@ -35,25 +38,37 @@ def fold_roles(folds: np.ndarray, index: int) -> np.ndarray:
     return np.select([folds == index, folds == (index + 1) % FOLDS], [TEST, VALIDATION], TRAIN)
 
 
-def _places(data: Splittable, seed: int) -> np.ndarray:
-    """A random order of the labelled items. It ignores their labels, so no test label can shape training."""
-    places = np.zeros(len(data.labelled), dtype=np.int64)
-    places[data.labelled] = np.random.RandomState(seed).permutation(int(data.labelled.sum()))
-    return places
+def deal(members: np.ndarray, groups: np.ndarray | None, parts: int, seed: int) -> np.ndarray:
+    """A random part for each member, and the same for all of a group. Labels play no role, so none can leak."""
+    generator, dealt = np.random.RandomState(seed), np.zeros(len(members), dtype=np.int64)
+    if groups is None:
+        dealt[members] = generator.permutation(int(members.sum())) % parts
+        return dealt
+    _, owners, sizes = np.unique(groups[members], return_inverse=True, return_counts=True)
+    loads, chosen = [(0, part) for part in range(parts)], np.zeros(len(sizes), dtype=np.int64)
+    for group in generator.permutation(len(sizes)):  # Each joins the part that is smallest so far.
+        load, chosen[group] = loads[0]
+        heapq.heapreplace(loads, (load + int(sizes[group]), int(chosen[group])))
+    dealt[members] = chosen[owners]
+    return dealt
+
+
+def folds_of(data: Splittable) -> np.ndarray:
+    return deal(data.labelled, data.groups, FOLDS, 0) if data.folds is None else data.folds
 
 
 def _cross_validation(data: Splittable, index: int) -> np.ndarray:
     """Fold `index` tests and the next validates."""
-    return fold_roles(_places(data, 0) % FOLDS if data.folds is None else data.folds, index)
+    return fold_roles(folds_of(data), index)
 
 
 def _random(data: Splittable, index: int) -> np.ndarray:
-    return np.array([TEST, VALIDATION, TRAIN, TRAIN, TRAIN])[_places(data, index + 1) % 5]
+    return np.array([TEST, VALIDATION, TRAIN, TRAIN, TRAIN])[deal(data.labelled, data.groups, 5, index + 1)]
 
 
 def _official(data: Splittable, index: int) -> np.ndarray:
     if data.official_splits is None:
-        raise InputError("this dataset has no official split")
+        raise InputError("this dataset has no official split that can be used; its description says why")
     return data.official_splits[index]
 
 

@@ -28,7 +28,7 @@ class MappedGraph:
     data_hash: np.ndarray
     official_splits: np.ndarray | None = None
 
-    folds = None
+    folds = groups = None
 
     @property
     def labelled(self) -> np.ndarray:

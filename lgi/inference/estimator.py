@@ -1,5 +1,6 @@
 """The model LGI as a scikit-learn classifier."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from lgi.datasets.matrices import checked_matrix, narrowed
 from lgi.datasets.nodes import UNLABELLED, NodeData
 from lgi.datasets.splits import Split
 from lgi.documents import validate
@@ -23,14 +25,14 @@ from lgi.training.task import NodeTask
 from lgi.training.trainer import train
 
 _RECIPE = METHODS[GATED].recipe
-_INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float32, "ensure_all_finite": "allow-nan"}
+_INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 
 
 class LGIClassifier(ClassifierMixin, BaseEstimator):
     """Classifies a row by its own features, and by its neighbours in a learned graph of the training rows.
 
-    Dense columns are standardised, and a missing value gets its column's mean. The columns of a DataFrame may come in
-    any order. It trains on the CPU.
+    Columns are standardised, and a missing value gets its column's mean. A sparse matrix stays sparse unless it is
+    well filled. The columns of a DataFrame may come in any order. It trains on the CPU.
 
     Args:
         k, spaces, dim, width, dropout, epochs, patience, lr, weight_decay: As in docs/settings.md.
@@ -75,17 +77,20 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("y has one class only; at least two are needed")
-        settings, generator = self._settings(sparse.issparse(x)), check_random_state(self.random_state)
+        if -1 in (classes := self.classes_.tolist()) and classes != [-1, 1]:
+            warnings.warn(
+                "The label -1 is taken as a class. Give rows that have no label as unlabelled=.", stacklevel=2
+            )
+        settings, generator = self._settings(), check_random_state(self.random_state)
         order = generator.permutation(len(y))
         held = int(np.clip(round(self.validation_fraction * len(y)), 1, len(y) - 1))
-        x = _in_our_form(x)
         if unlabelled is not None:
             more = self._rows(unlabelled)
-            if sparse.issparse(more) != sparse.issparse(x):
-                raise ValueError("X and unlabelled must both be dense, or both sparse")
-            x = sparse.vstack([x, more], "csr") if sparse.issparse(x) else np.vstack([x, more])
+            x = sparse.vstack([x, more], "csr") if sparse.issparse(x) or sparse.issparse(more) else np.vstack([x, more])
+        x = narrowed(checked_matrix(x, "X"))
         labels = np.pad(labels, (0, x.shape[0] - len(y)), constant_values=UNLABELLED)
-        data = NodeData(x=x, y=labels, class_names=np.arange(len(self.classes_)).astype(str))
+        names, ids = (np.arange(count).astype(str) for count in (len(self.classes_), len(labels)))
+        data = NodeData(x=x, y=labels, class_names=names, ids=ids)
         roles = Split(np.sort(order[held:]), order[:held], order[:held])
         task = NodeTask(data, 0, settings, torch.device("cpu"), roles=roles)
         result, _, learner = train(task, Model(method=GATED), settings, generator.randint(2**31))
@@ -110,25 +115,23 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
 
     def _answer(self, X: Any) -> Answer:
         check_is_fitted(self)
-        return self._model.predict(self._rows(X))
+        rows = self._rows(X)
+        if len(far := np.flatnonzero(self._model.far_columns(rows) >= 0)):
+            message = f"{len(far):,} rows lie far outside the training data, as row {far[0]} does; distrust them."
+            warnings.warn(message, stacklevel=3)
+        return self._model.predict(rows)
 
     def _rows(self, X: Any) -> Any:
         names = list(getattr(self, "feature_names_in_", []))
         if names and set(getattr(X, "columns", [])) == set(names):
             X = X[names]
-        return _in_our_form(validate_data(self, X, reset=False, **_INPUT))
+        return checked_matrix(validate_data(self, X, reset=False, **_INPUT), "X")
 
-    def _settings(self, is_sparse: bool) -> Settings:
+    def _settings(self) -> Settings:
         plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in vars(self).items()}
         given = {key: plain[key] for key in self.get_params().keys() - {"validation_fraction", "random_state"}}
         validate(given, "settings")
         check_signature(self.spaces)
         if not 0 < self.validation_fraction < 1:
             raise ValueError(f"validation_fraction must lie between 0 and 1; got {self.validation_fraction}")
-        return Settings(**_RECIPE | given, features="raw" if is_sparse else "standardize")
-
-
-def _in_our_form(x: Any) -> Any:
-    if sparse.issparse(x) and np.isnan(x.data).any():
-        raise ValueError("a sparse matrix may not hold NaN; make it dense, or fill its missing values")
-    return sparse.csr_array(x) if sparse.issparse(x) else x
+        return Settings(**_RECIPE | given, features="standardize")

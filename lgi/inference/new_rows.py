@@ -1,48 +1,123 @@
-"""A user's new rows, as the columns that a model was trained on."""
+"""A user's new rows, in any format, as the columns that a model was trained on."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lgi.datasets.matrices import Matrix
 from lgi.errors import InputError
-from lgi.readers.delimited import fold, read_table
-from lgi.readers.node_table import checked_ids, refuse_summary_row
-from lgi.readers.numbers import read_numbers
+from lgi.readers.categories import indicators
+from lgi.readers.identifiers import read_ids, refuse_summary_row
+from lgi.readers.node_files import NodeFile, open_nodes
+from lgi.readers.tables import RowTable, Table
+from lgi.spellings import fold, quoted
+
+_OF_THE_MATRIX = ("layer", "obsm", "obsp", "build")
 
 
 class NewRows(NamedTuple):
-    x: np.ndarray
+    x: Matrix
     ids: np.ndarray
+    edge_index: np.ndarray | None  # Among the new rows, if their file has a graph.
+    is_empty: np.ndarray  # Whether all of a row's values are missing.
     notes: list[str]
 
 
-def read_new_rows(path: Path, features: list[str], key: str | None, decimal: str | None, encoding: str) -> NewRows:
-    """Columns are found by name, and others are left out."""
-    table = read_table(path, [key] if key else [], encoding, [name for each in features for name in _sources(each)])
-    header = {fold(name): name for name in table.cells.columns}
-    sources = {each: next((name for name in _sources(each) if fold(name) in header), None) for each in features}
-    if absent := list(dict.fromkeys(each.partition("=")[0] for each, source in sources.items() if source is None)):
-        raise InputError(f"it lacks {len(absent)} of the model's columns: {', '.join(map(repr, absent[:10]))}")
-    named = header.get(fold(key or "id"))
-    if named or fold(table.cells.columns[0]) not in {fold(str(source)) for source in sources.values()}:
-        refuse_summary_row(table.cells[[named or table.cells.columns[0]]])
-
-    numeric = [each for each, source in sources.items() if source == each]
-    cells = table.cells[[header[fold(name)] for name in numeric]]
-    columns = dict(zip(numeric, read_numbers(cells, table.separator, decimal).T, strict=True))
-    notes = []
-    for source in dict.fromkeys(source for each, source in sources.items() if source and source != each):
-        found = source + "=" + table.cells[header[fold(source)]].str.casefold()
-        known = [each for each in features if sources[each] == source]
-        columns |= {each: (found == each).to_numpy(float) for each in known}
-        if unseen := sorted(set(found) - {*known, f"{source}="}):
+def read_new_rows(path: Path, features: list[str], reading: Mapping[str, Any], options: Mapping[str, Any]) -> NewRows:
+    """Columns are found by name, and others are left out. `reading` tells how the training data was read."""
+    options = {name: reading[name] for name in _OF_THE_MATRIX if name in reading} | dict(options)
+    hints = [name for each in features for name in _sources(each)]
+    file = open_nodes(path, options, [options["id"]] if "id" in options else [], hints)
+    table = file.table
+    key = table.column(options["id"]) if "id" in options else table.find(reading.get("id", "")) or file.default_id
+    numeric, categories = _columns(table, features, reading) if file.x is None else ({}, {})
+    used = {*numeric.values(), *categories}
+    if "id" not in options and key in used:
+        key = None
+    index = [name for name in table.index_columns if name != key and name not in used]
+    if isinstance(table, RowTable):
+        table.keeps_empty_rows = not key and not index  # Where ids are row numbers, each row must count.
+    first = [key or table.columns[0]] if file.x is None and (key or table.columns[0] not in used) else []
+    texts = table.texts(list(dict.fromkeys([*first, *([key] if key else []), *index, *categories])))
+    refuse_summary_row(texts[first])
+    ids, notes = read_ids(texts, key, index, has_edge_list="edges" in options)
+    if file.x is None:
+        x, unseen = _from_columns(table, texts, numeric, categories, len(features), "categories" in reading)
+        if unseen:
             notes.append(f"Categories that training never saw count as empty: {', '.join(unseen[:5])}.")
-    x = pd.DataFrame(columns)[features].to_numpy(np.float32)
-    if missing := int(np.isnan(x).sum()):
-        notes.append(f"Missing values, each replaced by its column's training mean: {missing:,}.")
-    return NewRows(x, checked_ids(table.cells[named]) if named else np.arange(len(x)).astype(str), notes)
+    else:
+        x = _from_matrix(file, features)
+    missing = np.isnan(x) if isinstance(x, np.ndarray) else np.zeros((len(ids), 1), dtype=bool)
+    has_number = ~missing[:, list(numeric) if file.x is None else slice(None)].all(axis=1)
+    has_category = (texts[list(categories)].to_numpy() != "").any(axis=1)
+    if missing.any():
+        notes.append(f"Missing values, each replaced by its column's training mean: {int(missing.sum()):,}.")
+    return NewRows(x, ids, file.edge_index, ~(has_number | has_category), [*table.notes, *notes])
+
+
+def _columns(
+    table: Table, features: list[str], reading: Mapping[str, Any]
+) -> tuple[dict[int, str], dict[str, dict[int, str]]]:
+    """The table's column for each numeric feature, and for each categorical column the value of each indicator."""
+    numeric: dict[int, str] = {}
+    categories: dict[str, dict[int, str]] = {}
+    absent = []
+    known = [(name, value) for name, values in reading.get("categories", {}).items() for value in values]
+    indicated = dict(enumerate(known, start=len(features) - len(known)))
+    for at, feature in enumerate(features):
+        if "categories" in reading:
+            source, value = indicated.get(at, (feature, None))
+        else:  # Older models have only their features' names.
+            source = next((name for name in _sources(feature) if table.find(name)), feature.partition("=")[0])
+            value = None if source == feature else feature[len(source) + 1 :]
+        if (column := table.find(source)) is None:
+            absent.append(source)
+        elif value is None:
+            numeric[at] = column
+        else:
+            categories.setdefault(column, {})[at] = value
+    _refuse_absent(list(dict.fromkeys(absent)))
+    return numeric, categories
+
+
+def _from_columns(
+    table: Table,
+    texts: pd.DataFrame,
+    numeric: dict[int, str],
+    categories: dict[str, dict[int, str]],
+    width: int,
+    keeps_case: bool,
+) -> tuple[np.ndarray, list[str]]:
+    x, unseen = np.zeros((len(texts), width)), []
+    if numeric:
+        x[:, list(numeric)] = table.numbers(list(numeric.values()))
+    for name, values in categories.items():
+        column = texts[name] if keeps_case else texts[name].map(str.casefold)
+        x[:, list(values)], others = indicators(column, list(values.values()))
+        unseen += [f"{name}={value}" for value in sorted(others)]
+    return x, unseen
+
+
+def _from_matrix(file: NodeFile, features: list[str]) -> Matrix:
+    """By name if both the file and the model have names, and else by place."""
+    assert file.x is not None
+    if file.feature_names is None or features == [str(at) for at in range(len(features))]:
+        if file.x.shape[1] != len(features):
+            raise InputError(f"it has {file.x.shape[1]:,} features, but the model has {len(features):,}")
+        return file.x
+    names = file.feature_names
+    places = {fold(name): at for at, name in enumerate(names)} | {name: at for at, name in enumerate(names)}
+    chosen = [places.get(name, places.get(fold(name))) for name in features]
+    _refuse_absent([name for name, at in zip(features, chosen, strict=True) if at is None])
+    return file.x if names == features else file.x[:, np.array(chosen)]
+
+
+def _refuse_absent(names: list[str]) -> None:
+    if names:
+        raise InputError(f"its header lacks {len(names):,} of the model's columns: {quoted(names, 10)}")
 
 
 def _sources(feature: str) -> list[str]:

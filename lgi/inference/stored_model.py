@@ -1,6 +1,7 @@
 """A trained LGI model with the bank of its nodes, and its file of plain arrays."""
 
 import json
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from scipy import sparse
 from torch import Tensor
 
 from lgi import formats
+from lgi.datasets.arrays import pack_texts, unpack_texts
 from lgi.datasets.edges import symmetrized
 from lgi.datasets.features import Scaler
 from lgi.datasets.sketch import Rows, Sketch
@@ -23,6 +25,7 @@ from lgi.settings import Settings
 from lgi.training.gated_learner import GatedLearner
 
 _REMEDY = "give a .npz that an LGI run saved"
+_LARGEST_INPUT = 1e9  # Once scaled; more would overflow inside the network.
 
 
 class Answer(NamedTuple):
@@ -50,7 +53,7 @@ class StoredModel:
         found = {f"{part}.{name}": value for part, values in parts.items() for name, value in values.items()}
         ids = np.arange(len(task.y)).astype(str) if task.data.ids is None else task.data.ids
         found |= {"ids": ids, "classes": task.data.class_names, "columns": task.data.feature_names}
-        found |= {"settings": json.dumps(learner.settings.changed())}
+        found |= {"settings": json.dumps(learner.settings.changed()), "reading": task.data.reading}
         if task.edges is not None:
             with learner.evaluating():
                 found |= {"edges": task.edges, "voices": network.voices(task.x).along_edges}
@@ -59,11 +62,13 @@ class StoredModel:
 
     def save(self, path: Path) -> None:
         with atomic(path) as draft:
-            np.savez(draft, allow_pickle=False, format_version=formats.MODEL, **self.arrays)
+            np.savez(draft, allow_pickle=False, format_version=formats.MODEL, **pack_texts(self.arrays))
 
     @classmethod
     def load(cls, path: Path) -> "StoredModel":
-        arrays = formats.read_npz(path, _REMEDY, formats.MODEL)
+        if not zipfile.is_zipfile(path):
+            raise InputError(f"{path} is not a model, or is damaged; {_REMEDY}")
+        arrays = unpack_texts(formats.read_npz(path, _REMEDY, formats.MODEL))
         if "sketch.axes" not in arrays:
             raise InputError(f"{path} is not a model; {_REMEDY}")
         return cls(arrays)
@@ -72,11 +77,19 @@ class StoredModel:
     def features(self) -> int:
         return len(self.arrays["sketch.axes"])
 
+    @property
+    def how_read(self) -> dict[str, Any]:
+        """How the training data was read. Older models do not say."""
+        return json.loads(self.arrays["reading"].item()) if "reading" in self.arrays else {}
+
+    def far_columns(self, x: Rows) -> np.ndarray:
+        """For each row, the first column in which it lies far outside the training rows, or -1."""
+        return Scaler(**self._part("scaler")).far_columns(x)
+
     @torch.no_grad()
     def predict(self, x: Rows, edges: np.ndarray | None = None) -> Answer:
         """In `edges`, the new rows follow the stored nodes. Without them, no row's answer depends on another row."""
-        scaler = Scaler(**self._part("scaler"))
-        rows = scaler(x if scaler.mean is not None or sparse.issparse(x) else np.nan_to_num(x))
+        rows = self._scaled(x)
         sketch = torch.from_numpy(Sketch(**self._part("sketch"))(rows))
         settings, network = self._build()
         cpu, heard = torch.device("cpu"), []
@@ -94,6 +107,13 @@ class StoredModel:
             weights = latent.weigh(sketch, drawn, embedding).weights
             heard.append(network.listen(hops[:, drawn], weights))
         return Answer(network.mix(voices.own, heard).softmax(dim=1).numpy(), drawn.numpy(), weights.numpy())
+
+    def _scaled(self, x: Rows) -> Rows:
+        scaler = Scaler(**self._part("scaler"))
+        with np.errstate(over="ignore"):
+            rows = scaler(x if scaler.mean is not None or sparse.issparse(x) else np.nan_to_num(x))
+        is_bounded = scaler.method != "standardize" or scaler.low is not None
+        return rows if is_bounded else np.clip(rows, -_LARGEST_INPUT, _LARGEST_INPUT)
 
     def _part(self, prefix: str) -> dict[str, Any]:
         own = {name.partition(".")[2]: value for name, value in self.arrays.items() if name.startswith(f"{prefix}.")}

@@ -1,102 +1,108 @@
-"""Tables of text as people save them: any common separator, with blank rows, and perhaps a title above the header."""
+"""The rows of a text file, plain or gzipped, as the csv module parses them."""
 
 import csv
-import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
-import pandas as pd
+from lgi.errors import InputError
+from lgi.readers.file_formats import MOST_COLUMNS, check_columns, check_table_bytes
 
-from lgi.errors import InputError, unknown
+SEPARATORS = ",;\t| "
+HEAD_ROWS = 50  # The header must be among these, not counting comments.
+COMMENT_MARKS = ("#", "%")
+_MOST_HEAD_LINES = 1000
 
-SEPARATORS = ",;\t|"
-HEAD_ROWS = 50  # the header must be among these
-MOST_COLUMNS = 50_000
-
-Row = tuple[int, list[str]]  # a line number and its cells
-
-
-@dataclass(frozen=True)
-class TextTable:
-    cells: pd.DataFrame  # indexed by line number
-    separator: str
-
-    def column(self, name: str) -> str:
-        """The header's own spelling of a name."""
-        spellings = {fold(column): column for column in self.cells.columns}
-        if fold(name) not in spellings:
-            raise unknown("column", name, self.cells.columns)
-        return spellings[fold(name)]
+Row = tuple[int, list[str]]  # A line number and its cells.
+Rows = Callable[[], Iterator[Row]]  # Each call starts at the top, so that no file is held in memory as text.
 
 
-def fold(name: str) -> str:
-    return " ".join(name.casefold().replace("_", " ").replace("-", " ").split())
+class OpenQuoteError(InputError):
+    """A quote that makes one cell of several rows."""
 
 
-def read_text(path: Path, encoding: str) -> str:
+def text_rows(path: Path, encoding: str | None) -> dict[str, Rows]:
+    """The file's rows under each separator that it may have."""
+    if _is_gzipped(path):
+        _check_archive(path)
+    return {separator: partial(_rows, path, encoding or "utf-8-sig", separator) for separator in SEPARATORS}
+
+
+def head_of(rows: Rows) -> list[Row]:
+    """The first rows that are not blank, without the spaces around their cells."""
+    head, uncommented = [], 0
+    with suppress(OpenQuoteError):  # The separator may be the wrong one. If not, reading the rest reports the quote.
+        for line, cells in islice(rows(), _MOST_HEAD_LINES):
+            if any(stripped := [cell.strip() for cell in cells]):
+                head.append((line, stripped))
+                uncommented += not stripped[0].startswith(COMMENT_MARKS)
+            if uncommented == HEAD_ROWS:
+                break
+    return head
+
+
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _check_archive(path: Path) -> None:
     try:
-        return path.read_text(encoding)
+        with gzip.open(path) as file:
+            while file.read(2**22):
+                check_table_bytes(file.tell())
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"it is not a whole gzip file ({error})") from None
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    try:
+        with gzip.open(path, "rt", encoding=encoding) if _is_gzipped(path) else path.open(encoding=encoding) as file:
+            yield from file
     except (UnicodeError, LookupError):
         raise InputError(
-            f"it is not {encoding} text; save it as CSV in UTF-8, or set encoding: (as in cp1252)"
+            f"it is not {encoding} text; save it as CSV in UTF-8, or set encoding: (as in cp1252). "
+            "Other formats go by their suffix: .gz, .xlsx, .parquet, .h5ad and .npz"
         ) from None
 
 
-def rows_of(text: str, separator: str) -> Iterator[Row]:
-    """The rows that are not blank."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
+    spanned: list[str] = []  # The lines of the row that is being parsed.
+
+    def lines() -> Iterator[str]:
+        # With the extra line, a quote that is left open on the last one spans two lines, as it does elsewhere.
+        for text in chain(_lines(path, encoding), ["\n"]):
+            if separator == " ":
+                text = text.replace("\t", " ").strip() + "\n"
+            elif len(text) > 100 * MOST_COLUMNS:
+                check_columns(text.count(separator))
+            spanned.append(text)
+            yield text
+
+    line = 1
     try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}; is a quote left open?") from None
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            if len(spanned) > 1 and _swallows_rows(spanned, separator, len(cells)):
+                raise csv.Error
+            if cells:
+                yield line, cells
+            line += len(spanned)
+            spanned.clear()
+    except csv.Error:
+        if len(spanned) == 1:
+            raise OpenQuoteError(f"line {line} has a cell of over {csv.field_size_limit():,} letters") from None
+        raise OpenQuoteError(
+            f'line {line}: a quote is left open, and would swallow the lines below; close it, or remove the "'
+        ) from None
 
 
-def read_table(path: Path, names: list[str], encoding: str, hints: Sequence[str] = ()) -> TextTable:
-    """The table under the header that holds `names`, and the most of `hints`."""
-    text = read_text(path, encoding)
-    separator, header_line, header = _find_header(text, names, hints)
-    if len(header) > MOST_COLUMNS:
-        raise InputError(f"it has {len(header):,} columns; the limit is {MOST_COLUMNS:,}")
-    width = max(place for place, name in enumerate(header) if name) + 1
-    header, rows = header[:width], {}
-    for line, cells in rows_of(text, separator):
-        if line <= header_line or cells[:width] == header:
-            continue
-        if len(cells) < width or any(cells[width:]):
-            raise InputError(f"line {line} has {len(cells)} cells, but the header on line {header_line} has {width}")
-        rows[line] = cells[:width]
-    if not rows:
-        raise InputError("it has no rows under its header")
-    named = pd.Index([fold(name) for name in header if name])
-    if named.has_duplicates:
-        raise InputError(f"line {header_line}: two columns are called {named[named.duplicated()][0]!r}")
-    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
-    return TextTable(_without_unnamed(table), separator)
-
-
-def _find_header(text: str, names: list[str], hints: Sequence[str]) -> tuple[str, int, list[str]]:
-    """The fullest row that holds the most of `names`. A title may hold one too, but has fewer cells."""
-    wanted = {fold(name) for name in (*names, *hints)}
-    heads = [(separator, *row) for separator in SEPARATORS for row in islice(rows_of(text, separator), HEAD_ROWS)]
-    if not heads:
-        raise InputError("it is empty")
-    separator, line, header = max(
-        heads, key=lambda head: (len(wanted & set(map(fold, head[2]))), sum(map(bool, head[2])))
-    )
-    for name in names:
-        if fold(name) not in map(fold, header):
-            raise unknown("column", name, filter(None, header))
-    return separator, line, header
-
-
-def _without_unnamed(table: pd.DataFrame) -> pd.DataFrame:
-    """Drop columns with no name that are empty, or that number the rows as pandas and R do."""
-    for place in (table.columns == "").nonzero()[0]:
-        cells = table.iloc[:, place]
-        if (cells != "").any() and not (place == 0 and cells.str.isdecimal().all() and cells.is_unique):
-            raise InputError(f"column {place + 1} has values but no name in the header; give it one")
-    return table.loc[:, table.columns != ""]
+def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
+    """A cell may hold line breaks if its quote is properly closed, and its lines are not whole rows themselves."""
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return all(text.count(separator) == width - 1 for text in lines if text.strip())

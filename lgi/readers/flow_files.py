@@ -10,9 +10,9 @@ import pandas as pd
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError, located, unknown
-from lgi.readers.delimited import fold, read_table
 from lgi.readers.flow_points import Field, flow_pointcloud
-from lgi.readers.numbers import read_numbers
+from lgi.readers.tables import open_table, place
+from lgi.spellings import fold
 
 GAMMA = 1.4
 _SPEED_OF_SOUND = 340.3  # m/s at sea level; the blunt fin's speeds are in units of it
@@ -73,13 +73,13 @@ def read_field(dataset: Dataset, raw: Path) -> NodeData:
 
 def _read_columns(path: Path, options: dict[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     pressure, velocity, axes = options["pressure"], options["velocity"], options.get("coordinates", ["x", "y"])
-    table = read_table(path, [pressure, *velocity, *axes], options.get("encoding", "utf-8-sig"))
-    if "coordinates" not in options and "z" in map(fold, table.cells.columns):
+    table = open_table(path, options, [pressure, *velocity, *axes])
+    if "coordinates" not in options and table.find("z"):
         axes = [*axes, "z"]
-    cells = table.cells[[table.column(name) for name in (pressure, *velocity, *axes)]]
-    values = read_numbers(cells, table.separator, options.get("decimal"))
+    names = [table.column(name) for name in (pressure, *velocity, *axes)]
+    values = table.numbers(names).astype(float)
     for row, column in np.argwhere(np.isnan(values)):
-        raise InputError(f"line {cells.index[row]}, column {cells.columns[column]!r}: a value is missing")
+        raise InputError(f"{place(table.texts([]), row)}, column {names[column]!r}: a value is missing")
     return values[:, -len(axes) :], values[:, 0], values[:, 1 : -len(axes)]
 
 

@@ -1,46 +1,121 @@
-"""A user's labels, as class numbers."""
+"""A user's labels, as class numbers or as the values of a measured target."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lgi.datasets.nodes import UNLABELLED
+from lgi.datasets.nodes import UNLABELLED, WARNING
 from lgi.datasets.splits import FOLDS
 from lgi.errors import InputError
-from lgi.readers.numbers import MISSING
+from lgi.readers.tables import Table
+from lgi.spellings import MISSING, canonical, distinct_values, text_array
 
 MOST_CLASSES = 1000
+_MOST_FRACTIONAL_CLASSES, _MOST_SCATTERED_CLASSES = 10, 20
+_OFFER = "to predict a measured value, set task: regression"
 
 
-def encode_labels(texts: pd.Series, unlabelled: list[str] | None) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's class, and the classes' names. An empty label, or one of `unlabelled`, is none."""
-    known = texts[~texts.isin(["", *(unlabelled or [])])]
-    names = pd.Series(known.unique(), dtype=str)
-    doubtful = names[names.str.casefold().isin(MISSING)].tolist()
-    if doubtful and unlabelled is None:
+class Labels(NamedTuple):
+    y: np.ndarray
+    class_names: np.ndarray
+    notes: list[str]
+
+
+def encode_labels(texts: pd.Series, options: Mapping[str, Any], *, minus_one_is_none: bool = False) -> Labels:
+    """Each row's class, and the classes' names. An empty label, or one of the option `unlabelled`, is none."""
+    unlabelled = options.get("unlabelled")
+    codes, spellings = distinct_values(texts)
+    none = {"", *map(canonical, unlabelled or [])}
+    notes = []
+    # With 1 as the only other label, -1 is the usual name of the negative class.
+    if "-1" in spellings.keys() - none and spellings.keys() - none != {"-1", "1"}:
+        if minus_one_is_none and unlabelled != []:
+            none.add("-1")
+            notes.append(
+                f"{WARNING}The label -1 was taken to mean unlabelled. "
+                "Set unlabelled: [-1] if that is right, or unlabelled: [] if it is a class."
+            )
+        elif unlabelled is None:
+            notes.append(
+                f"{WARNING}The label -1 was taken as a class. "
+                "Set unlabelled: [] if that is right, or unlabelled: [-1] if it marks unlabelled rows."
+            )
+    values = [value for value in spellings if value not in none]
+    for value in (value for value in values if value.casefold() in MISSING and unlabelled is None):
         raise InputError(
-            f"the label {doubtful[0]!r} may be a class or may mean unlabelled; "
-            f"say which with unlabelled: [] or unlabelled: [{doubtful[0]!r}]"
+            f"the label {value!r} may be a class or may mean unlabelled; "
+            f"say which with unlabelled: [] or unlabelled: [{value!r}]"
         )
-    numbers = pd.to_numeric(names, errors="coerce")
-    words = names.str.normalize("NFKC").str.casefold().str.rstrip(".").str.split().str.join(" ")
-    meanings = numbers if numbers.notna().all() else words
-    if meanings.duplicated().any():
-        first, second = names[meanings == meanings[meanings.duplicated()].iloc[0]].iloc[:2]
-        raise InputError(f"the labels {first!r} and {second!r} look like one class; spell them alike, or further apart")
-    ordered = names[meanings.sort_values().index]
-    y = pd.Index(ordered).get_indexer(texts).astype(np.int64)
-    check_labels(y, len(ordered))
-    return y, ordered.to_numpy(dtype=str)
+    check_labels(np.array([UNLABELLED if value in none else 0 for value in spellings])[codes], len(values))
+    numbers = pd.to_numeric(pd.Series([re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", each) for each in values]), errors="coerce")
+    is_numeric = bool(numbers.notna().all())
+    meanings = numbers.tolist() if is_numeric else [_as_words(value) for value in values]
+    if alike := _lookalikes([spellings[value] for value in values], meanings):
+        if "task" not in options:
+            raise InputError(
+                f"the labels {alike} look like one class; spell them alike, or set task: classification to keep both"
+            )
+        notes.append(f"The labels {alike} are two classes.")
+    if "task" not in options and is_numeric and _look_measured(numbers.to_numpy(float)):
+        notes.append(
+            f"{WARNING}The label looks measured, but each of its {len(values):,} values was taken as a class; "
+            f"{_OFFER}. If they are classes, set task: classification."
+        )
+    ordered = [value for _, value in sorted(zip(meanings, values, strict=True))]
+    classes = {value: number for number, value in enumerate(ordered)}
+    y = np.array([classes.get(value, UNLABELLED) for value in spellings], dtype=np.int64)[codes]
+    return Labels(y, text_array([spellings[value] for value in ordered]), notes)
+
+
+def read_targets(texts: pd.Series, table: Table, options: Mapping[str, Any]) -> Labels:
+    """Each row's measured value, or NaN. Here -1 is a value like any other."""
+    codes, spellings = distinct_values(texts)
+    none = set(map(canonical, options.get("unlabelled") or []))
+    known = texts.mask(np.array([value in none for value in spellings])[codes], "")
+    advice = "; a regression needs numbers, and unlabelled: lists the texts that mean none"
+    y = table.numbers_in(known.to_frame(), advice)[:, 0].astype(np.float64)
+    _check_count(int((~np.isnan(y)).sum()), 2 * FOLDS)  # R² needs two values in a fold.
+    if np.nanmin(y) == np.nanmax(y):
+        raise InputError("all labelled nodes have one value, so there is nothing to learn")
+    return Labels(y, np.array([], dtype=str), [])
 
 
 def check_labels(y: np.ndarray, classes: int) -> None:
     labelled = int((y != UNLABELLED).sum())
-    if labelled < FOLDS:
-        raise InputError(f"{labelled} nodes have a label, and ten folds need at least {FOLDS}")
+    _check_count(labelled, FOLDS)
     if classes < 2:
         raise InputError("all labelled nodes are of one class, so there is nothing to learn")
     if classes > min(MOST_CLASSES, labelled / 2):
         raise InputError(
             f"the labels take {classes:,} values on {labelled:,} nodes, so they look like ids or measurements; "
-            f"the limit is {MOST_CLASSES:,} classes, and half the labelled nodes"
+            f"{_OFFER}. The limit is {MOST_CLASSES:,} classes, and half the labelled nodes"
         )
+
+
+def _check_count(labelled: int, fewest: int) -> None:
+    if labelled < fewest:
+        raise InputError(f"{labelled} nodes have a label, and ten folds need at least {fewest}")
+
+
+def _as_words(value: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().rstrip(".").split())
+
+
+def _lookalikes(names: list[str], meanings: list[Any]) -> str | None:
+    seen: dict[Any, str] = {}
+    for name, meaning in zip(names, meanings, strict=True):
+        if (first := seen.setdefault(meaning, name)) != name:
+            return f"{first!r} and {name!r}"
+    return None
+
+
+def _look_measured(values: np.ndarray) -> bool:
+    """Classes that go by numbers are few, or are numbered without gaps from 0 or 1."""
+    if (values != np.round(values)).any():
+        return len(values) > _MOST_FRACTIONAL_CLASSES
+    is_numbering = values.min() in (-1, 0, 1) and np.ptp(values) == len(values) - 1
+    return len(values) > _MOST_SCATTERED_CLASSES and not is_numbering

@@ -33,7 +33,7 @@ def read_qm9(dataset: Dataset, raw: Path) -> MoleculeData:
             chosen = np.sort(np.random.RandomState(0).permutation(len(molecules))[:size])
             molecules = [molecules[index] for index in chosen]
         x, edges, y = ([molecule[key] for molecule in molecules] for key in ("x", "edge_index", "y"))
-        return _checked(
+        return check_graphs(
             MoleculeData(
                 x=torch.cat(x).float().numpy(),
                 edge_index=torch.cat(edges, dim=1).int().numpy(),
@@ -56,7 +56,7 @@ def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
             raise InputError("it has neither node labels nor node attributes")
         node_starts, edge_starts = slices["x"].numpy(), slices["edge_index"].numpy()
         y = graphs.y.float().numpy().reshape(len(graphs.y), -1)
-        return _checked(
+        return check_graphs(
             MoleculeData(
                 x=graphs.x.float().numpy(),
                 edge_index=graphs.edge_index.int().numpy(),
@@ -69,12 +69,12 @@ def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
         )
 
 
-def _checked(data: MoleculeData) -> MoleculeData:
+def check_graphs(data: MoleculeData, *, may_lack_targets: bool = False) -> MoleculeData:
     if len(data.y) != len(data.node_starts) - 1:
         raise InputError(f"it has {len(data.node_starts) - 1:,} graphs but {len(data.y):,} rows of targets")
     if len(data.y) < 2 * FOLDS:
         raise InputError(f"it has {len(data.y)} graphs, and splitting needs {2 * FOLDS}")
-    if not (np.isfinite(data.x).all() and np.isfinite(data.y).all()):
+    if not (np.isfinite(data.x).all() and (may_lack_targets or np.isfinite(data.y).all())):
         raise InputError("some features or targets are not finite")
     sizes = np.repeat(np.diff(data.node_starts), np.diff(data.edge_starts))
     if ((data.edge_index < 0) | (data.edge_index >= sizes)).any():

@@ -1,59 +1,128 @@
-"""A user's npz: features `x`, labels, and optionally `edge_index` and `ids`."""
+"""Nodes as named arrays: features `x`, dense or sparse, and beside them labels, ids, edges and masks."""
 
 import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from lgi.datasets.catalogue import Dataset
-from lgi.datasets.nodes import NodeData
-from lgi.errors import InputError, located, unknown
-from lgi.readers.labels import encode_labels
+from lgi.datasets.edges import distinct_edges
+from lgi.datasets.matrices import checked_matrix
+from lgi.errors import InputError
+from lgi.readers.file_formats import check_size
+from lgi.readers.node_files import NodeFile
+from lgi.readers.own_splits import MASKS, count_splits
+from lgi.readers.tables import Table
+from lgi.spellings import as_text
 
-
-def read_npz(dataset: Dataset, raw: Path) -> NodeData:
-    path, options = dataset.own_files["nodes"], dataset.options
-    with located(path.name), np.load(path) as stored:
-        x, labels = _array(stored, "x"), _array(stored, options.get("label", "y"))
-        if x.ndim != 2 or x.dtype.kind not in "biuf" or not x.size:
-            raise InputError(f"x must be numbers of shape [nodes, features]; got {x.dtype} {x.shape}")
-        if (np.abs(x.astype(np.float64)) > np.finfo(np.float32).max).any():
-            raise InputError("x has a value that is infinite, or too large for 32 bits")
-        named = "id" in options or "ids" in stored
-        ids = _array(stored, options.get("id", "ids")).astype(str) if named else np.arange(len(x)).astype(str)
-        for name, array in {"the labels": labels, "the ids": ids}.items():
-            if array.shape not in ((len(x),), (len(x), 1)):
-                raise InputError(f"{name} have shape {array.shape}, but x has {len(x):,} rows")
-        if (repeated := pd.Index(ids.ravel()).duplicated()).any():
-            raise InputError(f"duplicate id {str(ids.ravel()[repeated][0])!r}")
-        y, class_names = encode_labels(_label_texts(labels.ravel()), options.get("unlabelled"))
-        edges = _edges(_array(stored, "edge_index"), len(x)) if "edge_index" in stored else None
-        used = {"x", options.get("label", "y"), options.get("id", "ids"), "edge_index"}
-        notes = np.array([f"The array {name!r} is not used." for name in stored if name not in used], dtype=str)
-    x = np.ascontiguousarray(x, dtype=np.float32)
-    return NodeData(x=x, y=y, class_names=class_names, edge_index=edges, ids=ids.ravel(), notes=notes)
+# SciPy stores a matrix's parts under their plain names, and published graphs put attr_ in front.
+_FEATURE_PREFIXES, _GRAPH_PREFIX = ("x_", "", "attr_"), "adj_"
+_UNREADABLE = (ValueError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
-def _array(stored: Any, name: str) -> np.ndarray:
-    spellings = {key.casefold(): key for key in stored}
-    if name.casefold() not in spellings:
-        raise InputError(f"it has no array {name!r}") if not spellings else unknown("array", name, stored)
+class ArrayTable(Table):
+    """Arrays with one value for each node. Each is loaded only if it is asked for."""
+
+    noun = "array"
+
+    def __init__(self, arrays: Mapping[str, Any]) -> None:
+        super().__init__(list(arrays), decimal=".")
+        self._arrays, self.rows = arrays, 0
+        self.used: set[str] = set()
+
+    def array(self, name: str) -> Any:
+        self.used.add(found := self.column(name))
+        try:
+            return self._arrays[found]
+        except _UNREADABLE as error:
+            advice = "store numbers, text by astype(str), and a sparse x as x_data, x_indices, x_indptr and x_shape"
+            raise InputError(f"cannot read {name!r} ({error}); {advice}") from None
+
+    def texts(self, names: Sequence[str]) -> pd.DataFrame:
+        columns = {}
+        for name in names:
+            values = self.array(name)
+            if values.shape not in ((self.rows,), (self.rows, 1)):
+                raise InputError(f"the array {name!r} has shape {values.shape}, but x has {self.rows:,} rows")
+            columns[name] = [as_text(value) for value in values.ravel()]
+        return pd.DataFrame(columns, index=pd.RangeIndex(self.rows, name="row"), dtype=object)
+
+
+def open_npz(path: Path, options: Mapping[str, Any]) -> NodeFile:
+    check_size(path)
+    file = open_arrays(np.load(path))
+    assert isinstance(file.table, ArrayTable)
+    named = [options.get("label", "y"), *(options.get(key) for key in ("id", "group", "split")), file.default_id]
+    used = file.table.used | {file.table.find(name) for name in named if name}
+    file.table.notes += [f"The array {name!r} is not used." for name in file.table.columns if name not in used]
+    return file
+
+
+def open_arrays(arrays: Mapping[str, Any]) -> NodeFile:
+    table = ArrayTable(arrays)
+    prefix = _sparse_prefix(table)
+    x = checked_matrix(table.array("x") if prefix is None else _sparse_matrix(table, prefix), "x")
+    table.rows, edges = x.shape[0], None
+    if table.find("edge_index"):
+        edges = _edges(table.array("edge_index"), table.rows)
+    elif _has_adjacency(table):
+        edges = edges_of_matrix(_sparse_matrix(table, _GRAPH_PREFIX), table.rows, "the matrix adj")
+    masks = {name: table.array(name) for name in table.columns if name.casefold() in MASKS}
+    return NodeFile(
+        table=table, x=x, edge_index=edges, masks=masks, default_id=table.find("ids"), minus_one_is_none=True
+    )
+
+
+def outline_npz(path: Path) -> tuple[bool, int]:
+    """Whether it has a graph, and how many splits its masks give. The features are not read."""
+    with np.load(path) as stored:
+        table = ArrayTable(stored)
+        try:
+            shapes = [table.array(name).shape for name in table.columns if name.casefold() in MASKS]
+        except InputError:
+            shapes = []
+        return bool(table.find("edge_index")) or _has_adjacency(table), max(map(count_splits, shapes), default=0)
+
+
+def edges_of_matrix(matrix: Any, count: int, name: str) -> np.ndarray:
+    """Row i of the matrix holds the neighbours that node i hears."""
+    if matrix.shape != (count, count):
+        raise InputError(f"{name} has shape {matrix.shape}, but there are {count:,} nodes")
+    targets, sources = matrix.nonzero()
+    if not len(sources):
+        raise InputError(f"{name} has no edges")
+    return distinct_edges(np.stack([sources, targets]), count)
+
+
+def _sparse_prefix(table: ArrayTable) -> str | None:
+    if table.find("x"):
+        return None
+    return next((each for each in _FEATURE_PREFIXES if table.find(f"{each}data") and table.find(f"{each}shape")), None)
+
+
+def _has_adjacency(table: ArrayTable) -> bool:
+    return _sparse_prefix(table) is not None and table.find(f"{_GRAPH_PREFIX}data") is not None
+
+
+def _sparse_matrix(table: ArrayTable, prefix: str) -> sparse.csr_array:
+    """From the parts that `scipy.sparse.save_npz` writes. Without `format`, they are those of a CSR matrix."""
+    layout = as_text(table.array(f"{prefix}format").item()) if table.find(f"{prefix}format") else "csr"
+    if layout not in ("csr", "csc", "coo"):
+        raise InputError(f"its sparse matrix is in the format {layout}; store it as csr, csc or coo")
+    names = ("data", "shape", *(("row", "col") if layout == "coo" else ("indices", "indptr")))
+    data, shape, *places = (table.array(prefix + name) for name in names)
     try:
-        return stored[name if name in stored else spellings[name.casefold()]]
-    except (ValueError, zipfile.BadZipFile) as error:
-        raise InputError(f"cannot read {name!r} ({error}); store numbers, or text by astype(str)") from None
-
-
-def _label_texts(labels: np.ndarray) -> pd.Series:
-    """Among numbers, -1 and NaN mean unlabelled."""
-    if labels.dtype.kind not in "if":
-        return pd.Series(labels.astype(str), dtype=object).str.strip()
-    texts = pd.Series(labels.astype(str), dtype=object).str.removesuffix(".0")
-    if set(texts) == {"-1", "1"}:  # the other convention, for two classes
-        return texts
-    return texts.mask(texts.isin(["-1", "nan"]), "")
+        if layout == "coo":
+            return sparse.coo_array((data, tuple(places)), shape=tuple(shape)).tocsr()
+        matrix = getattr(sparse, f"{layout}_array")((data, *places), shape=tuple(shape))
+        matrix.check_format(full_check=True)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"the parts of its sparse matrix do not fit together ({error})") from None
+    return matrix.tocsr()
 
 
 def _edges(edges: np.ndarray, count: int) -> np.ndarray:
@@ -61,4 +130,4 @@ def _edges(edges: np.ndarray, count: int) -> np.ndarray:
         raise InputError(f"edge_index must be integers of shape [2, edges]; got {edges.dtype} {edges.shape}")
     if (outside := (edges < 0) | (edges >= count)).any():
         raise InputError(f"edge_index names the unknown node {edges[outside][0]}; rows are numbered 0 to {count - 1:,}")
-    return np.ascontiguousarray(np.unique(edges if len(edges) == 2 else edges.T, axis=1), dtype=np.int64)
+    return distinct_edges(edges if len(edges) == 2 else edges.T, count)

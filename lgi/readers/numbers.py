@@ -1,49 +1,128 @@
 """Cells of text as numbers, with a decimal point or a decimal comma."""
 
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
 import numpy as np
-import pandas as pd
 
 from lgi.errors import InputError
+from lgi.spellings import MISSING, quoted
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-")
-_GROUPED = r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?"
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
 _SWAP_MARKS = str.maketrans(".,", ",.")
-_TRUTHS = {"true": "1", "false": "0"}
+_WORDS = dict.fromkeys(MISSING, math.nan) | {"true": 1.0, "false": 0.0}
+_OTHER_MARK = {".": ",", ",": "."}
+_LARGEST = float(np.finfo(np.float32).max)
 
 
-def read_numbers(cells: pd.DataFrame, separator: str, decimal: str | None, advice: str = "") -> np.ndarray:
-    """[rows, columns], NaN where a value is missing. Without `decimal`, the whole table must decide the mark."""
-    texts = pd.Series(cells.to_numpy(dtype=object).ravel(), dtype=object)
-    marks = [decimal] if decimal else [".", ","] if separator == ";" or any("," in text for text in texts) else ["."]
-    readings = sorted((_read_with(texts, mark) for mark in marks), key=lambda reading: reading[1].sum())
-    (values, unread), (other_values, other_unread) = readings[0], readings[-1]
+class Block(NamedTuple):
+    """Some rows of a table."""
 
-    def place(wrong: np.ndarray) -> str:
-        row, column = divmod(int(wrong.argmax()), cells.shape[1])
-        return f"line {cells.index[row]}, column {cells.columns[column]!r}: {cells.iat[row, column]!r}"
+    cells: np.ndarray  # [rows, columns] Python strings.
+    place: Callable[[int, int], str]  # Where a cell is, in words.
 
-    if unread.any():
-        mixed = not other_unread[unread.argmax()]
-        raise InputError(
-            f"{place(unread)} " + ("has another decimal mark than the rest" if mixed else f"is not a number{advice}")
-        )
-    differs = ~np.isnan(values) & (values != other_values)
-    if differs.any() and not other_unread.any():
-        raise InputError(
-            f"{place(differs)} may have a decimal mark or a thousands mark; set decimal: '.' or decimal: ','"
-        )
-    if (huge := np.abs(values) > np.finfo(np.float32).max).any():
-        raise InputError(f"{place(huge)} is infinite, or too large for 32 bits")
-    return values.reshape(cells.shape)
+    def cite(self, index: int) -> str:
+        row, column = divmod(index, self.cells.shape[1])
+        return f"{self.place(row, column)}: {quoted([self.cells[row, column].strip()])}"
 
 
-def _read_with(texts: pd.Series, mark: str) -> tuple[np.ndarray, np.ndarray]:
-    """The values, and which cells are neither a number nor missing."""
+def to_number(text: str, mark: str) -> float:
+    """NaN for a missing value. Raises ValueError for a text that is no number."""
     if mark == ",":
-        texts = texts.str.translate(_SWAP_MARKS)
-    values = pd.to_numeric(texts, errors="coerce").astype(float)
-    odd = texts[values.isna()].str.casefold().str.replace("−", "-").replace(_TRUTHS)
-    odd = odd[~odd.isin(MISSING)]
-    plain = odd.where(~odd.str.fullmatch(_GROUPED), odd.str.replace(r"[^\d.+-]", "", regex=True))
-    values[odd.index] = pd.to_numeric(plain, errors="coerce").astype(float)
-    return values.to_numpy(), values.isna().to_numpy() & texts.index.isin(odd.index)
+        text = text.translate(_SWAP_MARKS) if "." in text else text.replace(",", ".")
+    if "_" in text:  # Python would read 2024_01 as a number.
+        raise ValueError(text)
+    try:
+        return float(text) if text else math.nan
+    except ValueError:
+        text = text.strip().casefold().replace("−", "-")
+        if text in _WORDS:
+            return _WORDS[text]
+        return float(re.sub(r"[^\d.+-]", "", text) if _GROUPED.fullmatch(text) else text)
+
+
+def is_number(text: str) -> bool:
+    """Whether it is written in digits, with either decimal mark."""
+    return any(map(str.isdecimal, text)) and (_is_readable(text, ".") or _is_readable(text, ","))
+
+
+def read_numbers(
+    blocks: Callable[[], Iterator[Block]], decimal: str | None, *, comma_is_likely: bool = False, advice: str = ""
+) -> tuple[np.ndarray, str | None]:
+    """The values, with NaN for missing ones, and the decimal mark if they show it.
+
+    Without `decimal`, all the cells together must decide the mark. The values are float32 only if that loses nothing.
+    """
+    reading = _read_with(blocks(), decimal or ".")
+    may_be_comma = "," in reading.marks_seen or (comma_is_likely and reading.marks_seen)
+    if not decimal and (may_be_comma or reading.fault):
+        other = _read_with(blocks(), ",")
+        if not reading.fault and not other.fault:
+            _refuse_difference(blocks(), reading, other)
+        reading = max(reading, other, key=lambda each: (not each.fault, each.cells_read))
+    if reading.fault:
+        place, text = reading.fault
+        if _is_readable(text, _OTHER_MARK[reading.mark]):
+            raise InputError(f"{place} has another decimal mark than the rest")
+        raise InputError(f"{place} is not a number{advice}")
+    return np.concatenate(reading.values), reading.mark if reading.marks_seen else decimal
+
+
+@dataclass
+class _Reading:
+    mark: str
+    values: list[np.ndarray] = field(default_factory=list)
+    marks_seen: set[str] = field(default_factory=set)
+    cells_read: int = 0
+    fault: tuple[str, str] | None = None  # The place and text of the first cell that is no number.
+
+
+def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
+    reading = _Reading(mark)
+    for block in blocks:
+        texts = block.cells.ravel().tolist()
+        joined = "".join(texts)
+        reading.marks_seen |= {each for each in _OTHER_MARK if each in joined}
+        try:
+            values = _convert(texts, mark, is_plain=mark == "." and "_" not in joined)
+        except ValueError:
+            index = next(index for index, text in enumerate(texts) if not _is_readable(text, mark))
+            reading.cells_read, reading.fault = reading.cells_read + index, (block.cite(index), texts[index])
+            reading.values.clear()
+            break
+        if (huge := np.abs(values) > _LARGEST).any():
+            raise InputError(f"{block.cite(int(huge.argmax()))} is infinite, or too large for 32 bits")
+        narrow = values.astype(np.float32)
+        reading.values.append(
+            (narrow if np.array_equal(narrow, values, equal_nan=True) else values).reshape(block.cells.shape)
+        )
+        reading.cells_read += len(texts)
+    return reading
+
+
+def _convert(texts: list[str], mark: str, *, is_plain: bool) -> np.ndarray:
+    if is_plain:
+        with suppress(ValueError):
+            return np.fromiter(map(float, texts), dtype=float, count=len(texts))
+    return np.array([to_number(text, mark) for text in texts], dtype=float)
+
+
+def _is_readable(text: str, mark: str) -> bool:
+    try:
+        to_number(text, mark)
+    except ValueError:
+        return False
+    return True
+
+
+def _refuse_difference(blocks: Iterator[Block], one: _Reading, other: _Reading) -> None:
+    for block, values, other_values in zip(blocks, one.values, other.values, strict=True):
+        if (differs := ~np.isnan(values) & (values != other_values)).any():
+            raise InputError(
+                f"{block.cite(int(differs.argmax()))} may have a decimal mark or a thousands mark; "
+                "set decimal: '.' or decimal: ','"
+            )

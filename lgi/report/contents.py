@@ -10,6 +10,7 @@ from lgi.analysis.evidence import Evidence
 from lgi.benchmark.cases import METHODS
 from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
+from lgi.report.cautions import cautions
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
 from lgi.report.geometry import geometry_blocks
@@ -89,7 +90,8 @@ def _verdicts(evidence: Evidence) -> list[Block]:
 def _opening(evidence: Evidence) -> list[Block]:
     runs = evidence.runs.drop_duplicates("run_id")
     counts, made = Counter(runs["status"]), runs[~runs["status"].isin(["missing", "failed"])]
-    blocks: list[Block] = [Paragraph(evidence.study.description)] if evidence.study.description else []
+    blocks: list[Block] = [Paragraph(f"Warning. {sentence}", warning=True) for sentence in cautions(evidence)]
+    blocks += [Paragraph(evidence.study.description)] if evidence.study.description else []
     if len(runs):
         where = (
             f", in {made['seconds'].sum() / 60:,.1f} minutes of training on {', '.join(sorted(set(made['device'])))}"

@@ -19,6 +19,13 @@ def remarks(dataset: Dataset, facts: dict[str, Any]) -> list[str]:
         sentences.append(f"Class sizes: {listed if few else f'{min(sizes.values()):,} to {max(sizes.values()):,}'}.")
         if lonely := [repr(name) for name, size in sizes.items() if size == 1]:
             sentences.append(f"A class with one member cannot be both learned and tested: {', '.join(lonely)}.")
+    if target := facts.get("target"):
+        sentences.append(
+            "The target {name!r} runs from {least:.4g} to {greatest:.4g}, with mean {mean:.4g} and standard deviation "
+            "{deviation:.4g}.".format(**target)
+        )
+    if groups := facts.get("groups"):
+        sentences.append(f"The labelled rows form {groups:,} groups, and no fold divides one.")
     repeated = "Molecules with an earlier one's targets" if "targets" in facts else "Duplicate rows"
     sentences.append(f"Constant columns: {facts['constant_columns']:,}.")
     if "duplicate_rows" in facts:
@@ -28,6 +35,8 @@ def remarks(dataset: Dataset, facts: dict[str, Any]) -> list[str]:
         sentences.append(f"Graph Signature Index (positive, zero and negative eigenvalues): {found}.")
     if missing := facts.get("missing_values"):
         sentences.append(f"Missing values, each given its column's training mean: {missing:,}.")
+    if wild := facts.get("wild_columns"):
+        sentences.append(f"Columns with a few wild values, which are moved close to the ordinary ones: {wild}.")
     if unlabelled := facts.get("unlabelled"):
         sentences.append(f"Unlabelled nodes: {unlabelled:,}.")
     return [*sentences, *facts["notes"]]

@@ -13,6 +13,7 @@ from lgi.analysis.spreadsheet import write_csv
 from lgi.analysis.summary import summarize
 from lgi.files import atomic, write_text
 from lgi.report.blocks import Document, Table
+from lgi.report.cautions import cautions, print_cautions
 from lgi.report.contents import compose
 from lgi.report.markup import templates
 from lgi.report.page import render_page
@@ -61,6 +62,7 @@ def write_report(evidence: Evidence, folder: Path) -> None:
     write_text(folder / "report.tex", templates("tex").get_template("report.tex").render(document=document))
     downloads = {"PDF": "report.pdf"} if _typeset(folder) else {}
     downloads |= {"Markdown": "report.md", "LaTeX": "report.tex"}
+    print_cautions(cautions(evidence))
     write_text(folder / "index.html", render_page(document, evidence, folder / "figures", downloads))
 
 

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 
 from lgi.datasets.catalogue import Dataset
+from lgi.readers.file_formats import missing_library
 from lgi.study.config import Config
 from lgi.study.plan import Study
 
@@ -21,16 +22,22 @@ def unmet_needs(study: Study, config: Config, *, conda_supplies_programs: bool) 
     needs = []
     for dataset in study.datasets.values():
         if not dataset.data_path.exists():
-            needs += _of_files(dataset, config) + ([] if conda_supplies_programs else _of_programs(dataset))
+            needs += _of_files(dataset, config, conda_supplies_programs)
+            needs += [] if conda_supplies_programs else _of_programs(dataset)
     return list(dict.fromkeys(needs))
 
 
-def _of_files(dataset: Dataset, config: Config) -> list[Need]:
+def _of_files(dataset: Dataset, config: Config, conda_supplies_programs: bool) -> list[Need]:
     name = dataset.name
     needs = [
         Need("prepare", name, f"{name} needs {path}, which is not a file; paths are relative to the study file")
         for path, checksum in zip(dataset.own_files.values(), dataset.contents, strict=True)
         if checksum is None
+    ]
+    needs += [
+        Need("prepare", name, f"{path.name}: {message}")
+        for path in dataset.own_files.values()
+        if (message := missing_library(path)) and not conda_supplies_programs
     ]
     if dataset.terms and name not in config.accepted_terms and not (dataset.raw_path and dataset.raw_path.exists()):
         message = (

@@ -1,7 +1,6 @@
 """The entries under a study's `datasets`: a user's own files, or other options for a built-in flow field."""
 
 import re
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,25 +8,31 @@ from typing import Any
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, located
 from lgi.files import short_hash
+from lgi.readers.file_formats import EXCEL, H5AD, NPZ, PYTHON, check_size, format_of
+from lgi.settings import NODES
 from lgi.study.checksums import remembered_sha256
 from lgi.study.entries import check_entry, listed
+from lgi.study.outlines import outline_of
 
-LARGEST_TABLE = 250e6  # bytes
-LARGEST_ARRAYS = 4e9  # bytes, unpacked
 _FLOW = ("crop", "points", "classes")
-_TEXT = ("decimal", "encoding")
+_TEXT = ("decimal", "encoding", "sheet")
+_ROLES = ("label", "id", "unlabelled", "task", "metric", "group", "group_copies", "split")
+_NODES = ("nodes", *_ROLES, "edges", "source", "target")
 # By reader: the keys that it takes, and the built-in dataset whose way of training it copies.
 _KINDS = {
-    "csv": (("nodes", "edges", "label", "id", "categorical", "ignore", "unlabelled", *_TEXT), "digits"),
-    "npz": (("nodes", "label", "id", "unlabelled"), "digits"),
+    "csv": ((*_NODES, "categorical", "ignore", *_TEXT), "digits"),
+    "npz": (_NODES, "digits"),
+    "h5ad": ((*_NODES, "layer", "obsm", "obsp"), "digits"),
+    "pyg": (("file", "build", *_ROLES), "digits"),
     "field": (("field", "pressure", "velocity", "coordinates", "speed_scale", *_FLOW, *_TEXT), "aero"),
     "ogb": (("ogb", "undirected"), "ogbn-arxiv"),
     "tu": (("tu",), "alchemy"),
     "qm9": (("qm9",), "qm9"),
 }
-_REQUIRED = {"csv": ("label",), "field": ("pressure", "velocity")}
+_REQUIRED = {"csv": ("label",), "h5ad": ("label",), "pyg": ("build",), "field": ("pressure", "velocity")}
 _ADJUSTABLE = {"su2": (*_FLOW, "mesh_size"), "plot3d": _FLOW}
-_SOURCES = ("nodes", "field", "ogb", "tu", "qm9")
+_ARCHIVES = ("ogb", "tu", "qm9")
+_SOURCES = ("nodes", "file", "field", *_ARCHIVES)
 # A user's dataset may take any other built-in name, so that a new entry in the catalogue breaks no study.
 _RESERVED = frozenset(
     "digits breast-cancer cora citeseer pubmed texas wisconsin squirrel chameleon cornell actor cs physics tolokers "  # noqa: SIM905
@@ -35,6 +40,7 @@ _RESERVED = frozenset(
     "alchemy aero aero-7 bluntfin bluntfin-7".split()
 )
 _CAPTIONS = ("title", "credit", "stand_in")
+_NAMES = ("label", "id", "group", "split", "source", "target", "sheet", "pressure")
 _NAME_LISTS = ("categorical", "ignore", "unlabelled", "velocity", "coordinates")
 
 
@@ -47,13 +53,13 @@ def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
         raise InputError("its name may hold only letters, digits, _ and -, and may not start with ogbn; add a title:")
     reader = _choose_reader(entry)
     keys, model = _KINDS[reader][0], catalogue()[_KINDS[reader][1]]
-    for key in entry.keys() - {*keys, *_CAPTIONS}:
-        raise InputError(f"{key} does not apply to this kind of file, which takes {', '.join(keys)}")
-    for key in set(_REQUIRED.get(reader, ())) - entry.keys():
-        raise InputError(f"{key} is missing: say which column holds it")
+    _check_keys(entry, reader)
     files = {key: folder / Path(entry[key]).expanduser() for key in (*_SOURCES, "edges") if key in entry}
     contents = tuple(_checksum(path, reader) for path in files.values())
-    return Dataset(
+    recipe = model.recipes["all"] | ({"symmetrize": True} if "label" in keys else {})
+    if "split" in entry:
+        recipe["protocol"] = "official"
+    dataset = Dataset(
         name=name,
         title=entry.get("title", title),
         credit=entry.get("credit", ", ".join(path.name for path in files.values())),
@@ -61,14 +67,15 @@ def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
         reader=reader,
         task=model.task,
         metric=model.metric,
-        has_graph=model.has_graph or "edges" in files or (reader == "npz" and _may_hold_edges(files["nodes"])),
+        has_graph=model.has_graph or "edges" in files or "obsp" in entry,
         options={key: _normalized(key, entry[key]) for key in keys if key in entry and key not in files},
-        official_splits=model.official_splits,
+        official_splits=1 if "split" in entry else model.official_splits,
         seeds_per_job=model.seeds_per_job,
-        recipes={"all": model.recipes["all"] | ({"symmetrize": True} if "nodes" in files else {})},
+        recipes={"all": recipe},
         own_files=files,
         contents=contents,
     )
+    return _with_contents(dataset)
 
 
 def _adjusted(dataset: Dataset, entry: dict[str, Any]) -> Dataset:
@@ -83,40 +90,65 @@ def _choose_reader(entry: dict[str, Any]) -> str:
     given = [key for key in _SOURCES if key in entry]
     if len(given) != 1:
         raise InputError(f"give exactly one of {', '.join(_SOURCES)}")
-    if given != ["nodes"]:
-        return given[0]
-    return "npz" if entry["nodes"].lower().endswith(".npz") else "csv"
+    if (format_of(Path(entry[given[0]])) == PYTHON) != (given == ["file"]):
+        raise InputError("file: names a Python file, with build: for its function, and nodes: names a file of data")
+    if given == ["nodes"]:
+        return {NPZ: "npz", H5AD: "h5ad"}.get(format_of(Path(entry["nodes"])), "csv")
+    return "pyg" if given == ["file"] else given[0]
+
+
+def _check_keys(entry: dict[str, Any], reader: str) -> None:
+    keys = _KINDS[reader][0]
+    for key in entry.keys() - {*keys, *_CAPTIONS}:
+        raise InputError(f"{key} does not apply to this kind of file, which takes {', '.join(keys)}")
+    if entry.keys() & {"source", "target"} and not entry.keys() >= {"edges", "source", "target"}:
+        raise InputError("source and target go together, and name the ends in edges:; the column to predict is label:")
+    for key in set(_REQUIRED.get(reader, ())) - entry.keys():
+        raise InputError(f"{key} is missing: say which {'function' if key == 'build' else 'column'} holds it")
+    for one, other in (("layer", "obsm"), ("edges", "obsp")):
+        if one in entry and other in entry:
+            raise InputError(f"give {one} or {other}, and not both")
+    if "sheet" in entry and format_of(Path(entry.get("nodes") or entry["field"])) != EXCEL:
+        raise InputError("sheet applies only to an Excel workbook")
+
+
+def _with_contents(dataset: Dataset) -> Dataset:
+    """Add what only an npz or a function's data can tell: whether it has a graph and masks, or is many graphs."""
+    if dataset.reader not in ("npz", "pyg"):
+        return dataset
+    if dataset.contents[0] is None:  # A dry run must succeed without the file.
+        return replace(dataset, has_graph=True, official_splits=1)
+    if dataset.reader == "npz":
+        from lgi.readers.node_arrays import outline_npz
+
+        has_graph, splits = outline_npz(dataset.own_files["nodes"])
+    elif (outline := outline_of(dataset))["task"] == NODES:
+        has_graph, splits = outline["has_graph"], outline["splits"]
+    else:
+        for key in dataset.options.keys() - {"build", "label", "task"}:
+            raise InputError(f"{key} does not apply to a dataset of graphs")
+        model = catalogue()["alchemy"]
+        alike = {name: getattr(model, name) for name in ("task", "has_graph", "seeds_per_job", "recipes")}
+        return replace(dataset, metric=outline["metric"], official_splits=outline["splits"], **alike)
+    splits = 1 if "split" in dataset.options else splits
+    return replace(dataset, has_graph=dataset.has_graph or has_graph, official_splits=splits)
 
 
 def _normalized(key: str, value: Any) -> Any:
     """YAML reads a column called 2024 as a number."""
     if key in _NAME_LISTS:
         return [str(name) for name in listed(value)]
-    return str(value) if key in ("label", "id", "pressure") else value
+    return str(value) if key in _NAMES else value
 
 
 def _checksum(path: Path, reader: str) -> str | None:
     """Sizes are checked first, so that a refusal is quick."""
-    if path.is_dir() and reader in ("ogb", "tu", "qm9"):
+    if path.is_dir() and reader in _ARCHIVES:
         members = sorted(member for member in path.rglob("*") if member.is_file())
         return short_hash([[member.relative_to(path).as_posix(), remembered_sha256(member)] for member in members])
     if not path.is_file():
         return None
-    with located(path.name):
-        if reader in ("csv", "field") and path.stat().st_size > LARGEST_TABLE:
-            raise InputError(f"larger than {LARGEST_TABLE / 1e6:g} MB, the limit; an npz may be larger")
-        if reader == "npz" and sum(member.file_size for member in _members(path)) > LARGEST_ARRAYS:
-            raise InputError(f"its arrays take more than {LARGEST_ARRAYS / 1e9:g} GB, the limit")
+    if reader not in _ARCHIVES:
+        with located(path.name):
+            check_size(path)
     return remembered_sha256(path)
-
-
-def _members(path: Path) -> list[zipfile.ZipInfo]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.infolist()
-    except zipfile.BadZipFile:
-        raise InputError("not an npz file; write it with numpy.savez") from None
-
-
-def _may_hold_edges(path: Path) -> bool:
-    return not path.is_file() or any(member.filename == "edge_index.npy" for member in _members(path))

@@ -58,7 +58,7 @@ class NodeTask(WholeGraph):
         self.data, self.roles, edges = data, roles or node_split(data, settings, split), data.edge_index
         if edges is not None and settings.symmetrize:
             edges = symmetrized(edges, len(data.y))
-        self.scaler = fit_scaler(data.features_of(split), settings.features, self.roles.train)
+        self.scaler = fit_scaler(data.features_of(split), settings.features, self.roles.train, guarded=data.is_own)
         super().__init__(self.scaler(data.features_of(split)), edges, settings, device, derived)
         self.y = self.tensor(data.y)
         self.fully_labelled = bool(data.labelled.all())
@@ -82,7 +82,7 @@ class LinkTask(WholeGraph):
     ) -> None:
         assert data.edge_index is not None
         pairs = split_links(data.edge_index, len(data.y), split)
-        features = scale_features(data.x, settings.features, np.arange(len(data.y)))
+        features = scale_features(data.x, settings.features, np.arange(len(data.y)), guarded=data.is_own)
         super().__init__(features, both_ways(pairs.train), settings, device, derived)
         self.outputs = settings.width
         self.train, self.validation, self.test = map(self.tensor, pairs)

@@ -1,0 +1,52 @@
+"""Wild values, such as a -9999 that stands for a missing measurement, which would flatten their column."""
+
+from typing import Any
+
+import numpy as np
+
+_SAMPLE_ROWS = 500
+_GAP = 10  # A wild value is this many times further from the median than all the ordinary ones.
+_MOST_WILD_ROWS, _MOST_WILD_VALUES = 0.2, 0.01  # Shares of the column; a code that is repeated is one value.
+_FEWEST_ORDINARY = 5
+
+
+def sample_of(x: Any) -> Any:
+    """A few hundred rows, in their order. They are chosen at random, because tables often repeat with a period."""
+    count = x.shape[0]
+    return x if count <= _SAMPLE_ROWS else x[np.sort(np.random.RandomState(0).permutation(count)[:_SAMPLE_ROWS])]
+
+
+def typical_spread(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's median, and the median distance from it of the values that differ. Either may be NaN."""
+    centre = _lower_median(rows)
+    distances = np.abs(rows - centre)
+    return centre, _lower_median(np.where(distances > 0, distances, np.nan))
+
+
+def ordinary_ranges(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's least and greatest ordinary value, which are NaN if it is empty, and whether it has wild ones."""
+    low, high = np.fmin.reduce(x).astype(np.float64), np.fmax.reduce(x).astype(np.float64)
+    centre, spread = typical_spread(sample_of(x).astype(np.float64))
+    has_wild = np.zeros(x.shape[1], dtype=bool)
+    for column in np.flatnonzero(np.fmax(high - centre, centre - low) > _GAP * spread):
+        values = x[:, column].astype(np.float64)
+        if (wild := wild_values(values)).any():
+            low[column], high[column], has_wild[column] = np.nanmin(values[~wild]), np.nanmax(values[~wild]), True
+    return low, high, has_wild
+
+
+def wild_values(values: np.ndarray) -> np.ndarray:
+    """Which of a column's values lie beyond a wide gap, and are few. A long tail has no such gap."""
+    distances = np.abs(values - _lower_median(values[:, None])[0])
+    ordered = np.sort(distances[distances > 0])
+    start = max(_FEWEST_ORDINARY, len(ordered) - max(1, int(_MOST_WILD_ROWS * len(values))), len(ordered) // 2)
+    for at in start + np.flatnonzero(ordered[start:] > _GAP * ordered[start - 1 : -1]):
+        if len(np.unique(ordered[at:])) <= max(3, _MOST_WILD_VALUES * len(values)):
+            return distances >= ordered[at]
+    return np.zeros(len(values), dtype=bool)
+
+
+def _lower_median(rows: np.ndarray) -> np.ndarray:
+    """Of the values that are not NaN. Unlike `nanmedian`, it is one of the values, and is quick on wide tables."""
+    middle = np.maximum((~np.isnan(rows)).sum(axis=0) - 1, 0) // 2
+    return np.take_along_axis(np.sort(rows, axis=0), middle[None], axis=0)[0]

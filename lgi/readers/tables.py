@@ -1,0 +1,197 @@
+"""A user's table, whatever its format, as named columns that can be read as text or as numbers."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lgi.datasets.nodes import WARNING
+from lgi.errors import InputError, unknown
+from lgi.readers.delimited import Row, Rows, text_rows
+from lgi.readers.file_formats import EXCEL, PARQUET, check_size, format_of
+from lgi.readers.header import Oddities, body, find_header, without_mark
+from lgi.readers.numbers import Block, read_numbers
+from lgi.readers.typed_files import parquet_frame, sheet_rows
+from lgi.spellings import as_text, fold
+
+INDEX = "Unnamed: 0"  # What pandas calls a first column that has no name, and so what users know it as.
+_INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_0__")
+_CELLS_PER_BLOCK = 200_000
+
+
+class Table(ABC):
+    noun = "column"
+
+    def __init__(self, columns: list[str], decimal: str | None = None) -> None:
+        self.columns, self.decimal = columns, decimal
+        self.index_columns = [name for name in columns if _INDEX_NAME.fullmatch(name)]
+        self.notes: list[str] = []
+        self._spellings = {fold(without_mark(name)): name for name in columns[:1]}
+        self._spellings |= {fold(name): name for name in columns} | {name: name for name in columns}
+
+    def find(self, name: str) -> str | None:
+        """The table's own spelling of a column's name, if it has the column."""
+        return self._spellings.get(name) or self._spellings.get(fold(name))
+
+    def column(self, name: str) -> str:
+        if found := self.find(name):
+            return found
+        raise unknown(self.noun, name, self.columns) if self.columns else InputError(f"it has no {self.noun} {name!r}")
+
+    @abstractmethod
+    def texts(self, names: Sequence[str]) -> pd.DataFrame:
+        """These columns as text. The index numbers the rows as the user sees them, and is named `line` or `row`."""
+
+    def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
+        """[rows, names], with NaN where a value is missing."""
+        return self.numbers_in(self.texts(names), advice)
+
+    def numbers_in(self, texts: pd.DataFrame, advice: str = "") -> np.ndarray:
+        block = Block(
+            texts.to_numpy(dtype=object), lambda row, at: f"{place(texts, row)}, column {texts.columns[at]!r}"
+        )
+        return read_numbers(lambda: iter([block]), self.decimal, advice=advice)[0]
+
+    @property
+    def skipped_row(self) -> int | None:
+        """The first empty row that was left out from among the others. It is known once a column has been read."""
+        return None
+
+
+def place(texts: pd.DataFrame | pd.Series, row: int) -> str:
+    return f"{texts.index.name} {texts.index[row]}"
+
+
+class RowTable(Table):
+    """Text or a worksheet. Each request goes through the rows once, and keeps only the columns that it asks for."""
+
+    def __init__(
+        self, readings: dict[str, Rows], names: Sequence[str], hints: Sequence[str], decimal: str | None
+    ) -> None:
+        self._separator, self._header = find_header(readings, names, hints)
+        self._rows, self._oddities = readings[self._separator], Oddities()
+        self.keeps_empty_rows = False
+        first, *others = self._header.names
+        header = [first or unused_index_name(others), *others]
+        for name, count in Counter(fold(name) for name in header if name).items():
+            if count > 1:
+                raise InputError(f"line {self._header.line}: two columns are called {name!r}")
+        self._places = {name: at for at, name in enumerate(header) if name}
+        self._unnamed = [at for at, name in enumerate(header) if not name]
+        super().__init__(list(self._places), decimal)
+        if self._header.has_row_names:
+            self.notes.append("Each row has one cell more than the header, and its first was taken as its name.")
+
+    def texts(self, names: Sequence[str]) -> pd.DataFrame:
+        places, lines, parts = [self._places[name] for name in names], [], []
+        for rows in self._batches():
+            lines.append(np.array([line for line, _ in rows]))
+            cells = np.array([row[at].strip() for _, row in rows for at in places], dtype=object)
+            codes, distinct = pd.factorize(cells)  # Equal texts then share their memory.
+            parts.append(distinct[codes].reshape(len(rows), len(places)))
+        if (line := self._oddities.marked_row) and self._oddities.has_unmarked_rows:
+            self.notes.append(
+                f"{WARNING}Line {line} starts as a comment does, but has a row's cells and is read as one."
+            )
+        index = pd.Index(np.concatenate(lines), name="line")
+        return pd.DataFrame(np.concatenate(parts), index=index, columns=list(names), dtype=object)
+
+    def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
+        places = [self._places[name] for name in names]
+
+        def block(rows: list[Row]) -> Block:
+            cells = np.array([row for _, row in rows], dtype=object).take(places, axis=1)
+            return Block(cells, lambda row, at: f"line {rows[row][0]}, column {names[at]!r}")
+
+        values, self.decimal = read_numbers(
+            lambda: map(block, self._batches()), self.decimal, comma_is_likely=self._separator == ";", advice=advice
+        )
+        return values
+
+    @property
+    def skipped_row(self) -> int | None:
+        return self._oddities.empty_row
+
+    def _batches(self) -> Iterator[list[Row]]:
+        rows = body(self._rows, self._header, self._oddities, keep_empty=self.keeps_empty_rows)
+        size = _CELLS_PER_BLOCK // self._header.width + 1
+        if not (batch := list(islice(rows, size))):
+            raise InputError("it has no rows under its header")
+        while batch:
+            for at in self._unnamed:
+                if any(row[at].strip() for _, row in batch):
+                    raise InputError(f"column {at + 1} has values but no name in the header; give it one")
+            yield batch
+            batch = list(islice(rows, size))
+
+
+class FrameTable(Table):
+    """Columns that have types of their own, as in Parquet. An index other than the row numbers becomes a column."""
+
+    def __init__(self, frame: pd.DataFrame, decimal: str | None = None) -> None:
+        frame = frame.rename(columns=as_text)
+        if not len(frame):
+            raise InputError("it has no rows")
+        index_columns = []
+        if frame.index.names != [None] or not frame.index.equals(pd.RangeIndex(len(frame))):
+            taken = list(frame.columns)
+            for name in frame.index.names:
+                taken.append(str(name) if name and name not in taken else unused_index_name(taken))
+            index_columns = taken[len(frame.columns) :]
+            frame = frame.reset_index(names=index_columns)
+        if frame.columns.has_duplicates:
+            raise InputError(f"two columns are called {frame.columns[frame.columns.duplicated()][0]!r}")
+        self._frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row"))
+        super().__init__(list(frame.columns), decimal)
+        self.index_columns = list(dict.fromkeys([*index_columns, *self.index_columns]))
+
+    def texts(self, names: Sequence[str]) -> pd.DataFrame:
+        columns = {name: [as_text(value) for value in self._frame[name].array] for name in names}
+        return pd.DataFrame(columns, index=self._frame.index, dtype=object)
+
+    def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
+        frame = self._frame[list(names)]
+        typed = np.array([pd.api.types.is_numeric_dtype(kind) for kind in frame.dtypes])
+        values = np.empty(frame.shape, dtype=np.float32 if (frame.dtypes == np.float32).all() else float)
+        values[:, typed] = frame.loc[:, typed].to_numpy(dtype=values.dtype, na_value=np.nan)
+        if not typed.all():
+            values[:, ~typed] = super().numbers(list(frame.columns[~typed]), advice)
+        for row, at in np.argwhere(np.abs(values) > np.finfo(np.float32).max)[:1]:
+            raise InputError(f"{place(frame, row)}, column {names[at]!r}: it is infinite, or too large for 32 bits")
+        return values
+
+
+def unused_index_name(taken: Sequence[str]) -> str:
+    return next(name for name in (INDEX, *(f"{INDEX}.{n}" for n in range(1, len(taken) + 1))) if name not in taken)
+
+
+def open_table(path: Path, options: Mapping[str, Any], names: Sequence[str], hints: Sequence[str] = ()) -> Table:
+    """The table whose header holds `names`, and the most of `hints`. The options are encoding, decimal and sheet."""
+    if format_of(path) == PARQUET:
+        return FrameTable(parquet_frame(path), options.get("decimal"))
+    readings, notes = open_rows(path, options)
+    # A worksheet's numbers are not text, so the user's decimal mark does not apply to them.
+    table = RowTable(readings, names, hints, "." if format_of(path) == EXCEL else options.get("decimal"))
+    table.notes += notes
+    return table
+
+
+def open_rows(path: Path, options: Mapping[str, Any]) -> tuple[dict[str, Rows], list[str]]:
+    """A file's rows as text, under each separator that it may have, and notes on how it was read."""
+    check_size(path)
+    if format_of(path) == EXCEL:
+        rows, notes = sheet_rows(path, options.get("sheet"))
+    elif format_of(path) == PARQUET:
+        frame = parquet_frame(path)
+        frame = frame.reset_index(drop=not any(frame.index.names))
+        cells = [frame.columns, *frame.itertuples(index=False, name=None)]
+        rows, notes = [(number, [as_text(value) for value in row]) for number, row in enumerate(cells)], []
+    else:
+        return text_rows(path, options.get("encoding")), []
+    return {"": lambda: iter(rows)}, notes

@@ -1,0 +1,55 @@
+"""Warnings that a score cannot be trusted. They head the report, and are printed in the terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from lgi.analysis.evidence import Evidence
+from lgi.datasets.catalogue import Dataset
+from lgi.settings import LINKS
+from lgi.study.plan import Study
+
+
+def cautions(evidence: Evidence) -> list[str]:
+    found = []
+    for name, dataset in evidence.study.datasets.items():
+        facts, runs = evidence.facts[name], evidence.runs[evidence.runs["dataset"] == name]
+        sentences = [
+            *data_cautions(evidence.study, dataset, facts),
+            *_of_runs(dataset, facts, runs[runs["status"] == "ok"]),
+        ]
+        found += [f"{dataset.label}: {sentence}" for sentence in sentences]
+    return found
+
+
+def data_cautions(study: Study, dataset: Dataset, facts: dict[str, Any]) -> list[str]:
+    """Those that are known before any training, for the protocols under which the study uses the dataset."""
+    setups = [cell.setup for each in study.experiments for cell in each.cells if cell.setup.dataset == dataset.name]
+    protocols = {setup.settings.protocol for setup in setups} - {LINKS}
+    found = list(facts.get("warnings", []))
+    if protocols - {"official"}:
+        found += facts.get("warnings_of_folds", [])
+    if "official" in protocols:
+        found += facts.get("warnings_of_given_split", [])
+    elif protocols and dataset.official_splits and dataset.reader in ("csv", "npz", "h5ad", "pyg"):
+        unused = "Its split column is" if "split" in dataset.options else "Its masks are"
+        found.append(
+            f"{unused} unused, as the study makes splits of its own. To use that split, set protocol: official."
+        )
+    return found
+
+
+def print_cautions(sentences: list[str]) -> None:
+    for sentence in sentences:
+        print(f"Warning: {sentence}")
+
+
+def _of_runs(dataset: Dataset, facts: dict[str, Any], runs: pd.DataFrame) -> Iterator[str]:
+    if "data_hashes" in facts and (
+        stale := runs.loc[~runs["data_hash"].isin(facts["data_hashes"]), "run_id"].nunique()
+    ):
+        yield (
+            f"{stale:,} runs were trained when lgi read these files differently. To use the present reading, "
+            f"delete results/data/{dataset.name} and results/runs/{dataset.name}, and run again."
+        )

@@ -1,0 +1,40 @@
+"""Reading a user's files as a study does."""
+
+import numpy as np
+import pandas as pd
+
+from lgi.datasets.description import describe
+from lgi.datasets.preparation import prepare
+from lgi.study.own_data import define_dataset
+
+
+def read_entry(folder, **entry):
+    return prepare(define_dataset("mine", entry, folder), folder)
+
+
+def read_text(folder, nodes, edges=None, **entry):
+    for key, text in {"nodes": nodes, "edges": edges}.items():
+        if text is not None:
+            (folder / f"{key}.csv").write_text(text, encoding="utf-8", newline="")
+            entry[key] = f"{key}.csv"
+    return read_entry(folder, **{"label": "kind"} | entry)
+
+
+def read_frame(folder, frame, edges=None, **entry):
+    return read_text(folder, frame.to_csv(index=False), edges, **entry)
+
+
+def noise(count=60, columns=3, classes=2, seed=0):
+    """A table whose labels have nothing to do with its features."""
+    generator = np.random.default_rng(seed)
+    frame = pd.DataFrame(generator.normal(size=(count, columns)).round(3)).add_prefix("f")
+    return frame.assign(kind=np.array(list("abcdefgh"))[generator.permutation(count) % classes])
+
+
+def warnings_of(data):
+    facts = describe(data)
+    return " ".join([*facts["warnings"], *facts["warnings_of_folds"], *facts["warnings_of_given_split"]])
+
+
+def named_edges(data):
+    return {tuple(pair) for pair in data.ids[data.edge_index.T].tolist()}
