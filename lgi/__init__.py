@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from lgi.datasets.signature_index import signature_eigenvalues, signature_index
     from lgi.geometry.manifold import ProductManifold
     from lgi.inference.estimator import LGIClassifier
+    from lgi.methods.ddgm.network import build_network
     from lgi.nn.cusp import CUSP, CurvedGraph
     from lgi.nn.ddgm import DDGM
     from lgi.nn.gil import SubgraphGenerator, gradient_variance, infer_environments
     from lgi.nn.graph_loss import RunningReward, graph_loss
     from lgi.nn.latent_graph import LatentGraph
-    from lgi.nn.network import build_network
     from lgi.nn.prat import PRATConv
     from lgi.nn.workspace import Workspace
     from lgi.sampling.neighbors import sample_neighbors
@@ -49,7 +49,7 @@ _HOMES = {
     "LatentGraph": "lgi.nn.latent_graph",
     "ProductManifold": "lgi.geometry.manifold",
     "RunningReward": "lgi.nn.graph_loss",
-    "build_network": "lgi.nn.network",
+    "build_network": "lgi.methods.ddgm.network",
     "graph_loss": "lgi.nn.graph_loss",
     "sample_neighbors": "lgi.sampling.neighbors",
     **dict.fromkeys(["signature_eigenvalues", "signature_index"], "lgi.datasets.signature_index"),

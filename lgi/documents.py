@@ -11,6 +11,7 @@ from referencing.jsonschema import DRAFT202012
 from ruamel.yaml import YAML, YAMLError
 
 from lgi.errors import InputError, unknown
+from lgi.methods import settings_schema
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package, and a checkout beside it.
@@ -43,13 +44,17 @@ def read_yaml(path: Path) -> Any:
 
 @cache
 def schema(name: str) -> dict[str, Any]:
-    return read_yaml(CONFIG / "schemas" / f"{name}.yaml")
+    return settings_schema() if name == "settings" else read_yaml(CONFIG / "schemas" / f"{name}.yaml")
 
 
 def validate(content: Any, name: str) -> None:
     """Raise one line about the first thing in `content` that the named schema forbids."""
+    validate_against(content, schema(name))
+
+
+def validate_against(content: Any, rules: dict[str, Any]) -> None:
     registry: Registry = Registry().with_resource("settings.yaml", DRAFT202012.create_resource(schema("settings")))
-    errors = list(_Validator(schema(name), registry=registry).iter_errors(content))
+    errors = list(_Validator(rules, registry=registry).iter_errors(content))
     if errors:
         # A misspelt key also makes a required one missing; the misspelling is the cause.
         error = min(errors, key=lambda error: error.validator != "additionalProperties")

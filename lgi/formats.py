@@ -8,7 +8,7 @@ import numpy as np
 
 from lgi.errors import DamagedFileError, InputError
 
-CHECKPOINT = 1
+CHECKPOINT = 2
 MODEL = 1
 PACK = 1
 PREPARED_DATA = 1

@@ -1,94 +1,49 @@
-"""Model names, as docs/library.md lists them. Imports no torch."""
+"""Model names, as docs/library.md lists them."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from functools import cache
 
-from lgi.errors import InputError, located, unknown
+from lgi.errors import located, unknown
 from lgi.geometry.signature import check_signature
-from lgi.methods import GATED, METHODS, WORKSPACE, Method
+from lgi.methods import all_methods
+from lgi.methods.base import Method, Model
 
-LAYERS = ("GCN", "GAT", "GATv2")
-FIXED_GRAPHS = {name.upper(): name for name in ("Jaccard", "kNN", "random", "loops")}
-_WORKSPACE_LAYERS = ("GCNII", "SGC")  # beside LAYERS
-_METHODS = [name for name in METHODS if name != WORKSPACE]
-_NAME = re.compile(
-    rf"MLP|(?P<layer>GCN|GATV2|GAT)(-DDGM(?P<star>\*?)-(?P<signature>[EHS]+)|-(?P<fixed>{'|'.join(FIXED_GRAPHS)}))?"
-)
+__all__ = ["Model", "built_in_model", "example_models", "parse_model"]
 
 
-@dataclass(frozen=True)
-class Model:
-    layer: str | None = None  # None for the MLP, and for a method with layers of its own
-    signature: str | None = None  # None without a latent graph
-    star: bool = False  # dDGM*, which is not given the dataset's graph
-    fixed_graph: str | None = None  # a control's graph, made before training
-    method: str | None = None  # None for the paper's models
-
-    @property
-    def name(self) -> str:
-        if self.method == WORKSPACE:
-            return f"{replace(self, method=None).name}-{WORKSPACE}"
-        if self.fixed_graph:
-            return f"{self.layer}-{self.fixed_graph}"
-        if self.signature is None:
-            return self.method or self.layer or "MLP"
-        return f"{self.layer}-dDGM{'*' * self.star}-{self.signature}"
-
-    @property
-    def companion(self) -> Method | None:
-        return METHODS.get(self.method or "")
-
-    @property
-    def slug(self) -> str:
-        """The name in a form that is safe in paths and shells."""
-        return self.name.replace("*", "star")
-
-    @property
-    def needs_graph(self) -> bool:
-        """Whether the dataset must have one."""
-        if self.companion:
-            return self.companion.needs_graph
-        return self.takes_graph and self.fixed_graph in (None, "Jaccard")
-
-    @property
-    def takes_graph(self) -> bool:
-        """Whether its network is given one."""
-        return self.method is not None or (self.layer is not None and not self.star)
-
-    @property
-    def has_k(self) -> bool:
-        return self.signature is not None or self.fixed_graph in ("kNN", "random") or self.method == GATED
-
-    @property
-    def is_baseline(self) -> bool:
-        """Whether it is an MLP or a GNN on a fixed graph, which may take another paper's backbone."""
-        return self.method is None and self.signature is None
-
-
-def parse_model(name: str) -> Model:
-    """Read a name in any letter case."""
-    text = name.strip().upper()
-    if text in _METHODS:
-        return Model(method=text)
-    backbone = text.removesuffix(f"-{WORKSPACE}")
-    if backbone != text and backbone in _WORKSPACE_LAYERS:
-        return Model(backbone, method=WORKSPACE)
-    match = _NAME.fullmatch(backbone)
-    if match is None:
-        raise unknown("model", name, _names_like(name))
-    if match["signature"]:
-        with located(f"model {name!r}"):
-            check_signature(match["signature"])
-    layer = next((layer for layer in LAYERS if layer.upper() == match["layer"]), None)
-    model = Model(layer, match["signature"], bool(match["star"]), FIXED_GRAPHS.get(match["fixed"]))
-    if backbone != text and (model.fixed_graph or not model.needs_graph):
-        raise InputError(f"model {name!r}: the workspace needs a backbone on the dataset's graph, as in GCN-GW")
-    return model if backbone == text else replace(model, method=WORKSPACE)
-
-
-def _names_like(name: str) -> list[str]:
+def parse_model(name: str, own: Mapping[str, Model] | None = None) -> Model:
+    """Read a name in any letter case. `own` has a study's own models, by their names in lower case."""
+    own = own or {}
+    if model := own.get(name.strip().lower()) or built_in_model(name):
+        return model
     typed = re.sub("[^EHS]", "", re.split("[-_* ]", name.upper())[-1])
     signature = typed if typed and typed.count("E") < 2 else "EHS"
-    latent = [Model(layer, signature, star).name for layer in LAYERS for star in (False, True)]
-    with_workspace = [f"{layer}-{WORKSPACE}" for layer in (*LAYERS, *_WORKSPACE_LAYERS)]
-    return ["MLP", *LAYERS, *latent, *(f"GCN-{name}" for name in FIXED_GRAPHS.values()), *_METHODS, *with_workspace]
+    raise unknown("model", name, [model.name for model in (*example_models(signature), *own.values())])
+
+
+@cache
+def built_in_model(name: str) -> Model | None:
+    for method in all_methods():
+        if match := re.fullmatch(_pattern(method), name.strip(), re.IGNORECASE):
+            parts = {part: text.upper() for part, text in match.groupdict().items()}
+            if "signature" in parts:
+                with located(f"model {name!r}"):
+                    check_signature(parts["signature"])
+            layer = next((layer for layer in method.layers if layer.upper() == parts["layer"]), None)
+            return Model(method, layer, parts.get("signature"))
+    return None
+
+
+def example_models(signature: str = "EHS") -> list[Model]:
+    """Every built-in model, with one signature for those that have one."""
+    return [
+        Model(method, layer, signature if "{signature}" in method.name else None)
+        for method in all_methods()
+        for layer in method.layers or [None]
+    ]
+
+
+def _pattern(method: Method) -> str:
+    pattern = re.escape(method.name).replace(r"\{layer\}", f"(?P<layer>{'|'.join(method.layers)})")
+    return pattern.replace(r"\{signature\}", "(?P<signature>[EHS]+)")

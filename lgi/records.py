@@ -13,7 +13,18 @@ from lgi.errors import DamagedFileError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. An edit to the report does not make runs look stale.
-_NUMERICAL_SOURCES = ("compiled", "datasets", "geometry", "gpu", "kernels", "nn", "readers", "sampling", "training")
+_NUMERICAL_SOURCES = (
+    "compiled",
+    "datasets",
+    "geometry",
+    "gpu",
+    "kernels",
+    "methods",
+    "nn",
+    "readers",
+    "sampling",
+    "training",
+)
 _OPTIONAL = ("probabilities", "embedding", "edge_weights")
 _REMEDY = "delete it and its run is done again"
 DRAWN_GRAPHS = 12  # the first test graphs, whose kept edges GIL stores
@@ -79,7 +90,7 @@ class History:
 def source_fingerprint() -> str:
     package = Path(__file__).parent
     return short_hash(
-        [file_sha256(path) for part in _NUMERICAL_SOURCES for path in sorted((package / part).glob("*.py"))]
+        [file_sha256(path) for part in _NUMERICAL_SOURCES for path in sorted((package / part).rglob("*.py"))]
     )
 
 

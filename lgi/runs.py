@@ -1,15 +1,15 @@
 """What identifies a run and a job, and where their files live. Imports no torch."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
+from lgi.derivations import Derivation
 from lgi.files import short_hash
-from lgi.methods import WORKSPACE
+from lgi.methods import all_derivers
 from lgi.models import Model, parse_model
-from lgi.settings import LINKS, NODES, RICCI, Settings
+from lgi.settings import NODES, Settings
 
 RESULTS = Path("results")
 _IDENTITY_VERSION = 1
@@ -24,17 +24,6 @@ class Batching:
     batch_size: int
     fanout: int
     hops: int
-
-
-@dataclass(frozen=True)
-class Derivation:
-    """Arrays that are computed once from a dataset's graph, and shared by all runs that ask for the same."""
-
-    kind: str  # a key of lgi.datasets.derived.DERIVERS
-    options: dict[str, Any]
-
-    def path(self, data_path: Path) -> Path:
-        return data_path.with_suffix("") / "derived" / f"{self.kind}-{short_hash(self.options)}.npz"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +45,11 @@ class Setup:
             name: float(value) if type(value) is int else value for name, value in self.settings.changed().items()
         }
         return short_hash([_IDENTITY_VERSION, self.dataset, self.data_identity, self.model.name, changed])
+
+    @cached_property
+    def read_settings(self) -> set[str]:
+        """The names of the settings that change its runs."""
+        return self.model.read_settings(self.settings, self.task)
 
     @property
     def key(self) -> str:
@@ -97,20 +91,19 @@ class Setup:
     @classmethod
     def from_json(cls, text: str) -> "Setup":
         given = json.loads(text)
-        return cls(**given | {"model": parse_model(given["model"]), "settings": Settings(**given["settings"])})
+        model = parse_model(given["model"])
+        return cls(**given | {"model": model, "settings": model.make_settings(given["settings"])})
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A method's hooks cannot be pickled, so another process gets a setup as a job does."""
+        return Setup.from_json, (self.to_json(),)
 
 
 def derivations(model: Model, settings: Settings, split: int) -> list[Derivation]:
-    wanted = []
-    if model.method == "CUSP" or settings.spaces == RICCI:
-        link_split = split if settings.protocol == LINKS else None
-        wanted.append(Derivation("curvature", {"method": settings.curvature, "link_split": link_split}))
-    if model.method == WORKSPACE and settings.ablation != "no_positions":
-        walking = {"walks": settings.walks, "length": settings.walk_length, "dim": settings.walk_dim}
-        wanted.append(Derivation("node2vec", walking))
+    wanted = list(model.method.derives(settings, split))
     if settings.parts:
         wanted.append(Derivation("partition", {"parts": settings.parts}))
-    return wanted
+    return [replace(each, revision=all_derivers()[each.kind].revision) for each in wanted]
 
 
 def prepared_path(dataset: str, identity: str) -> Path:

@@ -1,108 +1,214 @@
-"""Everything that decides a run's numbers, apart from its data, model and seed. Imports no torch.
+"""The settings that several methods share. A method declares its own in a subclass of `Settings`.
 
-config/schemas/settings.yaml has each setting's meaning and range. A default here is part of every stored run's
-identity and must never change: to prefer another value, put it in a dataset's recipe.
+A setting is declared once, by `setting`. Its schema and its row in docs/settings.md are made from that declaration.
+A default is part of every stored run's identity and must never change: to prefer another value, put it in a recipe.
 """
 
-from dataclasses import asdict, dataclass, fields
-from typing import Any
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, get_args
 
 from lgi.errors import InputError
-from lgi.methods import GATED
-from lgi.models import Model
 
 NODES, SUBGRAPHS, MOLECULES = "nodes", "subgraphs", "molecules"  # the ways in which a dataset is trained on
 LINKS = "links"  # the protocol under which edges are predicted, and not classes
 FEW_LABELS = "few_labels"
-RICCI = "ricci"  # as `spaces`: those that the curvature of the input graph suggests
+
+_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 
 
-def check_temperature(log_temperature: float, limit: float | None) -> None:
-    if limit is not None and abs(log_temperature) > limit:
-        raise InputError(
-            f"log_temperature {log_temperature} lies outside log_temperature_limit {limit}; raise that too"
-        )
+def setting(
+    default: Any,
+    meaning: str,
+    *,
+    choices: tuple[str, ...] = (),
+    minimum: float | None = None,
+    maximum: float | None = None,
+    above: float | None = None,
+    below: float | None = None,
+) -> Any:
+    """Declare a field of a settings class. Its type comes from the field's annotation."""
+    limits = {"minimum": minimum, "maximum": maximum, "exclusiveMinimum": above, "exclusiveMaximum": below}
+    rules = {"enum": list(choices)} if choices else {rule: limit for rule, limit in limits.items() if limit is not None}
+    return field(default=default, metadata={"meaning": meaning, "rules": rules})
+
+
+def schema_of(declared: Field[Any]) -> dict[str, Any]:
+    """The JSON schema of one setting."""
+    rules = declared.metadata["rules"]
+    if "enum" in rules:
+        return rules
+    types = [_JSON_TYPES[kind] for kind in get_args(declared.type) or [declared.type]]  # type: ignore[index]
+    return {"type": types[0] if len(types) == 1 else types, **rules}
+
+
+def names_of(*groups: type) -> tuple[str, ...]:
+    return tuple(each.name for group in groups for each in fields(group) if each.metadata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSettings:
+    """Splits and features"""
+
+    protocol: str = setting(
+        "cv10",
+        "How the data is split. `cv10`: seed s tests on fold s and validates on the next, and the other eight train. "
+        "`random`: 60/20/20, anew for each seed. `official`: the dataset's public splits. `links`: edges are "
+        "predicted, and split 85/5/10 anew for each seed. `few_labels`: a few nodes of each class train, as many "
+        "validate and the rest test, anew for each seed",
+        choices=("cv10", "random", "official", LINKS, FEW_LABELS),
+    )
+    labels_per_class: int = setting(
+        5, "The training nodes of each class under `few_labels`, but at most a third of the class", minimum=1
+    )
+    features: str = setting(
+        "raw",
+        "`raw`, `row_sum` (rows sum to 1) or `standardize` (columns, by the training nodes' mean and deviation)",
+        choices=("raw", "row_sum", "standardize"),
+    )
+    interplay_hops: int | None = setting(
+        None,
+        "Also score test nodes in groups by their [interplay](companions/workspace.md), up to this distance",
+        minimum=1,
+        maximum=4,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    """Training"""
+
+    epochs: int = setting(1000, "The most epochs to train", minimum=1, maximum=1_000_000)
+    patience: int | None = setting(
+        None,
+        "Stop after this many epochs without a better one. Where an epoch is a single step, this is checked every "
+        "ten epochs",
+        minimum=1,
+    )
+    select_by: str = setting(
+        "score",
+        "The validation figure that picks the epoch: `score` (ties go to the lower loss) or `loss`",
+        choices=("score", "loss"),
+    )
+    lr: float = setting(0.01, "Adam's learning rate", above=0)
+    weight_decay: float = setting(0.0, "Adam's L2 penalty", minimum=0)
+    optimizer: str = setting(
+        "adam", "`adam`, or `adamw`, whose weight decay acts apart from the gradient", choices=("adam", "adamw")
+    )
+    warmup_steps: int = setting(0, "The steps over which the learning rate rises to `lr`", minimum=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputSettings:
+    """Input graph and batches"""
+
+    symmetrize: bool = setting(False, "Add the reverse of each edge of the input graph")
+    self_loops: str = setting(
+        "add",
+        "`add` gives each node exactly one, as GCN and GAT expect; `keep` leaves those listed; `remove` leaves none",
+        choices=("add", "keep", "remove"),
+    )
+    batch_size: int = setting(1000, "Target nodes, or molecules, per step", minimum=1)
+    fanout: int = setting(1000, "The most neighbours that a node samples for a subgraph", minimum=1, maximum=1_000_000)
+    hops: int = setting(1, "How far a subgraph reaches from its targets", minimum=1, maximum=3)
+    pooling: str = setting(
+        "mean", "How a molecule's atoms are pooled: `mean`, `sum` or `max`", choices=("mean", "sum", "max")
+    )
+    targets: int | None = setting(None, "Learn only this many of the first regression targets", minimum=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LayerSettings:
+    """Network"""
+
+    width: int = setting(32, "The first hidden width; the others follow from it", minimum=4, maximum=8192)
+    activation: str = setting("elu", "`elu`, `relu` or `leaky_relu`", choices=("elu", "relu", "leaky_relu"))
+    dropout: float = setting(0.0, "Dropout of the hidden features", minimum=0, below=1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class LatentLayerSettings:
-    k: int = 5
-    modules: int = 1
-    dim: int = 4
-    dim_counts: str = "component"
-    hidden_per_dim: int | None = None
-    squash: str = "tanh"
-    scale: float = 0.5
-    scale_euclidean: bool = True
-    log_temperature: float = 4.0
-    log_temperature_limit: float | None = 5.0
-    squared: bool = False
-    allow_self: bool = False
-    detach_input: bool = True
-    sample_in_eval: bool = True
-    edge_direction: str = "in"
-    backend: str = "auto"
+    """The dDGM module"""
+
+    k: int = setting(5, "Edges drawn per node", minimum=1, maximum=1000)
+    modules: int = setting(1, "dDGM modules, up to 3; module m comes before diffusion layer m", minimum=1, maximum=3)
+    dim: int = setting(4, "The dimension of the manifold", minimum=1, maximum=256)
+    dim_counts: str = setting(
+        "component", "Whether `dim` is each `component`'s, or a `total` that they share", choices=("component", "total")
+    )
+    hidden_per_dim: int | None = setting(
+        None,
+        "Give the embedding network this many hidden units for each dimension of the whole product, and not half of "
+        "`width`",
+        minimum=1,
+        maximum=64,
+    )
+    squash: str = setting(
+        "tanh", "What bounds the tangent vectors: `tanh`, `sigmoid` or `none`", choices=("none", "tanh", "sigmoid")
+    )
+    scale: float = setting(0.5, "Each component's initial scale α; its curvature is ±1/α²", above=0, below=1)
+    scale_euclidean: bool = setting(
+        True, "Whether E has a learned scale, as in the paper's appendix, or none, as in its main text"
+    )
+    log_temperature: float = setting(4.0, "The initial t of T = exp(t)")
+    log_temperature_limit: float | None = setting(
+        5.0, "Clamp t to ± this. With `null`, the graph loss can raise T past 10¹²", above=0
+    )
+    squared: bool = setting(False, "Use d² in log p")
+    allow_self: bool = setting(False, "Let a node draw itself")
+    detach_input: bool = setting(True, "Keep the graph loss from reaching the layers before the module")
+    sample_in_eval: bool = setting(True, "Whether evaluation samples, or takes the k nearest nodes")
+    edge_direction: str = setting(
+        "in",
+        "Messages go from the drawn nodes to the node that drew them (`in`), the other way (`out`), or `both` ways",
+        choices=("in", "out", "both"),
+    )
+    backend: str = setting("auto", "The [sampler](sampling.md)", choices=("auto", "tree", "dense", "keops", "triton"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class LatentTrainingSettings:
-    graph_loss_weight: float = 1.0
-    graph_loss_reduction: str = "mean"
-    graph_loss_term: str = "log_prob"
-    reward_beta: float = 0.9
-    selection_samples: int = 1
-    eval_samples: int = 10
+class GraphLossSettings:
+    """Graph loss and evaluation"""
+
+    graph_loss_weight: float = setting(1.0, "The weight of the graph loss beside the task's loss", minimum=0)
+    graph_loss_reduction: str = setting(
+        "mean", "`mean` or `sum` over the training nodes' edges", choices=("mean", "sum")
+    )
+    graph_loss_term: str = setting(
+        "log_prob", "Whether the reward weights log p (`log_prob`) or p (`prob`)", choices=("log_prob", "prob")
+    )
+    reward_beta: float = setting(0.9, "The memory of the running reward", minimum=0, maximum=1)
+    selection_samples: int = setting(1, "Graphs averaged when scoring each epoch", minimum=1, maximum=1000)
+    eval_samples: int = setting(10, "Fresh graphs averaged for the reported scores", minimum=1, maximum=1000)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompanionSettings:
-    """lgi/methods.py says which method reads which."""
+class OptionalSettings:
+    """Settings that some methods share"""
 
-    ablation: str = "none"
-    backbone: str = "paper"
-    layers: int = 2
-    heads: int = 4
-    input_dropout: float = 0.0
-    feed_forward: float = 1.0
-    metric_start: str = "signature"
-    components: str = "auto"
-    curvature: str = "exact"
-    filter_hops: int = 10
-    slots: int = 16
-    parts: int | None = None
-    parts_per_batch: int = 1
-    walks: int = 10
-    walk_length: int = 40
-    walk_dim: int = 128
-    keep: float = 0.6
-    environments: int = 3
-    penalty: float = 0.001
-    spaces: str = "EHHSS"
-    steps_per_draw: int = 5
-    draw_from: str = "all"
-    neighborhood_weight: float = 1.0
-    reward_weight: float = 0.0
-    simplicity_weight: float = 1.0
-
-
-_COMPANION_DEFAULTS: dict[str, Any] = asdict(CompanionSettings())
-_OF_A_BACKBONE = ("layers", "heads", "input_dropout", "feed_forward")
-_LATENT_DEFAULTS: dict[str, Any] = asdict(LatentLayerSettings()) | asdict(LatentTrainingSettings())
-_OF_THE_INPUT_GRAPH = ("symmetrize", "self_loops", "fanout", "hops")
-_OF_A_FIXED_GRAPH = {"knn_metric": "kNN", "jaccard_threshold": "Jaccard"}
-_TASKS = {
-    "interplay_hops": [NODES],
-    "batch_size": [SUBGRAPHS, MOLECULES],
-    **{name: [SUBGRAPHS] for name in ("fanout", "hops")},
-    **{name: [MOLECULES] for name in ("pooling", "targets")},
-}
+    ablation: str = setting("none", "The part of a method to leave out. Each method's page lists them")
+    backbone: str = setting(
+        "paper",
+        "The network round the graph layers. `plain`: a linear encoder, `layers` of one width and a linear decoder. "
+        "`residual`: Platonov et al.'s blocks. `paper`: that of the method's own paper",
+        choices=("paper", "plain", "residual"),
+    )
+    layers: int = setting(2, "Graph layers", minimum=1, maximum=64)
+    heads: int = setting(4, "Attention heads, which share `width`", minimum=1, maximum=64)
+    input_dropout: float = setting(0.0, "Dropout of the input features", minimum=0, below=1)
+    feed_forward: float = setting(
+        1.0, "The width of a `residual` backbone's feed-forward block, over `width`", above=0, maximum=16
+    )
+    curvature: str = setting(
+        "exact", "Whether Ollivier-Ricci curvature is `exact`, or estimated from `bounds`", choices=("exact", "bounds")
+    )
+    filter_hops: int = setting(10, "The length of the longest filter", minimum=1, maximum=100)
+    parts: int | None = setting(None, "Cut the graph into this many METIS parts, and train in batches", minimum=2)
+    parts_per_batch: int = setting(1, "Parts in one batch", minimum=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class NetworkSettings(LatentLayerSettings):
-    width: int = 32
-    activation: str = "elu"
-    dropout: float = 0.0
+class NetworkSettings(LayerSettings, LatentLayerSettings):
+    """Those that `lgi.build_network` takes."""
 
     def component_dim(self, signature: str) -> int:
         if self.dim_counts == "component":
@@ -112,70 +218,35 @@ class NetworkSettings(LatentLayerSettings):
         return self.dim // len(signature)
 
     def hidden_width(self, signature: str) -> int:
-        """Between the two layers of the embedding network."""
+        """The width between the two layers of the embedding network."""
         if self.hidden_per_dim is None:
             return self.width // 2
         return self.hidden_per_dim * self.component_dim(signature) * len(signature)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(CompanionSettings, NetworkSettings, LatentTrainingSettings):
-    protocol: str = "cv10"
-    labels_per_class: int = 5
-    features: str = "raw"
-    epochs: int = 1000
-    patience: int | None = None
-    select_by: str = "score"
-    lr: float = 0.01
-    weight_decay: float = 0.0
-    optimizer: str = "adam"
-    warmup_steps: int = 0
-    interplay_hops: int | None = None
-    symmetrize: bool = False
-    self_loops: str = "add"
-    batch_size: int = 1000
-    fanout: int = 1000
-    hops: int = 1
-    pooling: str = "mean"
-    targets: int | None = None
-    knn_metric: str = "euclidean"
-    jaccard_threshold: float = 0.01
+class Settings(InputSettings, TrainingSettings, DataSettings, OptionalSettings, NetworkSettings, GraphLossSettings):
+    """Everything that decides a run's numbers, apart from its data, model and seed."""
 
-    @staticmethod
-    def affects(name: str, model: Model, task: str) -> bool:
-        if model.companion and name in model.companion.settings:
-            return True
-        if name == "k":
-            return model.has_k
-        if name in _OF_A_FIXED_GRAPH:
-            return model.fixed_graph == _OF_A_FIXED_GRAPH[name]
-        if name in _LATENT_DEFAULTS:
-            return model.signature is not None and not (model.method and name == "modules")
-        if name in _COMPANION_DEFAULTS:
-            if method := model.companion:
-                return name == "ablation" and bool(method.ablations)
-            return model.is_baseline and task == NODES and name in ("backbone", *_OF_A_BACKBONE)
-        if name == "symmetrize" and model.companion and model.companion.for_graphs:
-            return False  # it treats an edge's two directions as one
-        return task in _TASKS.get(name, [task]) and (model.takes_graph or name not in _OF_THE_INPUT_GRAPH)
+    # The settings of a user's model. They are kept apart, as their names may be those of ours with another meaning.
+    arguments: dict[str, Any] = field(default_factory=dict, hash=False)
 
-    def applies(self, name: str, model: Model, task: str) -> bool:
-        """Whether it affects a run with these values of the others."""
-        idle = {
-            **dict.fromkeys(_OF_A_BACKBONE, model.is_baseline and self.backbone == "paper"),
-            "feed_forward": self.backbone != "residual",
-            **dict.fromkeys(["parts_per_batch", "draw_from"], self.parts is None),
-            "steps_per_draw": self.parts is not None,
-            "curvature": model.method == GATED and self.spaces != RICCI,
-            "labels_per_class": self.protocol != FEW_LABELS,
-            "interplay_hops": self.protocol == LINKS or model.method == GATED,
-        }
-        return self.affects(name, model, task) and not idle.get(name)
-
-    def for_run(self, model: Model, task: str) -> "Settings":
-        """With whatever the run ignores at its default, so that a sweep over k trains one MLP."""
-        return Settings(**{name: value for name, value in self.changed().items() if self.applies(name, model, task)})
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names_of(type(self))} | self.arguments
 
     def changed(self) -> dict[str, Any]:
-        """The settings that are not at their default."""
-        return {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
+        """The settings that are not at their default, and all `arguments`."""
+        declared = [each for each in fields(self) if each.metadata]
+        changed = {each.name: value for each in declared if (value := getattr(self, each.name)) != each.default}
+        return changed | self.arguments
+
+
+GROUPS = (
+    DataSettings,
+    TrainingSettings,
+    InputSettings,
+    LayerSettings,
+    LatentLayerSettings,
+    GraphLossSettings,
+    OptionalSettings,
+)

@@ -10,7 +10,6 @@ sys.path.insert(0, str(ROOT))
 import lgi
 from lgi.errors import InputError, one_line_errors
 from lgi.launcher.start import KEEP_MEMORY, launch_jobs_by_forking
-from lgi.methods import GATED
 from lgi.recorded.reuse import awaited_files, find_offers, take_offers
 from lgi.records import source_fingerprint
 from lgi.study.config import load_config
@@ -138,7 +137,7 @@ def prediction_tables():
 
 
 def kept_models():
-    names = {job.setup.dataset for job in JOBS.values() if job.setup.model.method == GATED}
+    names = {job.setup.dataset for job in JOBS.values() if job.setup.model.method.saves_model}
     return [f"{RESULTS}/models/{name}.npz" for name in sorted(names) if STUDY.datasets[name].has_ids]
 
 
@@ -161,5 +160,5 @@ def timing_tables():
 def report_sources():
     """The report is cheap, so unlike the runs it follows every edit to the code that makes it."""
     package = Path(lgi.__file__).parent
-    texts = [*ROOT.glob("reports/templates/*.*"), ROOT / "reports/published.csv", ROOT / "config/choices.yaml"]
+    texts = [*ROOT.glob("reports/templates/*.*"), ROOT / "reports/published.csv", *package.glob("methods/*/*.yaml")]
     return sorted([*package.glob("report/*.py"), *package.glob("analysis/*.py"), *texts])

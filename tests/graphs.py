@@ -13,9 +13,9 @@ from lgi.datasets.nodes import NodeData
 from lgi.models import parse_model
 from lgi.readers.motifs import read_motifs
 from lgi.runs import derivations
-from lgi.settings import Settings
-from lgi.training.molecule_task import ClassTask
-from lgi.training.task import LinkTask, NodeTask
+from lgi.training.link_task import LinkTask
+from lgi.training.molecule_task import MoleculeTask
+from lgi.training.task import NodeTask
 from lgi.training.trainer import train
 
 CPU = torch.device("cpu")
@@ -39,7 +39,7 @@ def motifs(per_class=20, bias=0.9):
 
 def task_for(data, model, settings, device=CPU):
     if not isinstance(data, NodeData):
-        return ClassTask(data, 0, settings, device)
+        return MoleculeTask(data, 0, settings, device, "accuracy")
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
     if settings.protocol == "links":
         return LinkTask(data, 0, settings, device, derived)
@@ -50,5 +50,5 @@ def run(data, name, device="cpu", checkpoint=None, **given):
     model = parse_model(name)
     protocol = "random" if isinstance(data, NodeData) else "official"
     defaults = {"protocol": protocol, "epochs": 30, "width": 16, "walks": 3, "walk_length": 10, "walk_dim": 8}
-    settings = Settings(**defaults | given).for_run(model, "nodes" if isinstance(data, NodeData) else "molecules")
+    settings = model.settings_for(defaults | given, "nodes" if isinstance(data, NodeData) else "molecules")
     return train(task_for(data, model, settings, torch.device(device)), model, settings, 0, checkpoint=checkpoint)

@@ -4,7 +4,6 @@ from threading import Event
 
 import torch
 
-from lgi.architecture import list_layers
 from lgi.datasets.arrays import save_arrays
 from lgi.datasets.derived import derive
 from lgi.datasets.description import describe
@@ -12,6 +11,7 @@ from lgi.datasets.nodes import NodeData
 from lgi.datasets.preparation import load_prepared, prepare
 from lgi.datasets.subgraphs import write_mapped_graph
 from lgi.files import write_json
+from lgi.methods.ddgm.layer_list import list_layers
 from lgi.settings import SUBGRAPHS
 from lgi.study.jobs import layers_path, plan_jobs
 from lgi.training.job import run_seeds

@@ -89,7 +89,9 @@ def test_a_run_that_other_code_began_says_so(tmp_path):
     earlier = Checkpoint(tmp_path / "state.npz", 0, Event())
     earlier.source = "other"
     earlier.save({"seconds": np.array(1.0)})
-    assert Checkpoint(earlier.path, 0, Event(), only_this_code=True).load() is None
+    states = []
+    Checkpoint(earlier.path, 0, Event(), only_this_code=True).resume(states.append)
     later = Checkpoint(earlier.path, 0, Event())
-    assert later.load() == {"seconds": 1.0}
+    later.resume(states.append)
+    assert states == [{"seconds": 1.0}]
     assert later.source == f"other+{source_fingerprint()}"

@@ -12,7 +12,8 @@ from scipy import sparse
 
 from lgi.datasets.links import split_links
 from lgi.datasets.splits import make_split
-from lgi.methods import METHODS
+from lgi.methods import all_methods
+from lgi.models import parse_model
 from lgi.nn.sparse import SparseMatrix
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.optimizer import Adam
@@ -54,10 +55,12 @@ def test_test_labels_change_nothing_that_it_learns(name, settings):
     assert torch.equal(state_of(honest), state_of(altered))
 
 
-@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.ablations])
-def test_each_ablation_trains_differently(method):
-    data, name = motifs(5) if METHODS[method].for_graphs else communities(15), method.replace("GW", "GCN-GW")
-    ablations = ["none", *METHODS[method].ablations]
+@pytest.mark.parametrize(
+    "name", sorted({each.name.format(layer="GCN", signature="E") for each in all_methods() if each.ablations})
+)
+def test_each_ablation_trains_differently(name):
+    method = parse_model(name).method
+    data, ablations = communities(15) if "nodes" in method.tasks else motifs(5), ["none", *method.ablations]
     curves = [run(data, name, epochs=3, ablation=each, penalty=1).history.curves["task_loss"] for each in ablations]
     assert len({curve.tobytes() for curve in curves}) == len(ablations)
 

@@ -15,16 +15,16 @@ from lgi import ProductManifold
 from lgi.compiled.activations import ACTIVATIONS, activate, dropout
 from lgi.compiled.lengths import LARGEST_DIM, weighted_lengths
 from lgi.kernels.jit import component_kinds
+from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
+from lgi.methods.ddgm.learners import torch_learner
 from lgi.models import parse_model
 from lgi.sampling.tree import draw_among
 from lgi.settings import Settings
-from lgi.training.batch_learner import BatchLearner
-from lgi.training.batches import TRAINING
-from lgi.training.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
+from lgi.training.learner import GradientLearner
 from lgi.training.learners import make_learner
+from lgi.training.mini_batches import TRAINING
 from lgi.training.molecule_task import MoleculeTask
 from lgi.training.monitor import Monitor
-from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
 CPU = torch.device("cpu")
@@ -51,7 +51,7 @@ class Twins:
         model = parse_model(name)
         torch.manual_seed(0)
         self.fast = make_learner(task, model, settings)
-        self.plain = (NodeLearner if isinstance(task, NodeTask) else BatchLearner)(task, model, settings)
+        self.plain = torch_learner(task, model, settings)
         assert isinstance(self.fast, CompiledNodeLearner | CompiledBatchLearner)
         self.fast.weights += 0.1 * torch.randn_like(self.fast.weights)  # biases start at zero, and scales alike
         self.plain.weights.copy_(self.fast.weights)
@@ -168,7 +168,9 @@ def test_so_have_batches(name, kind, monkeypatch, tmp_path):
     task = subgraphs(settings, tmp_path) if kind == "subgraphs" else MoleculeTask(chains(60), 0, settings, CPU)
     twins = Twins(task, name, settings, monkeypatch)
     for batch in task.batches(TRAINING)[1]:
-        torch.testing.assert_close(*twins.both(lambda learner, batch=batch: learner.step(batch)), rtol=2e-4, atol=1e-5)
+        torch.testing.assert_close(
+            *twins.both(lambda learner, batch=batch: list(map(float, learner.step(batch)))), rtol=2e-4, atol=1e-5
+        )
         twins.check_gradients()
     ours, theirs = twins.both(lambda learner: learner.assess(2).scores)
     torch.testing.assert_close(ours, theirs, rtol=2e-4, atol=1e-5)
@@ -188,7 +190,7 @@ def test_so_have_batches(name, kind, monkeypatch, tmp_path):
 )
 def test_what_is_not_compiled_trains_in_torch(given):
     learner = make_learner(NodeTask(planted(), 0, Settings(), CPU), parse_model("GCN-dDGM-H"), Settings(**given))
-    assert type(learner) is NodeLearner
+    assert type(learner) is GradientLearner
 
 
 @pytest.mark.parametrize("kind", "EHS")

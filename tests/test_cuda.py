@@ -4,11 +4,11 @@ import torch
 from test_training import planted
 
 from lgi import ProductManifold, sample_neighbors
+from lgi.methods.ddgm.learners import torch_learner
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.training.epochs import make_epoch
 from lgi.training.monitor import Monitor
-from lgi.training.node_learner import NodeLearner
 from lgi.training.task import NodeTask
 
 pytestmark = pytest.mark.gpu
@@ -18,7 +18,7 @@ def start(model, nodes=300, **settings):
     torch.manual_seed(0)
     data = planted(nodes)
     task = NodeTask(data, 0, Settings(), torch.device("cuda"))
-    learner = NodeLearner(task, parse_model(model), Settings(backend="triton", **settings))
+    learner = torch_learner(task, parse_model(model), Settings(backend="triton", **settings))
     return learner, Monitor(learner)
 
 

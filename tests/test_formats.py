@@ -18,7 +18,6 @@ from lgi.inference.stored_model import StoredModel
 from lgi.models import parse_model
 from lgi.recorded.packs import read_pack
 from lgi.records import parse_history, read_history, read_record
-from lgi.settings import Settings
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
@@ -66,11 +65,12 @@ def test_a_model_gives_the_answers_that_it_gave():
     assert np.array_equal(answer.neighbors, then["neighbors"])
 
 
-def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
+@pytest.mark.parametrize("version", range(1, formats.CHECKPOINT + 1))
+def test_a_checkpoint_carries_on_to_the_record_of_its_run(version, tmp_path):
     record = read_record(RECORD)
-    settings = Settings(**record.settings)
+    settings = parse_model(record.model).make_settings(record.settings)
     task = NodeTask(NodeData.load(DATA / "nodes.npz"), 0, settings, torch.device("cpu"))
-    checkpoint = Checkpoint(Path(shutil.copy(CHECKPOINT, tmp_path)), 3600, Event())
+    checkpoint = Checkpoint(Path(shutil.copy(SAMPLES / f"checkpoint-{version}/seed0.npz", tmp_path)), 3600, Event())
     # Another seed, so that only the checkpoint can lead there.
     outcome = train(task, parse_model(record.model), settings, record.seed + 1, checkpoint=checkpoint)
     np.testing.assert_allclose(outcome.history.curves["task_loss"], read_history(RECORD).curves["task_loss"], rtol=1e-4)
@@ -83,7 +83,7 @@ def test_a_checkpoint_carries_on_to_the_record_of_its_run(tmp_path):
         (PACK, read_pack),
         (MODEL, StoredModel.load),
         (DATA / "nodes.npz", NodeData.load),
-        (CHECKPOINT, lambda path: Checkpoint(path, 0, Event()).load()),
+        (CHECKPOINT, lambda path: Checkpoint(path, 0, Event()).resume(print)),
     ],
 )
 def test_a_file_from_a_newer_release_is_refused(sample, read, tmp_path):

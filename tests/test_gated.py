@@ -11,8 +11,8 @@ from sklearn.datasets import load_digits
 from lgi import ProductManifold, sample_neighbors
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import few_label_split
-from lgi.nn.adaptive_graph import AdaptiveGraph
-from lgi.nn.plackett_luce import log_inclusion, log_likelihood
+from lgi.methods.gated.adaptive_graph import AdaptiveGraph
+from lgi.methods.gated.plackett_luce import log_inclusion, log_likelihood
 
 
 def test_the_chances_of_all_ordered_lists_sum_to_one():

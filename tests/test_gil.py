@@ -1,11 +1,10 @@
 import math
-from dataclasses import replace
 
 import networkx
 import numpy as np
 import pytest
 import torch
-from graphs import CPU, motifs, run, task_for
+from graphs import motifs, run, task_for
 from sklearn.metrics import roc_auc_score
 from test_catalogue import prepared
 from torch_geometric.nn import GINConv
@@ -13,13 +12,13 @@ from torch_geometric.nn import GINConv
 from lgi import SubgraphGenerator, gradient_variance, infer_environments
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.splits import make_split
+from lgi.methods.gil import GilSettings
 from lgi.models import parse_model
 from lgi.nn.gil import GINEncoder
-from lgi.settings import Settings
 from lgi.training.learners import make_learner
-from lgi.training.molecule_task import BinaryTask
+from lgi.training.objectives import BinaryLabels
 
-MODEL, SETTINGS = parse_model("GIL"), Settings(protocol="official", penalty=1)
+MODEL, SETTINGS = parse_model("GIL"), GilSettings(protocol="official", penalty=1)
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +59,10 @@ def test_each_graph_keeps_its_best_edges_in_both_directions(batch):
         assert scores[own & kept].min() >= scores[own & ~kept].max()
 
 
-@pytest.mark.parametrize("loss", ["task", "graph"])
+@pytest.mark.parametrize("loss", [0, 1], ids=["task", "penalty"])
 def test_the_task_and_the_penalty_both_reach_the_scorer_and_the_classifier(loss, batch):
     learner = make_learner(task_for(motifs(), MODEL, SETTINGS), MODEL, SETTINGS)
-    getattr(learner.losses(batch), loss).backward()
+    learner.risk_and_penalty(batch)[loss].backward()
     network = learner.network
     assert all(each.grad.any() for part in (network.generator, network.encoder) for each in part.parameters())
 
@@ -99,12 +98,12 @@ def test_binary_tasks_skip_missing_labels_and_tasks_of_one_kind():
     data, generator = motifs(5), np.random.default_rng(0)
     y = generator.choice([0, 1, np.nan], (len(data.y), 3)).astype(np.float32)
     y[:, 2] = 1
-    task, outputs = BinaryTask(replace(data, y=y, class_names=None), 0, SETTINGS, CPU), torch.randn(len(y), 3)
+    objective, outputs = BinaryLabels(3), torch.randn(len(y), 3)
     known = ~np.isnan(y)
     expected = np.mean([roc_auc_score(y[known[:, n], n], outputs[known[:, n], n]) for n in range(2)])
-    assert task.score(outputs, torch.from_numpy(y))[0] == pytest.approx(expected)
+    assert objective.score(outputs, torch.from_numpy(y)).item() == pytest.approx(expected)
     assert torch.equal(
-        *(task.losses(each, torch.from_numpy(y)) for each in (outputs, outputs + 9 * torch.tensor(~known)))
+        *(objective.losses(each, torch.from_numpy(y)) for each in (outputs, outputs + 9 * torch.tensor(~known)))
     )
 
 

@@ -119,7 +119,7 @@ def test_a_stored_node_is_answered_as_in_training():
     learner = run(data, "LGI", epochs=3, ablation="no_latent_graph", symmetrize=True).learner
     # A copy of the whole graph, joined to itself alone.
     answer = StoredModel.of(learner).predict(data.x, data.edge_index + 45)
-    torch.testing.assert_close(torch.tensor(answer.probabilities), learner.at_best()[0].logits.softmax(dim=1))
+    torch.testing.assert_close(torch.tensor(answer.probabilities), learner.at_best()[0].outputs.softmax(dim=1))
 
 
 def test_edges_to_stored_nodes_decide_a_row_whose_features_say_nothing(predict, tmp_path):

@@ -9,11 +9,11 @@ from layouts import chains, write_tu
 from lgi.datasets.preparation import prepare
 from lgi.datasets.splits import make_split
 from lgi.errors import InputError
+from lgi.methods.ddgm.learners import torch_learner
 from lgi.models import parse_model
 from lgi.settings import Settings
 from lgi.study.own_data import define_dataset
-from lgi.training.batch_learner import BatchLearner
-from lgi.training.batches import TESTING
+from lgi.training.mini_batches import TESTING
 from lgi.training.molecule_task import MoleculeTask
 from lgi.training.trainer import train
 
@@ -65,11 +65,12 @@ def test_a_prediction_does_not_depend_on_batch_mates(pooling):
     torch.manual_seed(0)
     data, settings = chains(), Settings(k=3, pooling=pooling, sample_in_eval=False)
     data.x[:] += np.random.default_rng(0).normal(size=data.x.shape)  # no ties among the nearest
-    learner = BatchLearner(MoleculeTask(data, 0, settings, CPU), MODEL, settings)
+    learner = torch_learner(MoleculeTask(data, 0, settings, CPU), MODEL, settings)
     learner.network.eval()
     batch = learner.task.batch(np.arange(170, 200))
-    together, (graph,) = learner.predict(batch)
-    alone = torch.cat([learner.predict(learner.task.batch(np.array([each]))).logits for each in range(170, 200)])
+    prediction = learner.predict(batch)
+    together, (graph,) = prediction.outputs, prediction.graphs
+    alone = torch.cat([learner.predict(learner.task.batch(np.array([each]))).outputs for each in range(170, 200)])
     torch.testing.assert_close(together, alone, rtol=1e-4, atol=1e-5)
     assert torch.equal(*batch.owners[graph.edge_index])
     assert torch.equal((graph.neighbors >= 0).sum(dim=1), (batch.owners.bincount()[batch.owners] - 1).clamp(max=3))
@@ -85,16 +86,16 @@ def test_scores_are_scikit_learns_in_the_targets_units():
     truth = data.y[batch.items]
     slope, intercept = np.transpose([np.polyfit(batch.y[:, column], truth[:, column], 1) for column in (0, 1)])
     guess = outputs.numpy() * slope + intercept
-    score, figures = task.score(outputs, batch.y)
+    score, figures = task.score(outputs, batch.y).item(), task.objective.figures(outputs, batch.y)
     assert score == pytest.approx(r2_score(truth, guess), rel=1e-5)
     assert figures["test_mae mass [g]"] == pytest.approx(mean_absolute_error(truth[:, 1], guess[:, 1]), rel=1e-4)
 
 
 def test_the_reward_is_each_molecules_term_of_r2():
     task = MoleculeTask(chains(), 0, Settings(), CPU)
-    loss, reward = task.judge(torch.zeros(3, 2), torch.tensor([[0.0, 0], [1, 0], [3, 3]]))
-    assert reward.tolist() == [1, 0.5, -1]
-    assert loss == pytest.approx(9.5 / 3)
+    outputs, y = torch.zeros(3, 2), torch.tensor([[0.0, 0], [1, 0], [3, 3]])
+    assert task.objective.rewards(outputs, y).tolist() == [1, 0.5, -1]
+    assert task.objective.loss(outputs, y) == pytest.approx(9.5 / 3)
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

@@ -1,9 +1,9 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from lgi.documents import CONFIG, schema
+from lgi.documents import CONFIG
 from lgi.errors import InputError
 from lgi.models import parse_model
 from lgi.runs import Setup
@@ -81,13 +81,6 @@ def test_stored_runs_keep_their_names():
     assert setup.run_id(3) == "digits/GCN-dDGMstar-EHS/852006e39243/seed3"
     assert Setup.from_json(setup.to_json()) == setup
     assert replace(setup, settings=replace(settings, k=4)).digest != setup.digest
-
-
-def test_every_setting_has_a_schema_and_a_row_in_the_manual():
-    names = {field.name for field in fields(Settings)}
-    manual = "".join((CONFIG.parent / "docs" / page).read_text() for page in ("settings.md", "lgi-model.md"))
-    assert set(schema("settings")["properties"]) == names
-    assert {name for name in names if f"| `{name}` |" not in manual} == set()
 
 
 @pytest.mark.parametrize(

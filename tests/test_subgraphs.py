@@ -14,12 +14,12 @@ from lgi.datasets.nodes import NodeData
 from lgi.datasets.preparation import prepare
 from lgi.datasets.subgraphs import Batches, MappedGraph, sample_subgraph, write_mapped_graph
 from lgi.errors import InputError
+from lgi.methods.ddgm.learners import torch_learner
 from lgi.models import parse_model
 from lgi.runs import Batching
 from lgi.settings import Settings
 from lgi.study.own_data import define_dataset
-from lgi.training.batch_learner import BatchLearner
-from lgi.training.batches import TRAINING
+from lgi.training.mini_batches import TRAINING
 from lgi.training.subgraph_task import SubgraphTask
 from lgi.training.trainer import train
 
@@ -82,8 +82,8 @@ def test_the_store_keeps_to_its_bound_and_changes_no_batch(tmp_path):
 
 
 def test_the_reward_is_kept_by_global_id(tmp_path):
-    learner = BatchLearner(task(tmp_path), parse_model("GATv2-dDGM-EHS"), Settings())
-    learner.train_pass()
+    learner = torch_learner(task(tmp_path), parse_model("GATv2-dDGM-EHS"), Settings())
+    learner.run_epoch(lambda losses, scores: None)
     trained = torch.cat([batch.items for batch in learner.task.batches(TRAINING)[1]])
     assert (learner.reward.average != 0.5).nonzero().flatten().tolist() == sorted(trained.tolist())
     assert (learner.reward.average[trained] - 0.5).abs().tolist() == pytest.approx([0.05] * 360, abs=1e-6)

@@ -9,10 +9,8 @@ from graphs import communities, edges_of, run, task_for
 from lgi import Workspace
 from lgi.datasets.derived import derive
 from lgi.datasets.interplay import groups_by, interplay
+from lgi.derivations import Derivation
 from lgi.models import parse_model
-from lgi.runs import Derivation
-from lgi.settings import Settings
-from lgi.training.parts import batches_of_parts
 
 
 def test_training_writes_the_memory_and_evaluation_does_not():
@@ -62,10 +60,10 @@ def test_node2vec_places_a_community_together_and_is_repeatable():
 
 def test_batches_are_whole_parts_with_all_edges_among_them():
     data, model = communities(), parse_model("GCN-GW")
-    settings = Settings(parts=6, parts_per_batch=2, ablation="no_positions")
+    settings = model.make_settings({"parts": 6, "parts_per_batch": 2, "ablation": "no_positions"})
     task = task_for(data, model, settings)
     parts, graph = task.derived["parts"], networkx.Graph(data.edge_index.T.tolist())
-    batches = [(each.nodes, each.graph.edge_index.numpy()) for each in batches_of_parts(task, settings)]
+    batches = [(each.nodes, each.graph.edge_index.numpy()) for each in task.training_batches()]
     assert np.mean(np.equal(*parts[data.edge_index])) > 0.5
     assert sorted(np.concatenate([nodes for nodes, _ in batches])) == list(range(120))
     for nodes, edges in batches:

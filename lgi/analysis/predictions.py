@@ -7,7 +7,7 @@ import pandas as pd
 
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
-from lgi.methods import GATED
+from lgi.methods.gated import LGI
 from lgi.records import read_history
 from lgi.runs import model_path, record_path
 from lgi.settings import LINKS
@@ -33,7 +33,7 @@ def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.nda
 
 def best_model(runs: pd.DataFrame) -> Path:
     """The file of the LGI run with the best validation score, and with a latent graph if any has one."""
-    finished = runs[(runs["status"] == "ok") & (runs["model"] == GATED)]
+    finished = runs[(runs["status"] == "ok") & (runs["model"] == LGI.name)]
     if finished.empty:
         raise InputError("every LGI run diverged, so there is no model to keep; lower lr")
     ranked = finished.assign(ablated=finished["settings"].str.contains("no_latent_graph"))

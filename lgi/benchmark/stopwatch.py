@@ -95,7 +95,9 @@ def _epoch(case: Case, device: torch.device) -> Work:
 
 def _network_epoch(case: Case, device: torch.device) -> Work:
     assert case.path is not None
-    model, settings = parse_model(case.method), replace(Settings(**case.recipe), epochs=2 * MOST_REPEATS)
+    model, given = parse_model(case.method), case.recipe | {"epochs": 2 * MOST_REPEATS}
+    # This file also times earlier revisions, in which one class had all methods' settings.
+    settings = model.make_settings(given) if hasattr(model, "make_settings") else Settings(**given)
     data = NodeData.load(case.path)
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
     learner = make_learner(NodeTask(data, 0, settings, device, derived=derived), model, settings)

@@ -1,4 +1,4 @@
-"""`lgi.nn.network.Network`, forward and back."""
+"""`lgi.methods.ddgm.network.Network`, forward and back."""
 
 from itertools import zip_longest
 
@@ -10,7 +10,7 @@ from lgi.compiled.ddgm import CompiledDDGM, next_seed
 from lgi.compiled.graphs import drawn_graph, pooling_rows
 from lgi.compiled.layers import Parameter, Parameters, compile_layer
 from lgi.compiled.products import Rows, gather, scatter
-from lgi.nn.network import Network
+from lgi.methods.ddgm.network import Network
 from lgi.settings import Settings
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import located
 from lgi.files import short_hash
-from lgi.models import parse_model
+from lgi.models import Model, parse_model
 from lgi.runs import RESULTS, prepared_path
 from lgi.settings import NODES
 
@@ -88,9 +88,10 @@ class Dataset:
     def geometry_path(self) -> Path:
         return self.data_path.with_suffix("") / "geometry.json"
 
-    def recipe(self, model: str) -> dict[str, Any]:
-        method = parse_model(model).companion
-        return self.recipes.get("all", {}) | (method.recipe if method else {}) | self.recipes.get(model, {})
+    def recipe(self, model: Model | str) -> dict[str, Any]:
+        model = parse_model(model) if isinstance(model, str) else model
+        of_the_method = model.method.recipe | model.method.dataset_recipes.get(self.name, {})
+        return self.recipes.get("all", {}) | of_the_method | self.recipes.get(model.name, {})
 
 
 @cache

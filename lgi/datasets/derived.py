@@ -1,72 +1,38 @@
-"""Arrays that the `derive` rule computes once from a dataset's graph. None of them reads a label."""
+"""Arrays that the `derive` rule computes once from a dataset. None of them reads a label."""
 
-from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
 
 import numpy as np
-from scipy import sparse
 
 from lgi.datasets.curvature import ollivier_ricci
 from lgi.datasets.edges import undirected
 from lgi.datasets.links import split_links
 from lgi.datasets.nodes import NodeData
+from lgi.derivations import Derivation
 from lgi.errors import InputError
-from lgi.runs import Derivation
+from lgi.methods import all_derivers
 
 Arrays = dict[str, np.ndarray]
-_CONTEXT = 5  # steps to either side
-_MOST_STEPS = 10**9
 
 
 def derive(data: NodeData, derivation: Derivation) -> Arrays:
-    assert data.edge_index is not None
-    return DERIVERS[derivation.kind](data.edge_index, len(data.y), **derivation.options)
+    return resolve_name(all_derivers()[derivation.kind].function)(data, **derivation.options)
 
 
-def _curvature(edge_index: np.ndarray, count: int, method: str, link_split: int | None) -> Arrays:
+def curvature(data: NodeData, method: str, link_split: int | None) -> Arrays:
     """Under `links`, of the training edges alone."""
-    edges = edge_index if link_split is None else split_links(edge_index, count, link_split).train
-    pairs, curvature = ollivier_ricci(edges, count, method)
-    return {"pairs": pairs, "curvature": curvature.astype(np.float32)}
+    assert data.edge_index is not None
+    edges = data.edge_index if link_split is None else split_links(data.edge_index, len(data.y), link_split).train
+    pairs, values = ollivier_ricci(edges, len(data.y), method)
+    return {"pairs": pairs, "curvature": values.astype(np.float32)}
 
 
-def _node2vec(edge_index: np.ndarray, count: int, walks: int, length: int, dim: int) -> Arrays:
-    """With p = q = 1. Rows are centred and of length 1. One worker makes the result repeatable."""
-    from gensim.models import Word2Vec
-
-    if count * walks * length > _MOST_STEPS:
-        raise InputError(f"its random walks would have over {_MOST_STEPS:,} steps, the limit; lower walks")
-    corpus = _Walks(undirected(edge_index, count), walks, length)
-    vectors = Word2Vec(corpus, vector_size=dim, window=_CONTEXT, sg=1, min_count=0, sample=0, epochs=1, workers=1).wv
-    rows = vectors[list(map(str, range(count)))]
-    rows -= rows.mean(axis=0)
-    return {"positions": rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)}
-
-
-class _Walks:
-    """The same walks on each pass, of which Word2Vec makes two."""
-
-    def __init__(self, adjacency: sparse.csr_array, walks: int, length: int) -> None:
-        alone = sparse.diags_array(np.diff(adjacency.indptr) == 0, dtype=bool)
-        self._graph, self._walks, self._length = (adjacency + alone).tocsr(), walks, length
-
-    def __iter__(self) -> Iterator[list[str]]:
-        generator, starts = np.random.RandomState(0), self._graph.indptr
-        names = np.array(list(map(str, range(len(starts) - 1))), dtype=object)
-        for _ in range(self._walks):
-            steps = [generator.permutation(len(names))]
-            while len(steps) < self._length:
-                steps.append(self._graph.indices[generator.randint(starts[steps[-1]], starts[steps[-1] + 1])])
-            yield from names[np.stack(steps, axis=1)].tolist()
-
-
-def _partition(edge_index: np.ndarray, count: int, parts: int) -> Arrays:
+def partition(data: NodeData, parts: int) -> Arrays:
     from pymetis import CSRAdjacency, Options, part_graph
 
-    if parts > count:
+    assert data.edge_index is not None
+    if parts > len(data.y):
         raise InputError(f"the graph has too few nodes for {parts:,} parts")
-    adjacency = undirected(edge_index, count)
+    adjacency = undirected(data.edge_index, len(data.y))
     _, owners = part_graph(parts, CSRAdjacency(adjacency.indptr, adjacency.indices), options=Options(seed=0))
     return {"parts": np.array(owners, dtype=np.int32)}
-
-
-DERIVERS: dict[str, Callable[..., Arrays]] = {"curvature": _curvature, "node2vec": _node2vec, "partition": _partition}

@@ -17,14 +17,13 @@ from lgi.datasets.splits import Split
 from lgi.documents import validate
 from lgi.geometry.signature import check_signature
 from lgi.inference.stored_model import Answer, StoredModel
-from lgi.methods import GATED, METHODS
+from lgi.methods.gated import LGI, GatedSettings
+from lgi.methods.gated.learner import GatedLearner
 from lgi.models import Model
-from lgi.settings import Settings
-from lgi.training.gated_learner import GatedLearner
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
 
-_RECIPE = METHODS[GATED].recipe
+_RECIPE = LGI.recipe
 _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 
 
@@ -50,13 +49,13 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
         self,
         *,
         k: int = _RECIPE["k"],
-        spaces: str = Settings.spaces,
-        dim: int = Settings.dim,
+        spaces: str = GatedSettings.spaces,
+        dim: int = GatedSettings.dim,
         width: int = _RECIPE["width"],
         dropout: float = _RECIPE["dropout"],
         epochs: int = _RECIPE["epochs"],
         patience: int | None = _RECIPE["patience"],
-        lr: float = Settings.lr,
+        lr: float = GatedSettings.lr,
         weight_decay: float = _RECIPE["weight_decay"],
         validation_fraction: float = 0.1,
         random_state: int | np.random.RandomState | None = None,
@@ -93,7 +92,7 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
         data = NodeData(x=x, y=labels, class_names=names, ids=ids)
         roles = Split(np.sort(order[held:]), order[:held], order[:held])
         task = NodeTask(data, 0, settings, torch.device("cpu"), roles=roles)
-        result, _, learner = train(task, Model(method=GATED), settings, generator.randint(2**31))
+        result, _, learner = train(task, Model(LGI), settings, generator.randint(2**31))
         if result.status != "ok":
             raise ValueError(f"training diverged, as {result.message}; lower lr")
         assert isinstance(learner, GatedLearner)
@@ -127,11 +126,11 @@ class LGIClassifier(ClassifierMixin, BaseEstimator):
             X = X[names]
         return checked_matrix(validate_data(self, X, reset=False, **_INPUT), "X")
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> GatedSettings:
         plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in vars(self).items()}
         given = {key: plain[key] for key in self.get_params().keys() - {"validation_fraction", "random_state"}}
         validate(given, "settings")
         check_signature(self.spaces)
         if not 0 < self.validation_fraction < 1:
             raise ValueError(f"validation_fraction must lie between 0 and 1; got {self.validation_fraction}")
-        return Settings(**_RECIPE | given, features="standardize")
+        return GatedSettings(**_RECIPE | given, features="standardize")

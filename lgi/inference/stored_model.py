@@ -4,7 +4,7 @@ import json
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,11 +18,13 @@ from lgi.datasets.features import Scaler
 from lgi.datasets.sketch import Rows, Sketch
 from lgi.errors import InputError
 from lgi.files import atomic
-from lgi.nn.gated_network import GatedNetwork
+from lgi.methods.gated import GatedSettings
+from lgi.methods.gated.network import GatedNetwork
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import SparseMatrix
-from lgi.settings import Settings
-from lgi.training.gated_learner import GatedLearner
+
+if TYPE_CHECKING:
+    from lgi.methods.gated.learner import GatedLearner
 
 _REMEDY = "give a .npz that an LGI run saved"
 _LARGEST_INPUT = 1e9  # Once scaled; more would overflow inside the network.
@@ -42,7 +44,7 @@ class StoredModel:
 
     @classmethod
     @torch.no_grad()
-    def of(cls, learner: GatedLearner) -> "StoredModel":
+    def of(cls, learner: "GatedLearner") -> "StoredModel":
         task, network, bank = learner.task, learner.network, learner.at_best()[1]
         parts: dict[str, dict[str, Any]] = {
             "network": network.state_dict(),
@@ -119,15 +121,15 @@ class StoredModel:
         own = {name.partition(".")[2]: value for name, value in self.arrays.items() if name.startswith(f"{prefix}.")}
         return {name: value if value.ndim else value.item() for name, value in own.items()}
 
-    def _build(self) -> tuple[Settings, GatedNetwork]:
-        settings = Settings(**json.loads(self.arrays["settings"].item()) | {"backend": "auto"})
+    def _build(self) -> tuple[GatedSettings, GatedNetwork]:
+        settings = GatedSettings(**json.loads(self.arrays["settings"].item()) | {"backend": "auto"})
         sizes = *self.arrays["sketch.axes"].shape, len(self.arrays["classes"])
         with torch.random.fork_rng(devices=[]):
             network = GatedNetwork(sizes[0], sizes[1], sizes[2], settings, has_graph="edges" in self.arrays)
         network.load_state_dict({name: torch.tensor(value) for name, value in self._part("network").items()})
         return settings, network.eval()
 
-    def _joined_graph(self, edges: np.ndarray | None, count: int, settings: Settings) -> StaticGraph:
+    def _joined_graph(self, edges: np.ndarray | None, count: int, settings: GatedSettings) -> StaticGraph:
         joined = self.arrays["edges"].astype(np.int64)
         if edges is not None:
             joined = np.unique(np.hstack([joined, symmetrized(edges, count) if settings.symmetrize else edges]), axis=1)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 # Readers import these only when they are called.
 _LIBRARIES_OF_READERS = {
@@ -27,6 +28,7 @@ def preload(command: list[str]) -> None:
                 import_module("sklearn.cluster")
             case "train":
                 _for_training()
+                _import_method(setup=arguments[0])
 
 
 def shares_its_process(command: list[str]) -> bool:
@@ -59,6 +61,12 @@ def _for_preparing(dataset: str) -> None:
         import_module(f"lgi.readers.{READERS[built_in.reader]}")
         if built_in.reader in _LIBRARIES_OF_READERS:
             import_module(_LIBRARIES_OF_READERS[built_in.reader])
+
+
+def _import_method(setup: str) -> None:
+    from lgi.runs import Setup
+
+    resolve_name(Setup.from_json(setup).model.method.build)
 
 
 @cache

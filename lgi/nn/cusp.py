@@ -9,7 +9,6 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from lgi.datasets.edges import both_ways
 from lgi.geometry.signature import parse_components
 from lgi.geometry.stereographic import Stereographic
 from lgi.nn.pagerank import make_encoder, pagerank_weights, powers
@@ -33,7 +32,7 @@ class CurvedGraph:
         weighted: bool = True,
         device: torch.device | str = "cpu",
     ) -> None:
-        ends, curvature = both_ways(np.asarray(pairs)), np.tile(np.asarray(curvature, dtype=float), 2)
+        ends, curvature = np.hstack([pairs, np.asarray(pairs)[::-1]]), np.tile(np.asarray(curvature, dtype=float), 2)
         weights = np.exp(-1 / np.maximum(1 - curvature, 1e-9)) if weighted else np.ones_like(curvature)
         matrix = sparse.coo_array((weights, tuple(ends)), shape=(num_nodes, num_nodes)) + sparse.eye_array(num_nodes)
         scale = sparse.diags_array(matrix.sum(axis=1) ** -0.5)

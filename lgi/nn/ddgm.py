@@ -12,7 +12,7 @@ from lgi.nn.conv import make_activation, make_layer
 from lgi.nn.graphs import EdgeList, Graph
 from lgi.nn.latent_graph import LatentGraph
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE, check_backend, draw_neighbors, require_samplable
-from lgi.settings import check_temperature
+from lgi.sampling.temperature import check_temperature
 
 _SQUASHES = {"none": nn.Identity, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
 

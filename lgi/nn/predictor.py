@@ -1,29 +1,47 @@
 """What a learner asks of any network."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from torch import Tensor, nn
 
 from lgi.nn.ddgm import DDGM
+from lgi.nn.graphs import EdgeList
 from lgi.nn.latent_graph import LatentGraph
+from lgi.nn.sparse import Features
 
 
-class Prediction(NamedTuple):
-    logits: Tensor  # [nodes or pooled graphs, out_channels]
-    graphs: list[LatentGraph]  # one per module
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """What a model of a study may return in place of a plain tensor.
+
+    Attributes:
+        outputs: [nodes or graphs, out_channels], the logits or the predicted values.
+        graphs: The `LatentGraph` of each `DDGM` layer. They get the paper's graph loss, and the last one is measured
+            and drawn.
+        penalty: A scalar that is added to the loss.
+    """
+
+    outputs: Tensor
+    graphs: Sequence[LatentGraph] = ()
+    penalty: Tensor | None = None
 
 
 class Predictor(nn.Module):
-    """Maps features, a graph and, for whole graphs, each node's graph to a `Prediction`."""
+    """A network. Its `forward` takes features, a graph and, in a batch of graphs only, each node's graph."""
 
-    @property
+    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None) -> Prediction:
+        return self(x, graph) if owners is None else self(x, graph, owners)
+
+    @cached_property
     def ddgms(self) -> list[DDGM]:
-        return []
+        return [module for module in self.modules() if isinstance(module, DDGM)]
 
     @property
-    def carried(self) -> list[Tensor]:
-        """What training changes without a gradient. It is saved and restored with the weights."""
-        return []
+    def samples_in_eval(self) -> bool:
+        """Whether evaluation is random, so that several passes are averaged."""
+        return any(ddgm.sample_in_eval for ddgm in self.ddgms)
 
     @property
     def same_in_eval(self) -> bool:

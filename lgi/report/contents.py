@@ -12,7 +12,7 @@ from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.cautions import cautions
 from lgi.report.datasets import remarks
-from lgi.report.descriptive_tables import choice_table, dataset_table, formula_table, layer_table, settings_table
+from lgi.report.descriptive_tables import choice_tables, dataset_table, formula_table, layer_table, settings_table
 from lgi.report.geometry import geometry_blocks
 from lgi.report.pictures import Pictures
 from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
@@ -24,12 +24,7 @@ from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
 
 _MOST_FAILURES_LISTED = 200
-_LATENT_GRAPHS = [
-    "A model named GCN-dDGM-EHS diffuses with GCN layers over a graph that it draws itself, in a product of Euclidean, "
-    "hyperbolic and spherical spaces. dDGM is given the dataset's graph to embed the nodes; dDGM* sees features only.",
-    "A latent-graph model is scored on fresh sampled graphs, with class probabilities averaged.",
-    f"Graphs of more than {MOST_DRAWN_NODES:,} nodes, and those trained in batches, are not drawn.",
-]
+_NOT_DRAWN = f"Graphs of more than {MOST_DRAWN_NODES:,} nodes, and those trained in batches, are not drawn."
 _PROTOCOLS = {
     "cv10": "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight.",
     "random": "Under random, each seed splits the labels 60/20/20 anew.",
@@ -40,11 +35,6 @@ _PROTOCOLS = {
 _FAIRNESS = (
     "All models get the same splits. Held-out labels reach no loss or reward, and the epoch is chosen on validation. "
     "Nothing is tuned unless a table says so."
-)
-_CONTROLS = (
-    "GCN-kNN and GCN-random diffuse over a fixed graph of each node's k nearest feature rows, or of k random nodes. "
-    "GCN-loops has only self-loops, and so computes what the MLP does. GCN-Jaccard drops the input graph's edges "
-    "between nodes that share almost no features."
 )
 _CEILING = (
     "The pressure-only ceiling of a flow field is a nearest-neighbour vote on pressure under cv10. It estimates the "
@@ -69,7 +59,7 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         Section("Runs without a result", _failures(evidence)),
         Section("Datasets", _datasets(evidence, pictures)),
         Section("Geometry of the data", geometry_blocks(evidence, pictures)),
-        Section("Open choices", [choice_table(study.experiments)] if study.experiments else []),
+        Section("Open choices", [*choice_tables(study.experiments)]),
         Section("Method", [Items(_method(evidence))]),
     ]
     footer = (
@@ -195,14 +185,14 @@ def _datasets(evidence: Evidence, pictures: Pictures) -> list[Block]:
 def _method(evidence: Evidence) -> list[str]:
     study = evidence.study
     setups = [cell.setup for each in study.experiments for cell in each.cells]
-    models = dict.fromkeys(setup.model for setup in setups)
-    companions = [model.companion for model in models if model.companion]
+    methods = [method for method in dict.fromkeys(setup.model.method for setup in setups) if method.summary]
     return [
-        *_LATENT_GRAPHS * (not companions or any(model.signature for model in models)),
-        *dict.fromkeys(f"{each.summary} It is from {each.credit}." for each in companions),
+        *dict.fromkeys(
+            f"{each.summary} It is from {each.credit}." if each.credit else each.summary for each in methods
+        ),
+        *([_NOT_DRAWN] if any(method.learns_graph for method in methods) else []),
         *dict.fromkeys(_PROTOCOLS[setup.settings.protocol] for setup in setups),
         _FAIRNESS,
-        *[_CONTROLS] * any(model.fixed_graph for model in models),
         *[_CEILING] * any(each.is_flow_field for each in study.datasets.values()),
     ]
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from lgi.analysis.evidence import Evidence
-from lgi.documents import CONFIG, read_yaml
+from lgi.documents import read_yaml
+from lgi.methods import FOLDERS, folder_path, methods_in
 from lgi.report.blocks import Entry, Row, Table
 from lgi.report.cells import NOTHING
 from lgi.runs import Setup
@@ -32,36 +33,33 @@ def dataset_table(evidence: Evidence, names: Iterable[str]) -> Table:
 
 
 def _values(setups: Iterable[Setup], name: str) -> list[str]:
-    used = [setup.settings for setup in setups if setup.settings.applies(name, setup.model, setup.task)]
-    return list(dict.fromkeys(str(getattr(settings, name)) for settings in used))
+    return list(dict.fromkeys(str(setup.settings.values()[name]) for setup in setups if name in setup.read_settings))
 
 
 def settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:
     setups: dict[str, list[Setup]] = {}
     for cell in experiment.cells:
         setups.setdefault(cell.setup.dataset, []).append(cell.setup)
-    found = {
-        name: [_values(own, name) for own in setups.values()]
-        for name in sorted(vars(experiment.cells[0].setup.settings))
-    }
+    names = sorted(set().union(*(cell.setup.read_settings for cell in experiment.cells)))
+    found = {name: [_values(own, name) for own in setups.values()] for name in names}
     rows = [
         Row(name, [Entry(", ".join(each) or "–") for each in values]) for name, values in found.items() if any(values)
     ]
     return Table("The settings of these runs.", [titles[name] for name in setups], rows, "Setting", folded="Settings")
 
 
-def choice_table(experiments: list[Experiment]) -> Table:
+def choice_tables(experiments: list[Experiment]) -> list[Table]:
     setups = [cell.setup for experiment in experiments for cell in experiment.cells]
     methods, rows = {setup.model.method for setup in setups}, []
-    if len(methods) > 1 and not any(setup.model.signature for setup in setups if not setup.model.method):
-        methods.discard(None)  # only baselines
-    for point in (each for each in read_yaml(CONFIG / "choices.yaml") if each.get("method") in methods):
+    paths = [folder_path(folder) / "choices.yaml" for folder in FOLDERS if methods.intersection(methods_in(folder))]
+    for point in (point for path in paths if path.exists() for point in read_yaml(path)):
         used = {name: _values(setups, name) for name in point.get("settings", [])}
         values = "; ".join(f"{name}: {', '.join(found)}" for name, found in used.items() if found)
         if values or not used:
             rows.append(Row(point["open"], [Entry(point["ours"]), Entry(values or "–")]))
     caption = "What is left open by the method's authors. None of our choices should be read as theirs."
-    return Table(caption, ["Our default", "Values in this study"], rows, "Open point", prose=True, file="choices")
+    heads = ["Our default", "Values in this study"]
+    return [Table(caption, heads, rows, "Open point", prose=True, file="choices")] if rows else []
 
 
 def layer_table(setups: list[Setup], layers: dict[str, list[dict[str, Any]]], titles: dict[str, str]) -> Table:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lgi.benchmark.cases import WHOLE
 from lgi.datasets.catalogue import Dataset
-from lgi.methods import GATED
+from lgi.methods.base import Size
 from lgi.runs import Setup
-from lgi.settings import MOLECULES, SUBGRAPHS
+from lgi.settings import SUBGRAPHS
 from lgi.study.timings import TimingStudy
 
 _START_SECONDS = 6
@@ -40,26 +40,32 @@ class Cost(NamedTuple):
 
 
 def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
-    model, settings, items = setup.model, setup.settings, _items(dataset)
-    samplers = settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
-    if setup.task == MOLECULES:
-        return items * 1.3e-4 * (1 + samplers) * (8 if model.method == "GIL" else 1)
-    if model.method == GATED:
-        return (0.02 + 2e-5 * items) * (1 if settings.ablation == "no_latent_graph" else 2.5)
-    if model.method or settings.backbone != "paper":
-        values = (items + dataset.counts.get("edges", 5 * items)) * settings.width * settings.layers
-        return 0.004 * (settings.parts or 1) / settings.parts_per_batch + 2e-8 * values + 6e-6 * samplers * items
-    if setup.task == SUBGRAPHS:
-        return items * (6e-4 if model.needs_graph else 3e-5) * (1 + samplers) / 2
-    layers = {None: 1, "GCN": 1.6}.get(model.layer, 5) * math.sqrt(settings.width / 32)
-    return layers * (0.002 + 1.7e-6 * items) + samplers * (0.002 + 6e-6 * items)
+    return setup.model.method.epoch_seconds(setup.model, setup.settings, _size(dataset))
+
+
+def _size(dataset: Dataset) -> Size:
+    items, counts = _items(dataset), dataset.counts
+    return Size(dataset.task, items, counts.get("edges", 5 * items), counts.get("features", 0))
+
+
+def _most_epochs(setup: Setup, dataset: Dataset) -> int:
+    if _is_refused(setup, dataset):
+        return 0
+    return setup.settings.epochs if setup.model.method.trains else 1
+
+
+def _is_refused(setup: Setup, dataset: Dataset) -> bool:
+    """As far as is known before the data is read."""
+    return {"nodes", "features"} <= dataset.counts.keys() and bool(
+        setup.model.method.refusal(setup.settings, dataset.counts)
+    )
 
 
 def run_seconds(setup: Setup, dataset: Dataset) -> float:
     """Under `patience`, the best epoch is taken to come a third of the way if a graph is learned, and else early."""
-    settings = setup.settings
-    best = settings.epochs * (0.35 if setup.model.signature else 0.08)
-    epochs = settings.epochs if settings.patience is None else min(settings.epochs, best + settings.patience)
+    most, patience = _most_epochs(setup, dataset), setup.settings.patience
+    best = most * (0.35 if setup.model.signature else 0.08)
+    epochs = most if patience is None else min(most, best + patience)
     return epochs * epoch_seconds(setup, dataset)
 
 
@@ -72,9 +78,10 @@ def seeds_per_job(setup: Setup, dataset: Dataset) -> int:
 def training_cost(setup: Setup, seeds: Sized, dataset: Dataset) -> Cost:
     """If no run stops early."""
     settings = setup.settings
-    seconds = _START_SECONDS + len(seeds) * settings.epochs * epoch_seconds(setup, dataset)
+    seconds = _START_SECONDS + len(seeds) * _most_epochs(setup, dataset) * epoch_seconds(setup, dataset)
     spread = settings.modules * max(1, settings.width / 32) if setup.task != SUBGRAPHS else 0
-    return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * _items(dataset) * (1 + spread) / 2)
+    extra = 0 if _is_refused(setup, dataset) else setup.model.method.extra_mb(settings, _size(dataset))
+    return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * _items(dataset) * (1 + spread) / 2 + extra)
 
 
 def preparation_cost(dataset: Dataset) -> Cost:

@@ -115,7 +115,8 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         for names, own in zip(experiments, cycle(columns or [[]]))
     ]
     exhibit = replace(exhibit, parts=parts)
-    if show == "layers" and any(each.model.method or each.settings.backbone != "paper" for each in exhibit.setups):
+    listable = (each.model.method.lists_layers and each.settings.backbone == "paper" for each in exhibit.setups)
+    if show == "layers" and not all(listable):
         raise InputError("only the paper's own networks can be shown as layers")
     return exhibit
 

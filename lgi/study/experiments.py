@@ -11,9 +11,9 @@ from lgi.documents import schema
 from lgi.errors import InputError
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
-from lgi.settings import FEW_LABELS, LINKS, Settings
+from lgi.settings import FEW_LABELS, LINKS
+from lgi.study.compatibility import check_model, check_settings
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
-from lgi.study.fitness import check_model, check_settings
 from lgi.study.tuning import Sweep
 
 _MOST_RUNS = 200_000
@@ -63,7 +63,7 @@ def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset
 
 def make_setup(dataset: Dataset, model: Model, given: dict[str, Any]) -> Setup:
     check_model(model, dataset)
-    settings = Settings(**dataset.recipe(model.name) | given).for_run(model, dataset.task)
+    settings = model.settings_for(dataset.recipe(model) | given, dataset.task)
     check_settings(settings, model, dataset)
     return Setup(
         dataset=dataset.name,
@@ -79,11 +79,14 @@ def make_setup(dataset: Dataset, model: Model, given: dict[str, Any]) -> Setup:
 def _cells(dataset: Dataset, model: Model, sweep: Sweep, label: str) -> Iterator[Cell]:
     for given in sweep.combinations():
         setup = make_setup(dataset, model, given)
-        swept = [key for key in sweep.varied if setup.settings.applies(key, model, dataset.task)]
-        named = {key: f"{key}={getattr(setup.settings, key)}" for key in swept}
+        named_settings, values = model.named_settings(setup.settings, dataset.task), setup.settings.values()
+        swept = [key for key in sweep.varied if key in named_settings]
+        named = {key: f"{key}={values[key]}" for key in swept}
+        # An ablation is shown by its value alone, and k has a column of its own.
+        shown_apart = [key for key in ("k", "ablation") if key not in setup.settings.arguments]
         ablation = setup.settings.ablation
-        variant = [label, ablation.replace("_", " ") * (ablation != "none" and "ablation" not in sweep.chosen)]
-        variant += [named[key] for key in swept if key not in ("k", "ablation", *sweep.chosen)]
+        variant = [label, "" if ablation == "none" or "ablation" in sweep.chosen else ablation.replace("_", " ")]
+        variant += [named[key] for key in swept if key not in (*shown_apart, *sweep.chosen)]
         choice = [named[key] for key in swept if key in sweep.chosen]
         yield Cell(setup, ", ".join(filter(None, variant)), ", ".join(choice))
 

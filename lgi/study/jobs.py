@@ -10,9 +10,10 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
+from lgi.derivations import Derivation
 from lgi.files import short_hash
 from lgi.records import is_recorded, source_fingerprint
-from lgi.runs import RESULTS, Derivation, Setup
+from lgi.runs import RESULTS, Setup
 from lgi.settings import SUBGRAPHS
 from lgi.study.costs import seeds_per_job
 from lgi.study.exhibits import Exhibit
@@ -36,7 +37,7 @@ class Job:
 
     @property
     def subgraph_splits(self) -> list[int]:
-        sampled = self.setup.task == SUBGRAPHS and self.setup.model.needs_graph
+        sampled = self.setup.task == SUBGRAPHS and self.setup.model.takes_graph
         return sorted({seed % self.setup.splits for seed in self.seeds}) if sampled else []
 
     @property

@@ -1,47 +1,98 @@
-"""What a task that comes in mini-batches gives its learner."""
+"""A task is one split of a dataset: a loader of batches, joined to an objective."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from lgi.nn.graphs import EdgeList
+from lgi.nn.predictor import Prediction
+from lgi.nn.sparse import Features
+from lgi.training.objectives import Objective
 
-TRAINING, VALIDATING, TESTING = range(3)
+Figure = Tensor | float  # a GPU keeps its figures as tensors, so as not to wait for the host
 
 
 class Batch(NamedTuple):
-    x: Tensor
+    """A network's input, and the targets of the items that are predicted: nodes, pairs of nodes or whole graphs."""
+
+    x: Features
     graph: EdgeList | None
-    items: Tensor  # global ids of what is predicted: whole graphs, or the first nodes
-    y: Tensor  # of the items
+    y: Tensor
+    items: Tensor | None = None  # their places in the running reward; None for all of those, in order
+    rows: Tensor | None = None  # their rows of the outputs, or [2, items] for pairs; None for the first rows
     owners: Tensor | None = None  # each node's place among the items, if those are graphs
+    nodes: np.ndarray | None = None  # of a batch of parts: its nodes' ids in the whole graph, ascending
     node_labels: Tensor | None = None  # for the latent graph's homophily only
     environments: Tensor | None = None  # of generated graphs, as in MoleculeData
     in_motif: Tensor | None = None
 
+    def select(self, outputs: Tensor) -> Tensor:
+        """The items' outputs, from the network's. A pair's is the inner product of its ends'."""
+        if self.rows is None:
+            return outputs[: len(self.y)]
+        if self.rows.dim() == 1:
+            return outputs.index_select(0, self.rows)
+        return (outputs.index_select(0, self.rows[0]) * outputs.index_select(0, self.rows[1])).sum(dim=1, keepdim=True)
 
-class BatchTask(Protocol):
-    metric: str
+
+class Draw(NamedTuple):
+    """One pass of a network, as it is scored. A method without a latent graph gives outputs only."""
+
+    outputs: Tensor
+    neighbors: Tensor | None = None  # [N, k]; -1 pads
+    embedding: Tensor | None = None  # [N, tangent_dim]
+
+    @classmethod
+    def of(cls, prediction: Prediction) -> "Draw":
+        if not prediction.graphs:
+            return cls(prediction.outputs.detach())
+        last = prediction.graphs[-1]
+        return cls(prediction.outputs.detach(), last.neighbors, last.embedding.detach())
+
+
+Infer = Callable[[Batch], list[Draw]]  # one draw for each sampled graph
+
+
+@dataclass(frozen=True)
+class Assessment:
+    # val_score and val_loss; test_score, at least at the end; and the homophily of a latent graph on nodes.
+    scores: dict[str, Tensor]
+    figures: dict[str, float] = field(default_factory=dict)  # further columns of runs.csv
+    neighbors: Tensor | None = None  # of a latent graph on the whole graph
+    answers: np.ndarray | None = None  # for the unlabelled nodes
+    embedding: np.ndarray | None = None
+    edge_weights: np.ndarray | None = None
+
+
+class Task(ABC):
+    objective: Objective
     device: torch.device
-    features: int
-    outputs: int
-    items: int
-    pooling: str | None
+    in_channels: int
+    outputs: int  # the width of a network's output
+    rewarded: int  # how many items the running reward has
+    pooling: str | None = None  # for whole graphs
+    one_step: bool = False  # whether an epoch is a single batch
 
-    def batches(self, role: int) -> tuple[int, Iterator[Batch]]:
-        """How many there are, and the batches, in a random order for training."""
+    @property
+    def metric(self) -> str:
+        return self.objective.metric
 
-    def judge(self, outputs: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
-        """The task's loss, and each item's reward."""
+    @abstractmethod
+    def training_batches(self) -> Iterator[Batch]:
+        """Those of one epoch, in a random order. They hold no held-out target."""
 
-    def average(self, draws: list[Tensor]) -> Tensor:
-        """One output from those on several sampled graphs."""
+    @abstractmethod
+    def validate(self, infer: Infer) -> Assessment:
+        """The scores that each epoch records."""
 
-    def score(self, outputs: Tensor, y: Tensor) -> tuple[float, dict[str, float]]:
-        """The metric, and any figures per target."""
+    @abstractmethod
+    def assess(self, infer: Infer) -> Assessment:
+        """All that a finished run reports."""
 
-
-def in_order(numbers: Sequence[int], role: int) -> list[int]:
-    return [numbers[place] for place in torch.randperm(len(numbers)).tolist()] if role == TRAINING else list(numbers)
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)

@@ -1,6 +1,7 @@
 """A run's checkpoint: when it is written, and its file of plain arrays."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from threading import Event
 
@@ -23,20 +24,25 @@ class Checkpoint:
         self._seconds, self._stop, self._only_this_code = seconds, stop, only_this_code
         self._saved = time.monotonic()
 
-    def load(self) -> dict[str, np.ndarray] | None:
+    def resume(self, restore: Callable[[dict[str, np.ndarray]], object]) -> None:
+        """Call `restore` with the saved state, if there is one. A state that cannot be used gets a warning."""
         if not self.path.exists():
-            return None
+            return
         try:
             state = formats.read_npz(self.path, "its run starts again", formats.CHECKPOINT)
         except DamagedFileError as error:
             print(f"Warning: {error}", flush=True)
-            return None
+            return
         earlier = str(state.pop("source"))
         if earlier != self.source and self._only_this_code:
-            return None
+            return
+        try:
+            restore(state)
+        except DamagedFileError as error:
+            print(f"Warning: {self.path} was written by other code, and {error}; its run starts again", flush=True)
+            return
         self.source = "+".join(dict.fromkeys([*earlier.split("+"), self.source]))
         print(f"Resuming from {self.path}", flush=True)
-        return state
 
     @property
     def due(self) -> bool:

@@ -1,74 +1,133 @@
-"""One network with its optimiser and reward."""
+"""A learner joins a task and a network. `GradientLearner` trains any pair; a method may subclass `Learner` instead."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from lgi.nn.graph_loss import RunningReward, graph_loss
-from lgi.nn.latent_graph import LatentGraph
-from lgi.nn.predictor import Predictor
+from lgi.nn.predictor import Prediction, Predictor
 from lgi.settings import Settings
+from lgi.training.batches import Assessment, Batch, Draw, Figure, Task
 from lgi.training.optimizer import Adam
+from lgi.training.weights import FlatWeights
 
-SECONDS_BETWEEN_REPORTS = 30
+if TYPE_CHECKING:
+    from torch.optim import Optimizer
 
 
 class Losses(NamedTuple):
-    task: Tensor
-    graph: Tensor
+    """The two losses that each epoch records."""
+
+    task: Figure
+    graph: Figure  # the graph loss, or whatever else a method adds to the task's loss
 
 
-Figure = Tensor | float  # a GPU keeps its figures as tensors, so as not to wait for the host
-# It is told an epoch's two losses and its scores while it can copy their weights.
-Observer = Callable[[tuple[Figure, Figure], Mapping[str, Figure]], None]
-
-
-@dataclass(frozen=True)
-class Assessment:
-    scores: dict[str, Tensor]  # val_score, val_loss, test_score and, for a latent graph on nodes, its homophily
-    per_target: dict[str, float] = field(default_factory=dict)
-    probabilities: np.ndarray | None = None  # of the unlabelled nodes' classes
-    embedding: np.ndarray | None = None
-    edge_weights: np.ndarray | None = None
+# It is told an epoch's losses and scores, while the weights are those that were scored.
+Observer = Callable[[Losses, Mapping[str, Figure]], None]
 
 
 class Learner(ABC):
-    check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
+    """Holds what a run trains, and the steps of which an epoch is made. A subclass says what an epoch is."""
 
-    def __init__(self, network: Predictor, rewarded: int, settings: Settings, device: torch.device) -> None:
-        self.settings = settings
-        self.network = network.to(device)
+    check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
+    never_waits = False  # whether an epoch on a GPU needs nothing from the host, and so can be replayed
+
+    def __init__(self, task: Task, network: Predictor, settings: Settings) -> None:
+        self.task, self.settings = task, settings
+        self.network = network.to(task.device)
         for ddgm in self.network.ddgms:
             ddgm.check_finite = False  # the trainer finds divergence in the curves
-        self.reward = RunningReward(rewarded, settings.reward_beta).to(device)
-        # The parameters become views of one vector, so that a step or a snapshot is one operation.
-        self._parameters = list(self.network.parameters())
-        state = [*self._parameters, *network.carried]
-        self.weights = parameters_to_vector(state).detach()
-        vector_to_parameters(self.weights, state)
+        self.reward = RunningReward(task.rewarded, settings.reward_beta).to(task.device)
+        self.flat = FlatWeights(self.network, task.device)
+        self.weights = self.flat.vector  # those of the best epoch are put back at the end
         self.optimizer = Adam(
-            self.weights[: sum(each.numel() for each in self._parameters)],
+            self.flat.trained,
             settings.lr,
             settings.weight_decay,
             decoupled=settings.optimizer == "adamw",
             warmup_steps=settings.warmup_steps,
         )
+        self.epochs = settings.epochs
+        self.epoch = 0  # the present one, from 1
+        # A checkpoint also keeps these, which a subclass may fill: its optimisers, and tensors that change in place.
+        self.own_optimizers: dict[str, Optimizer] = {}
+        self.own_state: dict[str, Tensor] = {}
 
     @abstractmethod
     def run_epoch(self, observe: Observer) -> Tensor | None:
-        """Returns the last module's neighbours, if it draws them on a whole graph."""
+        """Train for one epoch, and call `observe` once. Returns the neighbours of a latent graph on a whole graph."""
 
-    @property
-    def never_waits(self) -> bool:
-        """Whether an epoch on a GPU needs nothing from the host, and so can be replayed."""
-        return False
+    # What a subclass may replace.
+
+    def infer(self, batch: Batch) -> Draw:
+        """One pass. It is called in evaluation mode, and without gradient."""
+        return Draw.of(self.predict(batch))
+
+    def assess(self, samples: int) -> Assessment:
+        """The present weights, on the validation and test sets."""
+        return self.task.assess(lambda batch: self.draws(batch, samples))
+
+    def geometry(self) -> list[tuple[Figure, Tensor | np.ndarray]]:
+        """Each dDGM module's temperature and scales."""
+        return [(ddgm.temperature, ddgm.manifold.scales) for ddgm in self.network.ddgms]
+
+    def save_model(self, path: Path) -> None:
+        """Write the file for `lgi predict`, if the method declares `saves_model`."""
+        raise NotImplementedError
+
+    # The steps of an epoch.
+
+    def predict(self, batch: Batch) -> Prediction:
+        return self.network.predict(batch.x, batch.graph, batch.owners)
+
+    def losses(self, batch: Batch, prediction: Prediction) -> tuple[Tensor, Losses]:
+        """The loss to minimise, and its parts. Advances the running reward."""
+        outputs, settings = batch.select(prediction.outputs), self.settings
+        total = task_loss = self.task.objective.loss(outputs, batch.y)
+        added = torch.zeros_like(task_loss)
+        if prediction.graphs:
+            delta, nodes = self.advance_reward(batch, outputs)
+            reduction, term = settings.graph_loss_reduction, settings.graph_loss_term
+            added = graph_loss(prediction.graphs, delta, nodes, reduction=reduction, term=term)
+            total = torch.add(total, added, alpha=settings.graph_loss_weight)
+        if prediction.penalty is not None:
+            total, added = total + prediction.penalty, added + prediction.penalty
+        return total, Losses(task_loss.detach(), added.detach())
+
+    def advance_reward(self, batch: Batch, outputs: Tensor) -> tuple[Tensor, Tensor | None]:
+        """The δ of the graph loss, and the batch's nodes that it is for; None means all of them."""
+        delta = self.reward(self.task.objective.rewards(outputs.detach(), batch.y), batch.items)
+        if batch.owners is not None:
+            return delta[batch.owners], None
+        return delta, torch.arange(len(delta), device=delta.device) if batch.rows is None else batch.rows
+
+    def update(self, loss: Tensor) -> None:
+        """One step of the default optimiser."""
+        if self.flat.parameters:
+            gradients = torch.autograd.grad(loss, self.flat.parameters, materialize_grads=True)
+            self.optimizer.step(torch.cat([gradient.flatten() for gradient in gradients]))
+
+    def train_in_batches(self, step: Callable[[Batch], Losses], observe: Observer) -> Tensor | None:
+        """A whole epoch: `step` on each training batch, and then validation."""
+        return self.validate(mean_losses([step(batch) for batch in self.task.training_batches()]), observe)
+
+    def validate(self, losses: Losses, observe: Observer, draws: list[Draw] | None = None) -> Tensor | None:
+        """Score the present weights, or `draws` that they made on the whole graph, and tell `observe`."""
+        validation = self.task.validate(lambda batch: draws or self.draws(batch, self.settings.selection_samples))
+        observe(losses, validation.scores)
+        return validation.neighbors
+
+    @torch.no_grad()
+    def draws(self, batch: Batch, samples: int) -> list[Draw]:
+        """One pass for each of `samples` graphs, or a single one if all would be alike."""
+        with self.evaluating():
+            return [self.infer(batch) for _ in range(samples if self.network.samples_in_eval else 1)]
 
     @contextmanager
     def evaluating(self) -> Iterator[None]:
@@ -76,23 +135,32 @@ class Learner(ABC):
         yield
         self.network.train()
 
-    @abstractmethod
-    def assess(self, samples: int) -> Assessment:
-        """The present weights, on the validation and test sets."""
 
-    def geometry(self) -> list[tuple[Figure, Tensor | np.ndarray]]:
-        """Each module's temperature and scales."""
-        return [(ddgm.temperature, ddgm.manifold.scales) for ddgm in self.network.ddgms]
+class GradientLearner(Learner):
+    """Adam on the task's loss, the graph loss and the network's penalty, under any loader and objective."""
 
-    def graph_loss(self, graphs: list[LatentGraph], delta: Tensor, nodes: Tensor | None) -> Tensor:
-        reduction, term = self.settings.graph_loss_reduction, self.settings.graph_loss_term
-        return graph_loss(graphs, delta, nodes, reduction=reduction, term=term)
+    def __init__(self, task: Task, network: Predictor, settings: Settings, *, never_waits: bool = False) -> None:
+        super().__init__(task, network, settings)
+        self.check_every, self.never_waits = 10 if task.one_step else 1, never_waits
 
-    def update(self, losses: Losses) -> None:
-        loss = torch.add(losses.task, losses.graph, alpha=self.settings.graph_loss_weight)
-        gradients = torch.autograd.grad(loss, self._parameters, materialize_grads=True)
-        self.optimizer.step(torch.cat([gradient.flatten() for gradient in gradients]))
+    def run_epoch(self, observe: Observer) -> Tensor | None:
+        if not self.task.one_step:
+            return self.train_in_batches(self.step, observe)
+        # Scoring comes before the update, so that the training pass can often serve for it.
+        (batch,) = self.task.training_batches()
+        prediction = self.predict(batch)
+        total, losses = self.losses(batch, prediction)
+        draw, reusable = Draw.of(prediction), self.network.same_in_eval and self.settings.selection_samples == 1
+        self.validate(losses, observe, [draw] if reusable else None)
+        self.update(total)
+        return draw.neighbors
 
-    def draws(self, samples: int) -> range:
-        """One pass for each of `samples` graphs, or a single one if all would be alike."""
-        return range(samples if self.network.ddgms and self.settings.sample_in_eval else 1)
+    def step(self, batch: Batch) -> Losses:
+        total, losses = self.losses(batch, self.predict(batch))
+        self.update(total)
+        return losses
+
+
+def mean_losses(steps: Sequence[Losses]) -> Losses:
+    task, graph = (sum(values) / len(values) for values in zip(*steps, strict=True))
+    return Losses(task, graph)

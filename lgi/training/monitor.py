@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lgi.training.learner import Figure, Learner
+from lgi.training.batches import Figure
+from lgi.training.learner import Learner, Losses
 
 
 class Monitor:
@@ -16,8 +17,8 @@ class Monitor:
         self.settings = learner.settings
         self._signatures = [ddgm.manifold.signature for ddgm in learner.network.ddgms]
         self._weights = learner.weights
-        self._best_weights = learner.weights.clone()
-        device = self._best_weights.device
+        self.best_weights = learner.weights.clone()
+        device = self.best_weights.device
         self._names: list[str] = []
         self._rows = torch.empty(0, device=device)
         self._epoch = torch.zeros(1, dtype=torch.int64, device=device)
@@ -26,15 +27,17 @@ class Monitor:
         self._best_loss = torch.tensor(torch.inf, device=device)
 
     @torch.no_grad()
-    def observe(self, losses: tuple[Figure, Figure], scores: Mapping[str, Figure]) -> None:
+    def observe(self, losses: Losses, scores: Mapping[str, Figure]) -> None:
         """Note an epoch, before its update. The choice of epoch reads validation figures only."""
-        values = {"task_loss": losses[0], "graph_loss": losses[1], **scores, **self._geometry()}
+        values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
         if not self._names:
             self._start_curves(list(values))
         if self._rows.is_cpu:
             self._note_on_host(values)
         else:
-            self._note_on_device({name: torch.as_tensor(value) for name, value in values.items()})
+            self._note_on_device(
+                {name: torch.as_tensor(value, device=self._rows.device) for name, value in values.items()}
+            )
 
     def _note_on_host(self, values: dict[str, Figure]) -> None:
         """In NumPy, as the operations on tensors would take a large part of a small graph's epoch."""
@@ -43,7 +46,7 @@ class Monitor:
         self._epoch.numpy()[0] += 1
         score, loss = (float(row[self._names.index(name)]) for name in ("val_score", "val_loss"))
         if self._is_better(score, loss, self._best_score.item(), self._best_loss.item()):
-            self._best_weights.copy_(self._weights)
+            self.best_weights.copy_(self._weights)
             self._best_epoch.copy_(self._epoch)
             self._best_score.fill_(score)
             self._best_loss.fill_(loss)
@@ -53,7 +56,7 @@ class Monitor:
         self._epoch += 1
         score, loss = values["val_score"], values["val_loss"]
         better = self._is_better(score, loss, self._best_score, self._best_loss)
-        bests = (self._best_weights, self._best_epoch, self._best_score, self._best_loss)
+        bests = (self.best_weights, self._best_epoch, self._best_score, self._best_loss)
         for best, now in zip(bests, (self._weights, self._epoch, score, loss), strict=True):
             torch.where(better, now, best, out=best)
 
@@ -86,7 +89,7 @@ class Monitor:
         return bool(self._rows[: self.epochs_run, :2].isfinite().all())  # the two losses
 
     def _counters(self) -> dict[str, Tensor]:
-        names = ("epoch", "best_epoch", "best_score", "best_loss", "best_weights")
+        names = ("epoch", "best_epoch", "best_score", "best_loss")
         return {name: getattr(self, f"_{name}") for name in names}
 
     def state(self) -> dict[str, Tensor]:
@@ -100,10 +103,10 @@ class Monitor:
 
     def _start_curves(self, names: list[str]) -> None:
         self._names = names
-        self._rows = self._rows.new_zeros(self.settings.epochs, len(names))
+        self._rows = self._rows.new_zeros(self._learner.epochs, len(names))
 
     def restore_best(self) -> None:
-        self._weights.copy_(self._best_weights)
+        self._weights.copy_(self.best_weights)
 
     def curves(self) -> dict[str, np.ndarray]:
         rows = self._rows[: self.epochs_run].cpu().numpy()

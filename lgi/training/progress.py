@@ -6,8 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from lgi.errors import DamagedFileError
 from lgi.training.learner import Learner
 from lgi.training.monitor import Monitor
+
+State = dict[str, np.ndarray]
 
 
 class Progress:
@@ -21,34 +24,89 @@ class Progress:
     def seconds(self) -> float:
         return time.perf_counter() - self._started
 
-    def state(self) -> dict[str, np.ndarray]:
-        learner = self.learner
-        generators = {"cpu": torch.get_rng_state()}
-        if learner.weights.is_cuda:
-            generators["cuda"] = torch.cuda.get_rng_state(learner.weights.device)
-        parts = {
-            "model": {"weights": learner.weights, "reward": learner.reward.average},
-            "optimizer": learner.optimizer.state,
-            "monitor": self.monitor.state(),
-            "generator": generators,
-        }
-        arrays = {f"{part}.{name}": value.numpy(force=True) for part in parts for name, value in parts[part].items()}
+    def state(self) -> State:
+        weights = self.learner.weights
+        tensors = self._tensors() | _prefixed("monitor", self.monitor.state())
+        tensors["generator.cpu"] = torch.get_rng_state()
+        if weights.is_cuda:
+            tensors["generator.cuda"] = torch.cuda.get_rng_state(weights.device)
+        for name, optimizer in self.learner.own_optimizers.items():
+            tensors |= _prefixed(f"optimizers.{name}", self._optimizer_state(optimizer))
+        arrays = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
         graphs = {f"graph.{epoch}": neighbors for epoch, neighbors in self.graphs.items()}
         return arrays | graphs | {"seconds": np.array(self.seconds)}
 
-    def restore(self, state: dict[str, np.ndarray]) -> None:
-        def part(prefix: str) -> dict[str, Tensor]:
-            own = [name for name in state if name.startswith(f"{prefix}.")]
-            return {name.partition(".")[2]: torch.from_numpy(state[name]) for name in own}
-
-        learner, model, generators = self.learner, part("model"), part("generator")
-        learner.weights.copy_(model["weights"])
-        learner.reward.average.copy_(model["reward"])
-        for name, saved in part("optimizer").items():
-            learner.optimizer.state[name].copy_(saved)
-        self.monitor.restore(part("monitor"))
-        self.graphs = {int(epoch): neighbors.numpy() for epoch, neighbors in part("graph").items()}
-        torch.set_rng_state(generators["cpu"])
-        if learner.weights.is_cuda and "cuda" in generators:
-            torch.cuda.set_rng_state(generators["cuda"], learner.weights.device)
+    @torch.no_grad()
+    def restore(self, state: State) -> None:
+        """Raises DamagedFileError, and changes nothing, if the state is that of another network."""
+        saved = {name: torch.from_numpy(array) for name, array in state.items()}
+        if "model.weights" in saved:
+            saved = self._from_version_1(saved)
+        tensors = self._tensors()
+        for name in [*tensors, *_prefixed("weights", _part(saved, "weights"))]:
+            if name not in tensors or name not in saved or saved[name].shape != tensors[name].shape:
+                raise DamagedFileError(f"its tensor {name} does not fit the network")
+        for name, tensor in tensors.items():
+            tensor.copy_(saved[name])
+        for name, optimizer in self.learner.own_optimizers.items():
+            self._restore_optimizer(optimizer, _part(saved, f"optimizers.{name}"))
+        self.monitor.restore(_part(saved, "monitor"))
+        self.graphs = {int(epoch): neighbors.numpy() for epoch, neighbors in _part(saved, "graph").items()}
+        torch.set_rng_state(saved["generator.cpu"])
+        if self.learner.weights.is_cuda and "generator.cuda" in saved:
+            torch.cuda.set_rng_state(saved["generator.cuda"], self.learner.weights.device)
         self._started -= float(state["seconds"])
+
+    def _vectors(self) -> dict[str, Tensor]:
+        moments = {name: self.learner.optimizer.state[name] for name in ("exp_avg", "exp_avg_sq")}
+        return {"weights": self.learner.weights, "best_weights": self.monitor.best_weights, **moments}
+
+    def _tensors(self) -> dict[str, Tensor]:
+        """The live tensors whose shapes are known before the first epoch, by name."""
+        learner = self.learner
+        tensors = {"model.reward": learner.reward.average, "optimizer.step": learner.optimizer.state["step"]}
+        for kind, vector in self._vectors().items():
+            tensors |= _prefixed(kind, dict(learner.flat.by_name(vector)))
+        return tensors | _prefixed("buffers", learner.flat.others) | _prefixed("own", learner.own_state)
+
+    def _from_version_1(self, saved: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Version 1 kept whole vectors, without the buffers that never change and the counters."""
+        flat, named = self.learner.flat, self._tensors()
+        stored_as = ("model.weights", "monitor.best_weights", "optimizer.exp_avg", "optimizer.exp_avg_sq")
+        for kind, name in zip(self._vectors(), stored_as, strict=True):
+            if len(saved[name]) not in (len(flat.trained), len(flat.vector)):
+                raise DamagedFileError("its weights do not fit the network")
+            named |= _prefixed(kind, dict(flat.by_name(saved[name])))
+        return named | saved
+
+    def _names(self, optimizer: "torch.optim.Optimizer") -> list[str]:
+        """Of its parameters, in the order of its `state_dict`. A tensor outside the network goes by its place."""
+        names: dict[Tensor, str] = {tensor: name for name, tensor in self.learner.network.named_parameters()}
+        tensors = [tensor for group in optimizer.param_groups for tensor in group["params"]]
+        return [names.get(tensor, str(place)) for place, tensor in enumerate(tensors)]
+
+    def _optimizer_state(self, optimizer: "torch.optim.Optimizer") -> dict[str, Tensor]:
+        names, rates = self._names(optimizer), [float(group["lr"]) for group in optimizer.param_groups]
+        return {"lr": torch.tensor(rates, dtype=torch.float64)} | {
+            f"{names[place]}/{key}": torch.as_tensor(value)
+            for place, values in optimizer.state_dict()["state"].items()
+            for key, value in values.items()
+            if value is not None
+        }
+
+    def _restore_optimizer(self, optimizer: "torch.optim.Optimizer", saved: dict[str, Tensor]) -> None:
+        content, names = optimizer.state_dict(), self._names(optimizer)
+        for group, rate in zip(content["param_groups"], saved.pop("lr").tolist(), strict=True):
+            group["lr"] = rate
+        for label, tensor in saved.items():
+            name, _, key = label.rpartition("/")
+            content["state"].setdefault(names.index(name), {})[key] = tensor
+        optimizer.load_state_dict(content)
+
+
+def _prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
+
+
+def _part(saved: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    return {name.removeprefix(f"{prefix}."): saved[name] for name in saved if name.startswith(f"{prefix}.")}

@@ -1,43 +1,11 @@
-"""Scores of node predictions, left on the device."""
+"""Scores of predictions and of latent graphs, left on the device."""
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
-
-from lgi.nn.predictor import Prediction
-from lgi.training.task import NodeTask
 
 
-def mean_logits(draws: list[Tensor]) -> Tensor:
-    """Logits of the class probabilities averaged over sampled graphs."""
-    return draws[0] if len(draws) == 1 else torch.stack(draws).log_softmax(dim=2).logsumexp(dim=0)
-
-
-def score(task: NodeTask, predictions: list[Prediction]) -> dict[str, Tensor]:
-    graphs = [each.graphs[-1].neighbors for each in predictions if each.graphs]
-    return score_draws(task, [each.logits for each in predictions], graphs)
-
-
-@torch.no_grad()
-def score_draws(task: NodeTask, outputs: list[Tensor], graphs: list[Tensor]) -> dict[str, Tensor]:
-    """Of the logits on each sampled graph, and of those graphs' neighbours if there are any."""
-    logits = mean_logits(outputs)
-    if task.metric == "roc_auc":
-        margins = logits[:, 1] - logits[:, 0]
-        train, validation, test = (
-            roc_auc(margins[nodes], task.y[nodes]) for nodes in (task.train, task.validation, task.test)
-        )
-    else:
-        train, validation, test, _ = (
-            torch.mv(task.membership, (logits.max(dim=1).indices == task.y).float()) / task.sizes
-        )
-    val_loss = cross_entropy(logits.index_select(0, task.validation), task.validation_labels)
-    scores = {"train_score": train, "val_score": validation, "test_score": test, "val_loss": val_loss}
-    if graphs:
-        counts = [count_edges(neighbors, task.y, task.fully_labelled) for neighbors in graphs]
-        alike, edges = (torch.mv(task.membership, sum(part[1:], part[0])) for part in zip(*counts, strict=True))
-        _, _, scores["test_latent_homophily"], scores["latent_homophily"] = alike / edges
-    return scores
+def accuracy(logits: Tensor, y: Tensor) -> Tensor:
+    return (logits.max(dim=1).indices == y).sum() / len(y)
 
 
 def count_edges(neighbors: Tensor, y: Tensor, fully_labelled: bool = False) -> tuple[Tensor, Tensor]:

@@ -1,50 +1,30 @@
-"""A whole graph and one split of it, as tensors on the training device."""
+"""Predicting for the nodes of one graph or table, in one batch or in batches of METIS parts."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import torch
-from scipy import sparse
+from torch import Tensor
 
-from lgi.datasets.edges import both_ways, symmetrized
-from lgi.datasets.features import fit_scaler, scale_features
-from lgi.datasets.links import split_links
+from lgi.datasets.edges import symmetrized
+from lgi.datasets.features import fit_scaler
+from lgi.datasets.interplay import groups_by, interplay
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import Split, node_split
 from lgi.nn.graphs import StaticGraph
-from lgi.nn.sparse import Features, SideBySide, SparseMatrix
+from lgi.records import MOST_DRAWN_NODES
 from lgi.settings import Settings
-
-Derived = dict[str, np.ndarray]  # what the `derive` rule made for the run
-
-
-class WholeGraph:
-    metric: str
-    outputs: int
-
-    def __init__(
-        self,
-        features: np.ndarray | sparse.csr_array,
-        edges: np.ndarray | None,
-        settings: Settings,
-        device: torch.device,
-        derived: Derived | None,
-    ) -> None:
-        self.features, self.edges, self.device, self.derived = features, edges, device, derived or {}
-        self.x = self.inputs_of(slice(None))
-        self.graph = None
-        if edges is not None:
-            self.graph = StaticGraph(self.tensor(edges).long(), features.shape[0], settings.self_loops)
-
-    def inputs_of(self, nodes: np.ndarray | slice) -> Features:
-        """Their features, and beside them any node2vec encodings."""
-        rows = self.features[nodes]
-        x = self.tensor(rows) if isinstance(rows, np.ndarray) else SparseMatrix(rows, self.device)
-        return SideBySide(x, self.tensor(self.derived["positions"][nodes])) if "positions" in self.derived else x
-
-    def tensor(self, array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).to(self.device)
+from lgi.training.batches import Assessment, Batch, Draw, Infer
+from lgi.training.objectives import Classes, Objective, Regression
+from lgi.training.scores import count_edges
+from lgi.training.whole_graph import Derived, WholeGraphTask
 
 
-class NodeTask(WholeGraph):
+class NodeTask(WholeGraphTask):
+    """With `parts` among its derived arrays it trains on those, and is still scored on the whole graph."""
+
     def __init__(
         self,
         data: NodeData,
@@ -55,34 +35,88 @@ class NodeTask(WholeGraph):
         derived: Derived | None = None,
         roles: Split | None = None,
     ) -> None:
-        self.data, self.roles, edges = data, roles or node_split(data, settings, split), data.edge_index
+        roles, edges = roles or node_split(data, settings, split), data.edge_index
         if edges is not None and settings.symmetrize:
             edges = symmetrized(edges, len(data.y))
-        self.scaler = fit_scaler(data.features_of(split), settings.features, self.roles.train, guarded=data.is_own)
+        self.scaler = fit_scaler(data.features_of(split), settings.features, roles.train, guarded=data.is_own)
         super().__init__(self.scaler(data.features_of(split)), edges, settings, device, derived)
-        self.y = self.tensor(data.y)
-        self.fully_labelled = bool(data.labelled.all())
-        self.metric, self.outputs = metric, len(data.class_names)
-        self.train, self.validation, self.test = map(self.tensor, self.roles)
-        self.train_labels, self.validation_labels = self.y[self.train], self.y[self.validation]
+        self.data, self._settings, self.one_step = data, settings, "parts" not in self.derived
+        self.objective = _objective_for(data, roles.train, metric)
+        self.outputs, self.y = self.objective.outputs, self.tensor(self.objective.encode(data.y))
         self.nodes = torch.arange(len(self.y), device=device)
-        # One row each for the training, validation, test and all nodes, so that one product scores them all.
-        sets = (self.train, self.validation, self.test, self.nodes)
-        self.membership = torch.stack([torch.isin(self.nodes, nodes) for nodes in sets]).float()
-        self.sizes = self.membership.sum(dim=1)
+        self._fully_labelled = bool(data.labelled.all())
+        self._assign(roles)
+
+    def _assign(self, roles: Split) -> None:
+        self.roles, self.rewarded = roles, len(roles.train)
+        self.train, self.validation, self.test = map(self.tensor, roles)
+        self.train_labels, self.validation_labels, self._test_labels = (self.y[self.tensor(each)] for each in roles)
+        self.whole = Batch(self.x, self.graph, self.train_labels, rows=self.train)
+
+    def with_roles(self, roles: Split) -> "NodeTask":
+        """The same data under another split, for a method that sets some labels apart for a purpose of its own."""
+        other = copy(self)
+        other._assign(roles)
+        return other
+
+    def training_batches(self) -> Iterator[Batch]:
+        return iter([self.whole]) if self.one_step else self._batches_of_parts()
+
+    def _batches_of_parts(self) -> Iterator[Batch]:
+        """A few random parts at a time, as in Cluster-GCN. A batch without training nodes is left out."""
+        edges, train, settings = self.edges, self.roles.train, self._settings
+        assert edges is not None
+        owners = (torch.randperm(settings.parts or 1) // settings.parts_per_batch).numpy()[self.derived["parts"]]
+        inner = edges[:, owners[edges[0]] == owners[edges[1]]]
+        for batch in np.unique(owners[train]):
+            nodes, places = np.flatnonzero(owners == batch), np.flatnonzero(owners[train] == batch)
+            own_edges = self.tensor(np.searchsorted(nodes, inner[:, owners[inner[0]] == batch]))
+            items, rows = self.tensor(places), self.tensor(np.searchsorted(nodes, train[places]))
+            graph = StaticGraph(own_edges, len(nodes), settings.self_loops)
+            yield Batch(self.inputs_of(nodes), graph, self.train_labels[items], items, rows, nodes=nodes)
+
+    def validate(self, infer: Infer) -> Assessment:
+        draws = infer(self.whole)
+        return self._score(self.objective.average([draw.outputs for draw in draws]), draws)
+
+    def assess(self, infer: Infer) -> Assessment:
+        draws = infer(self.whole)
+        outputs, embedding = self.objective.average([draw.outputs for draw in draws]), draws[0].embedding
+        test = outputs[self.test]
+        return replace(
+            self._score(outputs, draws),
+            figures=self.objective.figures(test, self._test_labels) | self._by_interplay(test),
+            answers=self.objective.answers(outputs[self.tensor(~self.data.labelled)]),
+            embedding=None if embedding is None or len(self.y) > MOST_DRAWN_NODES else embedding.half().cpu().numpy(),
+        )
+
+    def _score(self, outputs: Tensor, draws: list[Draw]) -> Assessment:
+        objective, validation = self.objective, outputs.index_select(0, self.validation)
+        scores = {
+            "train_score": objective.score(outputs.index_select(0, self.train), self.train_labels),
+            "val_score": objective.score(validation, self.validation_labels),
+            "test_score": objective.score(outputs.index_select(0, self.test), self._test_labels),
+            "val_loss": objective.loss(validation, self.validation_labels),
+        }
+        graphs = [draw.neighbors for draw in draws if draw.neighbors is not None]
+        if graphs and isinstance(objective, Classes):
+            counts = sum(torch.stack(count_edges(each, self.y, self._fully_labelled)) for each in graphs)
+            assert isinstance(counts, Tensor)
+            scores["test_latent_homophily"] = torch.div(*counts.index_select(1, self.test).sum(dim=1))
+            scores["latent_homophily"] = torch.div(*counts.sum(dim=1))
+        return Assessment(scores, neighbors=draws[0].neighbors)
+
+    def _by_interplay(self, test_outputs: Tensor) -> dict[str, float]:
+        """The mean reward, which for classes is the accuracy, of each group of test nodes."""
+        data, roles, hops = self.data, self.roles, self._settings.interplay_hops
+        if hops is None or data.edge_index is None:
+            return {}
+        right = self.objective.rewards(test_outputs, self._test_labels).cpu().numpy()
+        groups = groups_by(interplay(data.edge_index, len(data.y), roles.train, roles.test, hops))
+        return {f"interplay group {n}": float(right[own].mean()) for n, own in enumerate(groups, start=1) if len(own)}
 
 
-class LinkTask(WholeGraph):
-    """The network sees the training edges alone, and gives each node an embedding."""
-
-    metric = "roc_auc"
-
-    def __init__(
-        self, data: NodeData, split: int, settings: Settings, device: torch.device, derived: Derived | None = None
-    ) -> None:
-        assert data.edge_index is not None
-        pairs = split_links(data.edge_index, len(data.y), split)
-        features = scale_features(data.x, settings.features, np.arange(len(data.y)), guarded=data.is_own)
-        super().__init__(features, both_ways(pairs.train), settings, device, derived)
-        self.outputs = settings.width
-        self.train, self.validation, self.test = map(self.tensor, pairs)
+def _objective_for(data: NodeData, train: np.ndarray, metric: str) -> Objective:
+    if metric == Regression.metric:
+        return Regression(data.y[train], ["target"])
+    return Classes(len(data.class_names), metric)

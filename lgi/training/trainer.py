@@ -12,10 +12,11 @@ from lgi.models import Model
 from lgi.nn.predictor import Predictor
 from lgi.records import History, Result
 from lgi.settings import Settings
+from lgi.training.batches import Assessment, Task
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.epochs import Epoch, make_epoch
-from lgi.training.learner import Assessment, Learner
-from lgi.training.learners import Task, make_learner
+from lgi.training.learner import Learner
+from lgi.training.learners import make_learner
 from lgi.training.monitor import Monitor
 from lgi.training.progress import Progress
 
@@ -44,31 +45,30 @@ def train(
         torch.manual_seed(seed)
         learner = make_learner(task, model, settings)
         progress = Progress(learner)
-        if checkpoint and (state := checkpoint.load()):
-            progress.restore(state)
+        if checkpoint:
+            checkpoint.resume(progress.restore)
         try:
             _run_epochs(progress, make_epoch(learner, progress.monitor), report, checkpoint)
             result, chosen = _conclude(learner, progress.monitor)
         except NonFiniteError as error:
             result, chosen = Result(status="diverged", message=str(error)), Assessment({})
     result = replace(result, metric=task.metric, epochs_run=progress.monitor.epochs_run, seconds=progress.seconds)
-    history = History(
-        progress.monitor.curves(), progress.graphs, chosen.probabilities, chosen.embedding, chosen.edge_weights
-    )
+    history = History(progress.monitor.curves(), progress.graphs, chosen.answers, chosen.embedding, chosen.edge_weights)
     return Outcome(result, history, learner)
 
 
 def _run_epochs(
     progress: Progress, run_epoch: Epoch, report: Callable[[int], object], checkpoint: Checkpoint | None
 ) -> None:
-    settings, monitor = progress.learner.settings, progress.monitor
-    for epoch in range(monitor.epochs_run + 1, settings.epochs + 1):
+    learner, monitor, patience = progress.learner, progress.monitor, progress.learner.settings.patience
+    for epoch in range(monitor.epochs_run + 1, learner.epochs + 1):
+        learner.epoch = epoch
         neighbors = run_epoch()
-        stop = epoch == settings.epochs
-        if stop or epoch % progress.learner.check_every == 0:
+        stop = epoch == learner.epochs
+        if stop or epoch % learner.check_every == 0:
             if not monitor.finite:
                 raise NonFiniteError(f"the loss was not finite by epoch {epoch}")
-            stop |= settings.patience is not None and epoch - monitor.best_epoch >= settings.patience
+            stop |= patience is not None and epoch - monitor.best_epoch >= patience
             report(epoch)
         if neighbors is not None and (stop or epoch in _SNAPSHOT_EPOCHS):
             progress.graphs[epoch] = neighbors.int().cpu().numpy()
@@ -93,7 +93,7 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
         latent_homophily=best.get("latent_homophily"),
         test_latent_homophily=best.get("test_latent_homophily"),
         last_latent_homophily=last.get("latent_homophily"),
-        per_target=chosen.per_target | learner.network.figures(),
+        per_target=chosen.figures | learner.network.figures(),
     )
     return result, chosen
 

@@ -1,0 +1,36 @@
+"""Arrays that are computed once from a dataset, and shared by all runs that ask for the same."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lgi.files import short_hash
+from lgi.settings import LINKS, Settings
+
+
+class Deriver(NamedTuple):
+    function: str  # as "module:function". It maps the data and the options to named arrays, and reads no label
+    revision: int = 1  # raised when the arrays change, which makes their files again
+
+
+SHARED_DERIVERS = {
+    "curvature": Deriver("lgi.datasets.derived:curvature"),
+    "partition": Deriver("lgi.datasets.derived:partition"),
+}
+
+
+@dataclass(frozen=True)
+class Derivation:
+    kind: str  # a key of SHARED_DERIVERS, or of a method's `derivers`
+    options: dict[str, Any]
+    revision: int = 1
+
+    def path(self, data_path: Path) -> Path:
+        digest = short_hash(self.options if self.revision == 1 else [self.options, self.revision])
+        return data_path.with_suffix("") / "derived" / f"{self.kind}-{digest}.npz"
+
+
+def edge_curvature(settings: Settings, split: int) -> Derivation:
+    """Where edges are predicted, only the split's training edges may be seen."""
+    link_split = split if settings.protocol == LINKS else None
+    return Derivation("curvature", {"method": settings.curvature, "link_split": link_split})

@@ -1,0 +1,47 @@
+"""The MLP, and GNNs on the dataset's graph. They have the paper's network, or the backbone of another paper."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lgi.methods import ddgm
+from lgi.methods.base import ANY_TASK, CLASSES, VALUES, Method, Model, Size, linear_in_edges
+from lgi.methods.checks import ATTENTION_LAYERS, check_heads
+from lgi.settings import LINKS, NODES, LayerSettings, Settings, names_of
+
+if TYPE_CHECKING:
+    from lgi.datasets.catalogue import Dataset
+
+_OF_A_BACKBONE = ("layers", "heads", "input_dropout", "feed_forward")
+
+
+def _ignores(model: Model, settings: Settings, task: str) -> tuple[str, ...]:
+    if task != NODES:
+        return ("backbone", *_OF_A_BACKBONE)
+    return _OF_A_BACKBONE if settings.backbone == "paper" else ()
+
+
+def _check(model: Model, settings: Settings, dataset: "Dataset") -> None:
+    if model.layer in ATTENTION_LAYERS and settings.backbone != "paper":
+        check_heads(settings)
+
+
+def _epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
+    return (ddgm.epoch_seconds if settings.backbone == "paper" else linear_in_edges)(model, settings, size)
+
+
+GNN = Method(
+    name="{layer}",
+    layers=ddgm.LAYERS,
+    reserved=True,
+    build="lgi.methods.baselines.network:build",
+    reads=(*names_of(LayerSettings), "backbone", *_OF_A_BACKBONE),
+    ignores=_ignores,
+    ignores_but_names=lambda model, settings, task: () if model.layer in ATTENTION_LAYERS else ("heads",),
+    tasks=ANY_TASK,
+    predicts=(CLASSES, VALUES, LINKS),
+    lists_layers=True,
+    check=_check,
+    epoch_seconds=_epoch_seconds,
+)
+
+METHODS = [replace(GNN, name="MLP", layers=(), takes_graph=False, needs_graph=False), GNN]

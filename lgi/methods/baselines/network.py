@@ -1,0 +1,18 @@
+"""Builds a baseline."""
+
+from lgi.methods.base import Model
+from lgi.methods.baselines.backbone import Backbone
+from lgi.methods.ddgm import learners
+from lgi.nn.conv import make_wide_layer
+from lgi.nn.predictor import Predictor
+from lgi.settings import Settings
+from lgi.training.batches import Task
+from lgi.training.learner import Learner
+
+
+def build(task: Task, model: Model, settings: Settings) -> Predictor | Learner:
+    if settings.backbone == "paper":
+        return learners.build(task, model, settings)
+    return Backbone(
+        lambda: make_wide_layer(model.layer, settings.width, settings.heads), task.in_channels, task.outputs, settings
+    )

@@ -1,0 +1,52 @@
+"""Controls for a latent graph: the paper's GNNs on a graph that is fixed before training."""
+
+from dataclasses import dataclass, replace
+
+from lgi.methods.base import CLASSES, VALUES
+from lgi.methods.baselines import GNN
+from lgi.settings import NODES, Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class NearestSettings(Settings):
+    knn_metric: str = setting(
+        "euclidean", "The distance between feature rows: `euclidean` or `cosine`", choices=("euclidean", "cosine")
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class JaccardSettings(Settings):
+    jaccard_threshold: float = setting(
+        0.01, "Edges whose ends are less alike than this are dropped", minimum=0, maximum=1
+    )
+
+
+_CONTROL = replace(
+    GNN,
+    summary="GCN-kNN and GCN-random diffuse over a fixed graph of each node's k nearest feature rows, or of k random "
+    "nodes. GCN-loops has only self-loops, and so computes what the MLP does. GCN-Jaccard drops the input graph's "
+    "edges between nodes that share almost no features.",
+    tasks=(NODES,),
+    predicts=(CLASSES, VALUES),
+    needs_graph=False,
+)
+# Like dDGM*, these have k incoming edges at each node, whatever the dataset's recipe does to its own graph.
+_WITH_K = replace(_CONTROL, reads=(*GNN.reads, "k"), recipe={"symmetrize": False})
+
+METHODS = [
+    replace(
+        _CONTROL,
+        name="{layer}-Jaccard",
+        rewire="lgi.methods.controls.graphs:alike_edges",
+        settings=JaccardSettings,
+        needs_graph=True,
+    ),
+    replace(_WITH_K, name="{layer}-kNN", rewire="lgi.methods.controls.graphs:nearest_edges", settings=NearestSettings),
+    replace(_WITH_K, name="{layer}-random", rewire="lgi.methods.controls.graphs:random_edges"),
+    replace(
+        _CONTROL,
+        name="{layer}-loops",
+        rewire="lgi.methods.controls.graphs:self_loops",
+        ignores_but_names=lambda *run: ("symmetrize", *GNN.ignores_but_names(*run)),
+    ),
+]

@@ -1,0 +1,70 @@
+"""CUSP and its baseline GPRGNN, which docs/companions/cusp.md describes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lgi.derivations import edge_curvature
+from lgi.geometry.signature import parse_components
+from lgi.methods.base import CLASSES, VALUES, Method, Model
+from lgi.settings import LINKS, LayerSettings, Settings, names_of, setting
+
+if TYPE_CHECKING:
+    from lgi.datasets.catalogue import Dataset
+
+_READS = (*names_of(LayerSettings), "filter_hops", "input_dropout")
+_RECIPE = {"symmetrize": True, "width": 48, "dropout": 0.5, "input_dropout": 0.5}
+_RECIPE |= {"lr": 0.01, "weight_decay": 5e-4, "epochs": 200}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CuspSettings(Settings):
+    components: str = setting(
+        "auto", "Its spaces, as in `H16 S16 E16`, or `auto` for those that the curvature of the edges suggests"
+    )
+
+
+def _unused_by_cusp(model: Model, settings: CuspSettings, task: str) -> Iterator[str]:
+    yield from ("activation", "symmetrize", "self_loops")  # it diffuses over the pairs whose curvature was found
+    if settings.components != "auto" and settings.protocol != LINKS:
+        yield "width"
+
+
+def _unused_by_gprgnn(model: Model, settings: Settings, task: str) -> tuple[str, ...]:
+    """Its hidden layer is fixed, so `width` is only that of the embeddings that predict links."""
+    return ("activation",) if settings.protocol == LINKS else ("activation", "width")
+
+
+def _check(model: Model, settings: CuspSettings, dataset: "Dataset") -> None:
+    if settings.components != "auto":
+        parse_components(settings.components)
+
+
+CUSP = Method(
+    name="CUSP",
+    summary="CUSP weights edges by their Ollivier-Ricci curvature, and pools a bank of PageRank filters on a "
+    "product of stereographic spaces.",
+    credit="Grover et al., “Spectro-Riemannian Graph Neural Networks”, ICLR 2025",
+    build="lgi.methods.cusp.network:CuspNetwork",
+    settings=CuspSettings,
+    reads=(*_READS, "curvature"),
+    ablations=("euclidean", "plain_adjacency", "one_filter", "no_encoding", "no_pooling"),
+    recipe=_RECIPE,
+    ignores_but_names=_unused_by_cusp,
+    predicts=(CLASSES, VALUES, LINKS),
+    check=_check,
+    derives=lambda settings, split: [edge_curvature(settings, split)],
+)
+
+GPRGNN = Method(
+    name="GPRGNN",
+    summary="GPRGNN passes an MLP's output through one learned PageRank filter.",
+    credit="Chien et al., “Adaptive Universal Generalized PageRank Graph Neural Network”, ICLR 2021",
+    build="lgi.methods.cusp.gprgnn:GPRGNN",
+    reads=_READS,
+    recipe=_RECIPE,
+    ignores_but_names=_unused_by_gprgnn,
+    predicts=(CLASSES, VALUES, LINKS),
+)
+
+METHODS = [CUSP, GPRGNN]

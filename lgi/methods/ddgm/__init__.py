@@ -1,0 +1,54 @@
+"""The paper's models, which diffuse over a graph that they draw in a product of model spaces."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lgi.methods.base import ANY_TASK, Method, Model, Size
+from lgi.sampling.temperature import check_temperature
+from lgi.settings import MOLECULES, SUBGRAPHS, GraphLossSettings, NetworkSettings, Settings, names_of
+
+if TYPE_CHECKING:
+    from lgi.datasets.catalogue import Dataset
+
+LAYERS = ("GCN", "GAT", "GATv2")
+
+
+def check_modules(model: Model, settings: Settings, dataset: "Dataset") -> None:
+    settings.component_dim(model.signature or "")
+    check_temperature(settings.log_temperature, settings.log_temperature_limit)
+
+
+def sampling_effort(model: Model, settings: Settings) -> float:
+    """The work of a model's dDGM modules, as a multiple of one module of three components with k = 5."""
+    return settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
+
+
+def epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
+    """For the paper's network, with or without dDGM modules."""
+    samplers = sampling_effort(model, settings)
+    if size.task == MOLECULES:
+        return size.items * 1.3e-4 * (1 + samplers)
+    if size.task == SUBGRAPHS:
+        return size.items * (6e-4 if model.takes_graph else 3e-5) * (1 + samplers) / 2
+    layers = {None: 1, "GCN": 1.6}.get(model.layer, 5) * math.sqrt(settings.width / 32)
+    return layers * (0.002 + 1.7e-6 * size.items) + samplers * (0.002 + 6e-6 * size.items)
+
+
+DDGM = Method(
+    name="{layer}-dDGM-{signature}",
+    layers=LAYERS,
+    summary="A model named GCN-dDGM-EHS diffuses with GCN layers over a graph that it draws itself, in a product of "
+    "Euclidean, hyperbolic and spherical spaces. dDGM is given the dataset's graph to embed the nodes; dDGM* sees "
+    "features only. It is scored on fresh sampled graphs, with class probabilities averaged.",
+    reserved=True,
+    build="lgi.methods.ddgm.learners:build",
+    reads=names_of(NetworkSettings, GraphLossSettings),
+    tasks=ANY_TASK,
+    learns_graph=True,
+    lists_layers=True,
+    check=check_modules,
+    epoch_seconds=epoch_seconds,
+)
+
+METHODS = [DDGM, replace(DDGM, name="{layer}-dDGM*-{signature}", takes_graph=False, needs_graph=False)]

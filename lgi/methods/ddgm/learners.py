@@ -1,0 +1,56 @@
+"""Which learner trains the paper's network: a compiled one on a CPU, and else the shared one."""
+
+import torch
+
+from lgi.compiled.lengths import LARGEST_DIM
+from lgi.methods.base import Model
+from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
+from lgi.methods.ddgm.network import Network
+from lgi.sampling.neighbors import choose_backend
+from lgi.settings import Settings
+from lgi.training.batches import Task
+from lgi.training.learner import GradientLearner, Learner
+from lgi.training.mini_batches import MiniBatchTask
+from lgi.training.objectives import Classes
+from lgi.training.task import NodeTask
+
+
+def build(task: Task, model: Model, settings: Settings) -> Learner:
+    if is_compiled(model, settings, task.device):
+        if isinstance(task, NodeTask):
+            return CompiledNodeLearner(task, _network(task, model, settings), settings)
+        if isinstance(task, MiniBatchTask):
+            return CompiledBatchLearner(task, _network(task, model, settings), settings)
+    return torch_learner(task, model, settings)
+
+
+def torch_learner(task: Task, model: Model, settings: Settings) -> GradientLearner:
+    network = _network(task, model, settings)
+    return GradientLearner(task, network, settings, never_waits=_never_waits(task, model, settings))
+
+
+def _network(task: Task, model: Model, settings: Settings) -> Network:
+    return Network(model, task.in_channels, task.outputs, settings, task.pooling)
+
+
+def is_compiled(model: Model, settings: Settings, device: torch.device) -> bool:
+    """Whether `lgi.compiled` has all that the run needs."""
+    if device.type != "cpu" or settings.pooling == "max":
+        return False
+    return model.signature is None or (
+        choose_backend(settings.backend, device) == "tree"
+        and settings.squash != "none"
+        and settings.component_dim(model.signature) <= LARGEST_DIM
+        and settings.detach_input
+        and settings.edge_direction == "in"
+        and settings.graph_loss_term == "log_prob"
+    )
+
+
+def _never_waits(task: Task, model: Model, settings: Settings) -> bool:
+    """Other backends read their seed on the host, and other directions and padded graphs count edges there."""
+    if task.device.type != "cuda" or not isinstance(task, NodeTask) or not isinstance(task.objective, Classes):
+        return False
+    on_triton = choose_backend(settings.backend, task.device) == "triton"
+    regular = on_triton and settings.edge_direction == "in" and len(task.y) > settings.k
+    return not settings.warmup_steps and (regular or model.signature is None)

@@ -1,0 +1,89 @@
+"""The model LGI, which docs/lgi-model.md describes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lgi.derivations import edge_curvature
+from lgi.errors import InputError
+from lgi.geometry.signature import check_signature
+from lgi.methods.base import CLASSES, Method, Model, Size
+from lgi.settings import LayerSettings, Settings, names_of, setting
+
+if TYPE_CHECKING:
+    from lgi.datasets.catalogue import Dataset
+
+RICCI = "ricci"  # as `spaces`: those that the curvature of the input graph suggests
+_OF_THE_LATENT_GRAPH = (
+    *("k", "dim", "backend", "spaces", "curvature", "draw_from"),
+    *("neighborhood_weight", "reward_weight", "reward_beta", "simplicity_weight"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GatedSettings(Settings):
+    spaces: str = setting(
+        "EHHSS", "The product that it starts from, or `ricci` for the one that the input graph's curvature suggests"
+    )
+    steps_per_draw: int = setting(5, "Steps in an epoch on the whole graph", minimum=1, maximum=1000)
+    draw_from: str = setting(
+        "all", "With `parts`, a node draws from `all` nodes, or only from its own `part`", choices=("all", "part")
+    )
+    neighborhood_weight: float = setting(1.0, "The weight of keeping the features' nearest neighbours", minimum=0)
+    reward_weight: float = setting(
+        0.0, "The weight of the paper's reward, on the normalised likelihood of the draws", minimum=0
+    )
+    simplicity_weight: float = setting(1.0, "The weight of using few spaces", minimum=0)
+
+
+def _ignores(model: Model, settings: GatedSettings, task: str) -> Iterator[str]:
+    yield "steps_per_draw" if settings.parts else "draw_from"
+    if settings.spaces != RICCI:
+        yield "curvature"
+    if not settings.reward_weight:
+        yield "reward_beta"
+
+
+def _ignores_but_names(model: Model, settings: GatedSettings, task: str) -> tuple[str, ...]:
+    return ("activation", *(_OF_THE_LATENT_GRAPH if settings.ablation == "no_latent_graph" else ()))
+
+
+def _check(model: Model, settings: GatedSettings, dataset: "Dataset") -> None:
+    if settings.spaces != RICCI:
+        check_signature(settings.spaces)
+    elif not dataset.has_graph:
+        raise InputError(f"{RICCI} needs a graph, and {dataset.name} has none")
+
+
+def _epoch_seconds(model: Model, settings: GatedSettings, size: Size) -> float:
+    return (0.02 + 2e-5 * size.items) * (1 if settings.ablation == "no_latent_graph" else 2.5)
+
+
+LGI = Method(
+    name="LGI",
+    summary="LGI mixes a node's own prediction, the input graph's and a latent graph's through learned gates. "
+    "The latent graph learns its spaces and each node's degree, and is held near the features' neighbourhoods.",
+    credit="this project",
+    reserved=True,
+    build="lgi.methods.gated.learner:GatedLearner",
+    settings=GatedSettings,
+    reads=(
+        *names_of(LayerSettings),
+        *("k", "dim", "backend", "reward_beta", "input_dropout", "filter_hops", "curvature"),
+        *("parts", "parts_per_batch"),
+    ),
+    ablations=("no_latent_graph",),
+    recipe={"width": 64, "dropout": 0.2, "input_dropout": 0.5, "weight_decay": 1e-4, "epochs": 60, "patience": 10}
+    | {"k": 10, "filter_hops": 4},
+    ignores=_ignores,
+    ignores_but_names=_ignores_but_names,
+    predicts=(CLASSES,),
+    needs_graph=False,
+    learns_graph=True,
+    saves_model=True,
+    check=_check,
+    derives=lambda settings, split: [edge_curvature(settings, split)] if settings.spaces == RICCI else [],
+    epoch_seconds=_epoch_seconds,
+)
+
+METHODS = [LGI]

@@ -1,0 +1,64 @@
+"""GIL and its baseline GIN, which docs/companions/gil.md describes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from lgi.errors import InputError
+from lgi.methods.base import Method, Model, linear_in_edges
+from lgi.settings import MOLECULES, LayerSettings, Settings, names_of, setting
+
+if TYPE_CHECKING:
+    from lgi.datasets.catalogue import Dataset
+
+_UNUSED = ("activation", "self_loops")  # a GIN has ReLUs, and its self-loops are implied
+
+
+@dataclass(frozen=True, kw_only=True)
+class GilSettings(Settings):
+    keep: float = setting(0.6, "The share of each graph's edges that is kept", above=0, maximum=1)
+    environments: int = setting(3, "The clusters of each batch that count as environments", minimum=2, maximum=64)
+    penalty: float = setting(0.001, "The weight of the gradient's variance", minimum=0)
+
+
+def _unused_by_gil(model: Model, settings: GilSettings, task: str) -> Iterator[str]:
+    yield from _UNUSED
+    if settings.ablation == "no_selection":
+        yield "keep"
+    if settings.ablation == "no_penalty":
+        yield "penalty"
+
+
+def _check(model: Model, settings: GilSettings, dataset: "Dataset") -> None:
+    if settings.ablation == "true_environments" and dataset.reader != "motifs":
+        raise InputError(f"the true environments of {dataset.name} are not known")
+
+
+GIN = Method(
+    name="GIN",
+    summary="GIN is the classifier of GIL, trained plainly on whole graphs.",
+    credit="Xu et al., “How Powerful are Graph Neural Networks?”, ICLR 2019",
+    build="lgi.methods.gil.network:build_gin",
+    reads=(*names_of(LayerSettings), "layers"),
+    recipe={"layers": 3, "activation": "relu"},
+    ignores=lambda *run: ("symmetrize",),  # an edge's two directions count as one
+    ignores_but_names=lambda *run: _UNUSED,
+    tasks=(MOLECULES,),
+)
+
+GIL = replace(
+    GIN,
+    name="GIL",
+    summary="GIL classifies the edges that it scores highest, clusters the rest of each graph into environments, "
+    "and penalises the variance of the gradient across them.",
+    credit="Li, Zhang, Wang and Zhu, “Learning Invariant Graph Representations for Out-of-Distribution "
+    "Generalization”, NeurIPS 2022",
+    build="lgi.methods.gil.learner:InvariantLearner",
+    settings=GilSettings,
+    ablations=("no_penalty", "random_environments", "true_environments", "no_selection"),
+    ignores_but_names=_unused_by_gil,
+    check=_check,
+    epoch_seconds=lambda *run: 8 * linear_in_edges(*run),
+)
+
+METHODS = [GIL, GIN]

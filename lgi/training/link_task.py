@@ -1,0 +1,59 @@
+"""Telling edges from non-edges by the inner products of their ends' embeddings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lgi.datasets.edges import both_ways
+from lgi.datasets.features import scale_features
+from lgi.datasets.links import split_links
+from lgi.datasets.nodes import NodeData
+from lgi.settings import Settings
+from lgi.training.batches import Assessment, Batch, Infer
+from lgi.training.objectives import BinaryLabels
+from lgi.training.whole_graph import Derived, WholeGraphTask
+
+
+class LinkTask(WholeGraphTask):
+    """The network sees the training edges alone, and gives each node an embedding."""
+
+    def __init__(
+        self, data: NodeData, split: int, settings: Settings, device: torch.device, derived: Derived | None = None
+    ) -> None:
+        assert data.edge_index is not None
+        pairs = split_links(data.edge_index, len(data.y), split)
+        features = scale_features(data.x, settings.features, np.arange(len(data.y)), guarded=data.is_own)
+        super().__init__(features, both_ways(pairs.train), settings, device, derived)
+        self.objective, self.outputs, self.rewarded = BinaryLabels(1), settings.width, 0
+        self._edges = self.tensor(pairs.train)
+        self._validation, self._test = (self._batch(self.tensor(each)) for each in (pairs.validation, pairs.test))
+
+    def _batch(self, pairs: Tensor) -> Batch:
+        """The first half of `pairs` are edges, and the second half are not."""
+        is_edge = torch.arange(pairs.shape[1], device=self.device) < pairs.shape[1] // 2
+        return Batch(self.x, self.graph, is_edge.float()[:, None], rows=pairs)
+
+    def training_batches(self) -> Iterator[Batch]:
+        """The edges, and as many random pairs. Those may hold a held-out edge, as removing it would betray it."""
+        others = torch.randint(self.x.shape[0], self._edges.shape, device=self.device)
+        return iter([self._batch(torch.cat([self._edges, others], dim=1))])
+
+    def validate(self, infer: Infer) -> Assessment:
+        return Assessment(self._scores(infer(self._validation)[0].outputs))
+
+    def assess(self, infer: Infer) -> Assessment:
+        from sklearn.metrics import average_precision_score
+
+        z = infer(self._validation)[0].outputs
+        precision = average_precision_score(self._test.y.cpu(), self._test.select(z).nan_to_num().cpu())
+        return Assessment(self._scores(z), {"average precision": float(precision)})
+
+    def _scores(self, z: Tensor) -> dict[str, Tensor]:
+        validation, test = ((batch.select(z), batch.y) for batch in (self._validation, self._test))
+        return {
+            "val_score": self.objective.score(*validation),
+            "test_score": self.objective.score(*test),
+            "val_loss": self.objective.loss(*validation),
+        }

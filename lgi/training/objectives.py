@@ -1,0 +1,159 @@
+"""What is predicted, and how a prediction is judged: classes, values or binary labels. Any loader takes any of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from lgi.errors import InputError
+from lgi.training.scores import accuracy, roc_auc
+
+# Each maps logits [items, classes] and classes [items] to a score, for which higher is better.
+CLASS_METRICS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+    "accuracy": accuracy,
+    "roc_auc": lambda logits, y: roc_auc(logits[:, 1] - logits[:, 0], y),
+}
+
+
+class Objective(ABC):
+    """Its methods take a network's `outputs` [items, self.outputs], and targets `y` as `encode` gives them."""
+
+    metric: str
+    outputs: int
+
+    @abstractmethod
+    def encode(self, y: np.ndarray) -> np.ndarray:
+        """Stored targets, in the form that the loss takes."""
+
+    @abstractmethod
+    def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
+        """One for each item."""
+
+    @abstractmethod
+    def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
+        """How well each item was predicted, for the graph loss."""
+
+    @abstractmethod
+    def score(self, outputs: Tensor, y: Tensor) -> Tensor:
+        """The metric, which also picks the epoch."""
+
+    @abstractmethod
+    def answers(self, outputs: Tensor) -> np.ndarray:
+        """What a user is told: probabilities, or values in the targets' units."""
+
+    def loss(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return self.losses(outputs, y).mean()
+
+    def average(self, draws: list[Tensor]) -> Tensor:
+        """One output from those on several sampled graphs."""
+        return draws[0] if len(draws) == 1 else torch.stack(draws).mean(dim=0)
+
+    def figures(self, outputs: Tensor, y: Tensor) -> dict[str, float]:
+        """Further columns of runs.csv, from the test set."""
+        return {}
+
+
+class Classes(Objective):
+    """One class of several. `weights` has one for each class."""
+
+    def __init__(self, count: int, metric: str = "accuracy", weights: Tensor | None = None) -> None:
+        self.outputs, self.metric, self.weights = count, metric, weights
+
+    def encode(self, y: np.ndarray) -> np.ndarray:
+        return y.reshape(-1).astype(np.int64, copy=False)
+
+    def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return cross_entropy(outputs, y, self.weights, reduction="none")
+
+    def loss(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return cross_entropy(outputs, y, self.weights)
+
+    def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return outputs.max(dim=1).indices == y
+
+    def score(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return CLASS_METRICS[self.metric](outputs, y)
+
+    def answers(self, outputs: Tensor) -> np.ndarray:
+        return outputs.softmax(dim=1).cpu().numpy()
+
+    def average(self, draws: list[Tensor]) -> Tensor:
+        """The logits of the mean probabilities."""
+        return draws[0] if len(draws) == 1 else torch.stack(draws).log_softmax(dim=2).logsumexp(dim=0)
+
+
+class Regression(Objective):
+    """Targets are standardised on the training items, so that each weighs the same in the loss."""
+
+    metric = "r2"
+
+    def __init__(self, training_targets: np.ndarray, names: Sequence[str]) -> None:
+        y = training_targets.reshape(len(training_targets), -1).astype(np.float64)
+        self._mean, self._deviation = y.mean(axis=0), np.where(np.ptp(y, axis=0) > 0, y.std(axis=0), 1)
+        self.outputs, self._names = y.shape[1], names
+
+    def encode(self, y: np.ndarray) -> np.ndarray:
+        return ((y.reshape(len(y), -1) - self._mean) / self._deviation).astype(np.float32)
+
+    def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return (outputs - y).square().mean(dim=1)
+
+    def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
+        """R² is undefined for one item. Its reward is its term of the training set's R², clipped."""
+        return (1 - self.losses(outputs, y)).clamp(-1, 1)
+
+    def score(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return _r2(outputs, y).mean().float()
+
+    def answers(self, outputs: Tensor) -> np.ndarray:
+        return outputs.cpu().numpy() * self._deviation + self._mean
+
+    def figures(self, outputs: Tensor, y: Tensor) -> dict[str, float]:
+        errors = (outputs - y).double().abs().mean(dim=0).cpu().numpy() * self._deviation
+        return {
+            f"test_{kind} {name}": value
+            for kind, values in {"mae": errors, "r2": _r2(outputs, y)}.items()
+            for name, value in zip(self._names, values.tolist(), strict=True)
+        }
+
+
+class BinaryLabels(Objective):
+    """As in OGB, a label may be missing, and the score is the mean ROC AUC of the columns that have both kinds."""
+
+    metric = "roc_auc"
+
+    def __init__(self, count: int) -> None:
+        self.outputs = count
+
+    def encode(self, y: np.ndarray) -> np.ndarray:
+        return y
+
+    def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return _mean_of_known(binary_cross_entropy_with_logits(outputs, y.nan_to_num(), reduction="none"), y)
+
+    def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
+        return _mean_of_known((outputs > 0) == y, y)
+
+    def score(self, outputs: Tensor, y: Tensor) -> Tensor:
+        columns = [(own[truth >= 0], truth[truth >= 0]) for own, truth in zip(outputs.T, y.T, strict=True)]
+        areas = [roc_auc(*column) for column in columns if len(column[1].unique()) == 2]
+        if not areas:
+            raise InputError("a held-out set has graphs of one label only, so its ROC AUC is undefined")
+        return torch.stack(areas).mean()
+
+    def answers(self, outputs: Tensor) -> np.ndarray:
+        return outputs.sigmoid().cpu().numpy()
+
+
+def _r2(outputs: Tensor, y: Tensor) -> Tensor:
+    """For each target. That of a constant target is 0."""
+    errors, spread = (outputs - y).double().square().mean(dim=0), y.double().var(dim=0, correction=0)
+    return torch.where(spread > 0, 1 - errors / spread, 0)
+
+
+def _mean_of_known(values: Tensor, y: Tensor) -> Tensor:
+    known = ~y.isnan()
+    return (values * known).sum(dim=1) / known.sum(dim=1).clamp_min(1)

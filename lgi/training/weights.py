@@ -1,0 +1,33 @@
+"""A network's tensors as views of one vector, so that an optimiser's step or a snapshot is one operation."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
+
+
+class FlatWeights:
+    """The vector holds the trained parameters, and after them the rest of the `state_dict` that is float32."""
+
+    def __init__(self, network: nn.Module, device: torch.device) -> None:
+        trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
+        stored = network.state_dict().keys() - trained.keys()
+        tensors = [*network.named_parameters(), *network.named_buffers()]
+        untrained = {name: tensor for name, tensor in tensors if name in stored}
+        flat = trained | {name: tensor for name, tensor in untrained.items() if tensor.dtype == torch.float32}
+        self.others = {name: tensor for name, tensor in untrained.items() if name not in flat}  # such as counters
+        self.parameters = list(trained.values())
+        self.vector = parameters_to_vector(flat.values()).detach() if flat else torch.empty(0, device=device)
+        vector_to_parameters(self.vector, flat.values())
+        self.trained = self.vector[: sum(tensor.numel() for tensor in self.parameters)]
+        self._shapes = {name: tensor.shape for name, tensor in flat.items()}
+
+    def by_name(self, vector: Tensor) -> Mapping[str, Tensor]:
+        """Views of a vector that is laid out as `vector` is, or as `trained` is."""
+        views, start = {}, 0
+        for name, shape in self._shapes.items():
+            if start < len(vector):
+                views[name] = vector[start : start + shape.numel()].view(shape)
+            start += shape.numel()
+        return views
