@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lgi.nn.graph_loss import RunningReward, graph_loss
     from lgi.nn.latent_graph import LatentGraph
     from lgi.nn.prat import PRATConv
+    from lgi.nn.predictor import Prediction
     from lgi.nn.workspace import Workspace
     from lgi.sampling.neighbors import sample_neighbors
 
@@ -27,6 +28,7 @@ __all__ = [
     "LGIClassifier",
     "LatentGraph",
     "PRATConv",
+    "Prediction",
     "ProductManifold",
     "RunningReward",
     "SubgraphGenerator",
@@ -47,6 +49,7 @@ __all__ = [
 _HOMES = {
     "DDGM": "lgi.nn.ddgm",
     "LatentGraph": "lgi.nn.latent_graph",
+    "Prediction": "lgi.nn.predictor",
     "ProductManifold": "lgi.geometry.manifold",
     "RunningReward": "lgi.nn.graph_loss",
     "build_network": "lgi.methods.ddgm.network",

@@ -14,6 +14,10 @@ class DamagedFileError(InputError):
     """One of our own files that cannot be read, as after a copy that was cut short."""
 
 
+class OwnModelError(InputError):
+    """A user's model raised an error, whose traceback has been printed."""
+
+
 class NonFiniteError(ValueError):
     """Points, scales or a temperature that cannot be sampled from. In training this means divergence."""
 

@@ -75,6 +75,7 @@ class History:
     probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
     embedding: np.ndarray | None = None  # the last module's tangent vectors at the chosen epoch, of a small graph
     edge_weights: np.ndarray | None = None  # of the edges of DRAWN_GRAPHS; 0 for one that is dropped
+    spaces: str = ""  # the signature of the embedding; records of the first release lack it
     window: int | None = None  # if the curves are thinned: each value is the mean of a window of so many epochs
     omitted: frozenset[str] = frozenset()  # what the run had beside its curves, and its recorded form lacks
 
@@ -83,6 +84,8 @@ class History:
         """What it has beside its curves, each as the arrays of its file."""
         graphs = {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in self.graphs.items()}
         others = {name: {name: array} for name in _OPTIONAL if (array := getattr(self, name)) is not None}
+        if self.embedding is not None and self.spaces:
+            others["embedding"]["spaces"] = np.array(self.spaces)
         return ({"graphs": graphs} if graphs else {}) | others
 
 
@@ -142,6 +145,7 @@ def parse_history(stored: dict[str, np.ndarray]) -> History:
     graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
     parts: dict[str, Any] = {name: stored.get(name) for name in _OPTIONAL}
     history = History(curves, graphs, **parts)
+    history = replace(history, spaces=str(stored.get("spaces", "")))
     if "window_means" not in stored:
         return history
     window = int(stored["window"])

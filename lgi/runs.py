@@ -8,6 +8,7 @@ from pathlib import Path
 from lgi.derivations import Derivation
 from lgi.files import short_hash
 from lgi.methods import all_derivers
+from lgi.methods.own import own_model
 from lgi.models import Model, parse_model
 from lgi.settings import NODES, Settings
 
@@ -44,7 +45,9 @@ class Setup:
         changed = {
             name: float(value) if type(value) is int else value for name, value in self.settings.changed().items()
         }
-        return short_hash([_IDENTITY_VERSION, self.dataset, self.data_identity, self.model.name, changed])
+        changed |= self.settings.arguments  # to a user's model, 1 and 1.0 may differ
+        code = [self.model.method.code_identity] if self.model.method.code_identity else []
+        return short_hash([_IDENTITY_VERSION, self.dataset, self.data_identity, self.model.name, changed, *code])
 
     @cached_property
     def read_settings(self) -> set[str]:
@@ -86,12 +89,14 @@ class Setup:
 
     def to_json(self) -> str:
         plain = {name: getattr(self, name) for name in ("dataset", "data_identity", "splits", "task", "metric")}
-        return json.dumps(plain | {"model": self.model.name, "settings": self.settings.changed()})
+        return json.dumps(
+            plain | {"model": self.model.method.definition or self.model.name, "settings": self.settings.changed()}
+        )
 
     @classmethod
     def from_json(cls, text: str) -> "Setup":
         given = json.loads(text)
-        model = parse_model(given["model"])
+        model = (parse_model if isinstance(given["model"], str) else own_model)(given["model"])
         return cls(**given | {"model": model, "settings": model.make_settings(given["settings"])})
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -43,6 +43,8 @@ REPORTS = f"reports/{STUDY.name}"
 
 USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 if workflow.is_main_process:
+    for warning in STUDY.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     void_stale_receipts(ALL_JOBS)
     os.environ.update(job_environment(CONFIG, len(SUBGRAPH_SETS), uses_conda=USES_CONDA))
 

@@ -1,3 +1,4 @@
+from lgi.errors import OwnModelError
 from lgi.runs import Setup
 from lgi.scripting import run_script
 from lgi.worker import missing_seeds, train_seeds
@@ -17,7 +18,9 @@ def main(
     parsed = Setup.from_json(setup)
     missing = missing_seeds(parsed, seeds, only_this_code=redo_other_code)
     print(f"{parsed.dataset} {parsed.model.name}: {len(missing)} of {len(seeds)} seeds to train")
-    if missing:  # only then is torch worth importing
+    if not missing:  # then torch is not worth importing
+        return
+    try:
         train_seeds(
             parsed,
             missing,
@@ -27,6 +30,9 @@ def main(
             checkpoint_seconds=checkpoint_seconds,
             only_this_code=redo_other_code,
         )
+    except OwnModelError as error:
+        # A failed job would stop the workflow. These runs have no record, so the next launch tries them again.
+        print(f"Error: {error}")
 
 
 if __name__ == "__main__":

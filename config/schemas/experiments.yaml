@@ -1,4 +1,4 @@
-# One experiment of a study. Its other keys are settings, each checked against settings.yaml.
+# One experiment of a study. Its other keys are settings, each checked against its declaration.
 type: object
 required: [datasets, models]
 properties:
@@ -11,7 +11,7 @@ properties:
   trials: {type: integer, minimum: 1, maximum: 10000, description: Random draws of the ranges and of the lists under choose.}
   label: {type: string, description: Follows each model's name in tables.}
   draw:
-    description: The models whose latent graphs are drawn. By default one with the most components.
+    description: The models whose latent graphs are drawn. By default all, but only the largest of several signatures.
     type: [array, string]
     items: {type: string}
   seeds:

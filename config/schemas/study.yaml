@@ -7,6 +7,7 @@ properties:
   limits: {type: array, items: {type: string}, description: What the study leaves out.}
   geometry: {type: boolean, description: Whether to find each dataset's geometry for the report.}
   datasets: {type: object}
+  models: {type: object, description: Models of the study's own. They run its author's code.}
   experiments: {type: object}
   timings: {type: [object, string], description: Or the name of the built-in study whose timings it shares.}
   tables: {type: object}

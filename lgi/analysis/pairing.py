@@ -6,14 +6,15 @@ import pandas as pd
 
 from lgi.analysis.selection import best_within_folds
 from lgi.analysis.statistics import Pairs, overlap_of
-from lgi.models import Model, parse_model
+from lgi.models import built_in_model, parse_model
 
 _FOLD = ["dataset", "protocol", "seed"]
 
 
 def with_model_parts(runs: pd.DataFrame) -> pd.DataFrame:
     """Adds `signature`, `star`, `family` (the name without the signature), `modules`, and `plain_dim`."""
-    models: dict[str, Model] = {name: parse_model(name) for name in runs["model"].unique()}
+    # A user's model has none of these parts, and so counts as the MLP does.
+    models = {name: built_in_model(name) or parse_model("MLP") for name in runs["model"].unique()}
     settings = {text: json.loads(text) for text in runs["settings"].unique()}
     return runs.assign(
         signature=runs["model"].map({name: model.signature or "" for name, model in models.items()}).astype(str),

@@ -95,7 +95,8 @@ def _epoch(case: Case, device: torch.device) -> Work:
 
 def _network_epoch(case: Case, device: torch.device) -> Work:
     assert case.path is not None
-    model, given = parse_model(case.method), case.recipe | {"epochs": 2 * MOST_REPEATS}
+    model, given = parse_model(case.method), dict(case.recipe)
+    given["epochs"] = 2 * MOST_REPEATS
     # This file also times earlier revisions, in which one class had all methods' settings.
     settings = model.make_settings(given) if hasattr(model, "make_settings") else Settings(**given)
     data = NodeData.load(case.path)

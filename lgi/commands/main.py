@@ -14,6 +14,7 @@ _ON_A_STUDY = {
     "plan": "show the jobs, the download size and the rough compute time of a launch",
     "status": "show the runs done, failed and left, and the time left",
     "report": "write the report from the records at hand, without training and without raw data",
+    "folds": "write a dataset's splits to a table, for work outside",
     "rerun": "train one run again",
     "record": "add a study's finished runs, its tables and a compact report to the folders named recorded",
 }
@@ -55,6 +56,8 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name == "rerun":
             command.add_argument("run_id", help="as in runs.csv")
+        elif name == "folds":
+            _describe_folds(command)
         elif name == "record":
             command.add_argument("--into", type=Path, help="the checkout to write to; by default --directory")
             command.add_argument("--runs-only", action="store_true", help="add the new runs, and write no report")
@@ -73,6 +76,14 @@ def _parser() -> argparse.ArgumentParser:
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
     parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
+
+
+def _describe_folds(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", help="a built-in one, or one of the study that --config names")
+    parser.add_argument("-o", "--output", type=Path, help="by default DATASET.folds.csv")
+    parser.add_argument("--protocol", choices=["cv10", "random", "official", "few_labels"], help="by default its own")
+    parser.add_argument("--labels-per-class", type=int, help="under few_labels")
+    parser.add_argument("--seeds", type=int, default=10, help="how many, counted from 0")
 
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
@@ -108,6 +119,13 @@ def _on_a_study(arguments: argparse.Namespace) -> None:
             from lgi.commands.status import show_status
 
             show_status(study, config)
+        case "folds":
+            from lgi.commands.folds import export_folds
+
+            given = {key: getattr(arguments, key) for key in ("protocol", "labels_per_class")}
+            given = {key: value for key, value in given.items() if value is not None}
+            output = typed_in / (arguments.output or f"{arguments.dataset.lower()}.folds.csv")
+            export_folds(study, config, arguments.dataset, given, arguments.seeds, output)
         case "rerun":
             from lgi.commands.rerun import rerun
 

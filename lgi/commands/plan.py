@@ -50,6 +50,8 @@ def show_plan(study: Study, config: Config) -> None:
     print(f"Download: {', and '.join(sizes) or 'nothing'}.")
     for need in unmet_needs(study, config, conda_supplies_programs=False):
         print(f"Missing: {need.message}")
+    for warning in study.warnings:
+        print(f"Warning: {warning}")
 
 
 def _downloads(study: Study, config: Config) -> list[Dataset]:

@@ -35,8 +35,9 @@ def shares_its_process(command: list[str]) -> bool:
     """Whether a job may follow others in one process, which spares it loading the compiled kernels again.
 
     Training may: a run seeds its own random numbers, just as when it follows another seed of its job.
+    A user's model may not, as its code can change anything in the process.
     """
-    return Path(command[0]).stem == "train"
+    return Path(command[0]).stem == "train" and not any('"model": {' in argument for argument in command)
 
 
 @cache

@@ -176,8 +176,7 @@ class Model:
 
     def read_settings(self, settings: Settings, task: str) -> set[str]:
         """The settings that change a run."""
-        names = self.named_settings(settings, task).difference(self.method.ignores_but_names(self, settings, task))
-        return names - {"symmetrize"} if settings.protocol == LINKS else names  # links are always undirected
+        return self.named_settings(settings, task).difference(self.method.ignores_but_names(self, settings, task))
 
     def _read_by_shared_code(self, settings: Settings, task: str) -> list[str]:
         conditions = {

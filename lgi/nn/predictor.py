@@ -39,6 +39,11 @@ class Predictor(nn.Module):
         return [module for module in self.modules() if isinstance(module, DDGM)]
 
     @property
+    def spaces(self) -> str:
+        """The signature of the embedding from which its last graph is drawn."""
+        return self.ddgms[-1].manifold.signature if self.ddgms else "E"
+
+    @property
     def samples_in_eval(self) -> bool:
         """Whether evaluation is random, so that several passes are averaged."""
         return any(ddgm.sample_in_eval for ddgm in self.ddgms)

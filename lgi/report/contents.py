@@ -88,6 +88,7 @@ def _opening(evidence: Evidence) -> list[Block]:
         )
         summary = f"{counts['ok']:,} of {len(runs):,} runs finished{where * bool(len(made))}."
         blocks.append(Paragraph(f"{summary} Every number here was measured, unless it is marked as published."))
+    blocks += [Paragraph(warning, warning=True) for warning in evidence.study.warnings]
     redo = "add redo=other-code after --config."
     warnings = {
         "Runs still to do: {:,}. Each cell says how many of its runs it rests on.": counts["missing"],

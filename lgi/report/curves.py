@@ -63,6 +63,8 @@ def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
 def geometry_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     """Of each model's first module."""
     for label, own in _curves_by_label(runs).items():
+        if "temperature.1" not in own[0]:
+            continue
         figure, (scales, curvatures, temperature) = panel_grid(3, 0.7, extra=0.3)
         for index, key in enumerate(key for key in own[0] if key.startswith("scale.1.")):
             component = key.removeprefix("scale.1.")

@@ -62,6 +62,8 @@ def final_graphs(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
 
 
 def describe_run(run: Any) -> str:
+    if pd.isna(run.k):
+        return f"{run.label}, with seed {run.seed}"
     return f"{run.label}, with k = {int(run.k)} and seed {run.seed}"
 
 

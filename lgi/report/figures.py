@@ -18,7 +18,7 @@ from lgi.analysis.spreadsheet import write_csv
 from lgi.datasets.catalogue import Dataset
 from lgi.files import atomic, write_text
 from lgi.recorded.drawable import only_drawable
-from lgi.records import MOST_DRAWN_NODES, is_recorded
+from lgi.records import MOST_DRAWN_NODES, is_recorded, read_history
 from lgi.report.blocks import Picture
 from lgi.report.cells import labelled
 from lgi.report.curvatures import curvature_histograms
@@ -102,6 +102,7 @@ def _orders(evidence: Evidence) -> Iterator[_Order]:
         owner, names = f"experiment {experiment.name}", [model.name for model in experiment.drawn_models]
         for name, runs in _finished(evidence.runs_of([experiment])).groupby("dataset", sort=False):
             dataset, drawn = study.datasets[name], runs[runs["model"].isin(names)].drop_duplicates("model")
+            drawn = _with_graphs(drawn)
             if len(drawn) and _is_drawable(evidence, dataset):
                 yield _Order(owner, partial(evolution, dataset, drawn, [], []), bool(dataset.terms))
             yield _Order(owner, partial(training_curves, dataset, runs))
@@ -147,15 +148,14 @@ def _across_datasets(evidence: Evidence, exhibit: Exhibit) -> Callable[[pd.DataF
 
 
 def _of_runs(evidence: Evidence, exhibit: Exhibit, dataset: Dataset, runs: pd.DataFrame) -> Iterator[_Order]:
-    latent = runs[runs["model"].str.contains("dDGM")]
     if exhibit.show == "curves":
         yield _Order(exhibit.name, partial(training_curves, dataset, runs))
     elif exhibit.show == "geometry":
-        yield _Order(exhibit.name, partial(geometry_curves, dataset, latent))
+        yield _Order(exhibit.name, partial(geometry_curves, dataset, runs))
     elif exhibit.show == "subgraphs":
         if dataset.task == MOLECULES and dataset.data_path.exists():
             yield _Order(exhibit.name, partial(kept_subgraphs, dataset, runs))
-    elif len(latent) and _is_drawable(evidence, dataset):
+    elif len(latent := _with_graphs(runs)) and _is_drawable(evidence, dataset):
         over_epochs = partial(evolution, epochs=exhibit.epochs, published=exhibit.published)
         draws: dict[str, Callable[..., Iterator[Drawn]]] = {
             "evolution": over_epochs,
@@ -168,6 +168,15 @@ def _of_runs(evidence: Evidence, exhibit: Exhibit, dataset: Dataset, runs: pd.Da
 def _finished(runs: pd.DataFrame) -> pd.DataFrame:
     runs = labelled(runs)
     return runs[(runs["status"] == "ok") & runs["run_id"].map(lambda run_id: is_recorded(record_path(run_id)))]
+
+
+def _with_graphs(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs that kept a latent graph, or the embedding that it was drawn from."""
+    return runs[
+        runs["run_id"]
+        .map(lambda run_id: bool(read_history(record_path(run_id)).parts.keys() & {"graphs", "embedding"}))
+        .astype(bool)
+    ]
 
 
 def _is_drawable(evidence: Evidence, dataset: Dataset) -> bool:

@@ -23,9 +23,11 @@ def embeddings(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     data = NodeData.load(dataset.data_path)
     node_colors, size = class_colors(len(data.class_names))[data.y], float(np.clip(400 / len(data.y) ** 0.5, 3, 25))
     for run in runs.itertuples():
-        embedding, signature = read_history(record_path(run.run_id)).embedding, parse_model(run.model).signature or ""
+        history = read_history(record_path(run.run_id))
+        embedding = history.embedding
         if embedding is None or not np.isfinite(embedding).all():
             continue
+        signature = history.spaces or parse_model(run.model).signature or "E"
         figure, axes = panel_grid(len(signature), 0.95, extra=1)
         parts = np.split(embedding.astype(float), len(signature), axis=1)
         for axis, kind, part in zip(axes, signature, parts, strict=True):

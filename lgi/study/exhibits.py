@@ -8,7 +8,7 @@ from typing import Any
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
 from lgi.files import short_hash
-from lgi.models import parse_model
+from lgi.models import Model, parse_model
 from lgi.runs import Setup
 from lgi.study.entries import check_entry, find_dataset, listed
 from lgi.study.experiments import Cell, Experiment
@@ -67,6 +67,7 @@ class Material:
     experiments: dict[str, Experiment]
     timings: list[str]
     datasets: dict[str, Dataset]
+    own_models: dict[str, Model]
 
 
 def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhibit:
@@ -99,7 +100,7 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         title=entry.get("title", name),
         parts=[],
         datasets=[dataset.name for dataset in datasets],
-        models=[parse_model(text).name for text in listed(entry.get("models", []))],
+        models=[parse_model(text, material.own_models).name for text in listed(entry.get("models", []))],
         epochs=listed(entry.get("epochs", [])),
         published=listed(entry.get("published", [])),
         measures=listed(entry.get("measures", "test_score")),
@@ -135,7 +136,8 @@ def _part(exhibit: Exhibit, names: list[str], ks: list[int], experiments: dict[s
     def admits(cell: Cell) -> bool:
         setup = cell.setup
         wanted: list[tuple[list[Any], Any]] = [(exhibit.datasets, setup.dataset), (exhibit.models, setup.model.name)]
-        wanted += [(ks, setup.settings.k)] * setup.model.has_k
+        if setup.model.has_k:
+            wanted.append((ks, setup.settings.k))
         return all(not values or value in values for values, value in wanted)
 
     part = []

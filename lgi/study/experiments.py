@@ -1,7 +1,7 @@
 """A study's experiment, expanded into the runs that it asks for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -15,6 +15,7 @@ from lgi.settings import FEW_LABELS, LINKS
 from lgi.study.compatibility import check_model, check_settings
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
 from lgi.study.tuning import Sweep
+from lgi.study.unread_settings import setting_warnings
 
 _MOST_RUNS = 200_000
 
@@ -39,16 +40,24 @@ class Experiment:
     seeds: list[int]
     drawn_models: list[Model]
     choose: list[str]
+    warnings: list[str] = field(default_factory=list)
 
 
-def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -> Experiment:
-    check_entry(entry, "experiments", also=schema("settings")["properties"])
+def expand_experiment(
+    name: str, entry: dict[str, Any], known: dict[str, Dataset], own: dict[str, Model] | None = None
+) -> Experiment:
+    """`own` has the study's own models, by their names in lower case."""
+    own = own or {}
+    typed = listed(entry.get("models", [])) if isinstance(entry, dict) else []
+    used = [own[key] for text in typed if (key := str(text).strip().lower()) in own]
+    arguments = [key for model in used for key in model.method.arguments]
+    check_entry(entry, "experiments", also=[*schema("settings")["properties"], *arguments])
     datasets = [find_dataset(text, known) for text in listed(entry["datasets"])]
-    models = [parse_model(text) for text in listed(entry["models"])]
+    models = [parse_model(text, own) for text in listed(entry["models"])]
     seeds = entry.get("seeds", 10)
     seeds = sorted(seeds) if isinstance(seeds, list) else list(range(seeds))
     given = {key: value for key, value in entry.items() if key not in own_keys("experiments")}
-    sweep = Sweep(given, [key.strip().lower() for key in listed(entry.get("choose", []))], entry.get("trials"))
+    sweep = Sweep(given, [key.strip().lower() for key in listed(entry.get("choose", []))], entry.get("trials"), models)
     runs = len(datasets) * len(models) * len(seeds) * sweep.size
     if runs > _MOST_RUNS:
         raise InputError(f"it asks for {runs:,} runs; the limit is {_MOST_RUNS:,}")
@@ -57,8 +66,14 @@ def expand_experiment(name: str, entry: dict[str, Any], known: dict[str, Dataset
         for dataset, model in product(datasets, models)
         for cell in _cells(dataset, model, sweep, entry.get("label", ""))
     }
-    drawn = _drawn_models(entry, models)
-    return Experiment(name=name, cells=list(cells.values()), seeds=seeds, drawn_models=drawn, choose=sweep.chosen)
+    return Experiment(
+        name=name,
+        cells=list(cells.values()),
+        seeds=seeds,
+        drawn_models=_drawn_models(entry, models, own),
+        choose=sweep.chosen,
+        warnings=list(setting_warnings(sweep, [cell.setup for cell in cells.values()], known)),
+    )
 
 
 def make_setup(dataset: Dataset, model: Model, given: dict[str, Any]) -> Setup:
@@ -99,11 +114,15 @@ def _count_splits(dataset: Dataset, protocol: str) -> int:
     return {"cv10": FOLDS, "official": dataset.official_splits}.get(protocol, RANDOM_SPLITS)
 
 
-def _drawn_models(entry: dict[str, Any], models: list[Model]) -> list[Model]:
-    latent = [model for model in models if model.signature]
+def _drawn_models(entry: dict[str, Any], models: list[Model], own: dict[str, Model]) -> list[Model]:
+    """By default, of those that differ in their signatures only the one with the most components is drawn."""
+    latent = [model for model in models if model.method.learns_graph]
     if "draw" not in entry:
-        return sorted(latent, key=lambda model: (len(model.signature or ""), model.star))[-1:]
-    drawn = [parse_model(text) for text in listed(entry["draw"])]
+        by_size = sorted(
+            (each for each in latent if each.signature), key=lambda each: (len(each.signature or ""), each.star)
+        )
+        return by_size[-1:] + [model for model in latent if not model.signature]
+    drawn = [parse_model(text, own) for text in listed(entry["draw"])]
     for model in drawn:
         if model not in latent:
             raise InputError(f"draw: {model.name} is not one of this experiment's latent-graph models")

@@ -19,12 +19,14 @@ class Need:
 
 
 def unmet_needs(study: Study, config: Config, *, conda_supplies_programs: bool) -> list[Need]:
-    needs = []
-    for dataset in study.datasets.values():
-        if not dataset.data_path.exists():
-            needs += _of_files(dataset, config, conda_supplies_programs)
-            needs += [] if conda_supplies_programs else _of_programs(dataset)
-    return list(dict.fromkeys(needs))
+    datasets = [dataset for dataset in study.datasets.values() if not dataset.data_path.exists()]
+    needs = [needs_of(each, config, conda_supplies_programs=conda_supplies_programs) for each in datasets]
+    return list(dict.fromkeys(need for own in needs for need in own))
+
+
+def needs_of(dataset: Dataset, config: Config, *, conda_supplies_programs: bool) -> list[Need]:
+    programs = [] if conda_supplies_programs else _of_programs(dataset)
+    return _of_files(dataset, config, conda_supplies_programs) + programs
 
 
 def _of_files(dataset: Dataset, config: Config, conda_supplies_programs: bool) -> list[Need]:

@@ -15,6 +15,7 @@ from lgi.study.entries import listed, lower_keys
 from lgi.study.exhibits import Exhibit, Material, check_name, define_exhibit
 from lgi.study.experiments import Experiment, expand_experiment
 from lgi.study.own_data import define_dataset
+from lgi.study.own_models import define_model
 from lgi.study.timings import TimingStudy, expand_timing
 
 # A study's folders sit beside these, in results/ and reports/.
@@ -47,6 +48,10 @@ class Study:
         return [experiment for experiment in self.experiments if experiment.name not in shown]
 
     @property
+    def warnings(self) -> list[str]:
+        return [f"In experiment {each.name!r}, {text}." for each in self.experiments for text in each.warnings]
+
+    @property
     def unexhibited_timings(self) -> list[TimingStudy]:
         return [timing for timing in self.timings if all(each.timing != timing.name for each in self.exhibits)]
 
@@ -77,7 +82,7 @@ class Study:
         ]
         captions = [[dataset.title, dataset.credit, dataset.stand_in] for dataset in self.datasets.values()]
         timings = [[each.name, each.description, each.digest, *each.target.items()] for each in self.timings]
-        return short_hash([self.title, self.description, captions, experiments, timings, self.text_hash])
+        return short_hash([self.title, self.description, captions, experiments, timings, self.text_hash, self.warnings])
 
 
 def load_study(path: Path) -> Study:
@@ -89,7 +94,11 @@ def load_study(path: Path) -> Study:
         known = catalogue() | {dataset.name: dataset for dataset in own}
         if len({dataset.name for dataset in own}) < len(own):
             raise InputError("two datasets' names differ only in letter case")
-        experiments = _expand_all("experiment", content.get("experiments", {}), expand_experiment, known)
+        defined = _expand_all("model", content.get("models", {}), define_model, path.parent)
+        models = {model.name.lower(): model for model in defined}
+        if len(models) < len(defined):
+            raise InputError("two models' names differ only in letter case")
+        experiments = _expand_all("experiment", content.get("experiments", {}), expand_experiment, known, models)
         timings = _expand_all("timing", _timing_entries(content), expand_timing, known)
         if not experiments and not timings:
             raise InputError("it has neither experiments nor timings")
@@ -98,7 +107,7 @@ def load_study(path: Path) -> Study:
             exhibit
             for kind in ("table", "figure")
             for exhibit in _expand_all(
-                kind, content.get(f"{kind}s", {}), define_exhibit, Material(kind, by_name, timed, known)
+                kind, content.get(f"{kind}s", {}), define_exhibit, Material(kind, by_name, timed, known, models)
             )
         ]
         claims = {key: listed(names) for key, names in content.get("claims", {}).items()}
@@ -142,11 +151,11 @@ def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:
     return read_yaml(CONFIG / "studies" / f"{entries.lower()}.yaml")["timings"]
 
 
-def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], context: Any) -> list[Expanded]:
+def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], *context: Any) -> list[Expanded]:
     expanded = []
     for name, entry in entries.items():
         with located(f"{kind} {str(name)!r}"):
-            expanded.append(expand(str(name), lower_keys(entry), context))
+            expanded.append(expand(str(name), lower_keys(entry), *context))
     return expanded
 
 

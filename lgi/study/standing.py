@@ -44,10 +44,11 @@ def _of_job(job: Job) -> list[Standing]:
             standings.append(Standing(job.setup, seed, "failed", cause=str(error)))
     logs = job.log.parent.glob(f"{job.log.stem}-code*.log") if waiting else ()  # those of redo=other-code
     log = max(filter(Path.exists, [job.log, *logs]), key=lambda log: log.stat().st_mtime, default=None)
-    if waiting and log and not job.receipt.exists():
-        if cause := failure_in(log):
+    if waiting and log:
+        if cause := failure_in(log):  # the job of a user's model has a receipt even then
             return standings + [Standing(job.setup, seed, "failed", cause=cause, log=log) for seed in waiting]
-        if time.time() - log.stat().st_mtime < _SILENT_SECONDS and JOB_STOPPED not in _text(log):
+        is_recent = time.time() - log.stat().st_mtime < _SILENT_SECONDS
+        if is_recent and not job.receipt.exists() and JOB_STOPPED not in _text(log):
             standings.append(Standing(job.setup, waiting.pop(0), "running", log=log))
     return standings + [Standing(job.setup, seed, "left") for seed in waiting]
 

@@ -5,9 +5,12 @@ import random
 from itertools import product
 from typing import Any
 
-from lgi.documents import schema, validate
+from lgi.documents import schema, validate, validate_against
 from lgi.errors import InputError, located, unknown
+from lgi.models import Model
+from lgi.settings import schema_of
 from lgi.study.entries import listed, lower_keys
+from lgi.study.own_models import check_arguments
 
 _DIGITS = 2  # significant ones, of a drawn value
 
@@ -15,10 +18,12 @@ _DIGITS = 2  # significant ones, of a drawn value
 class Sweep:
     """`chosen` names the settings that each fold picks on its validation score."""
 
-    def __init__(self, given: dict[str, Any], choose: list[str], trials: int | None) -> None:
-        self._ranges = {key: _checked_range(key, value) for key, value in given.items() if isinstance(value, dict)}
-        self._lists = {key: _checked_list(key, value) for key, value in given.items() if key not in self._ranges}
-        self._names, self._trials = list(given), trials
+    def __init__(self, given: dict[str, Any], choose: list[str], trials: int | None, models: list[Model]) -> None:
+        ranged = [key for key, value in given.items() if isinstance(value, dict)]
+        self._ranges = {key: _checked_range(key, given[key], models) for key in ranged}
+        self._lists = {key: _checked_list(key, value, models) for key, value in given.items() if key not in ranged}
+        self._whole = {key for key, ends in self._ranges.items() if _is_whole(key, ends, models)}
+        self.names, self._trials = list(given), trials
         for key in set(choose) - set(given):
             raise unknown("swept setting", key, given) if given else InputError("choose: no setting is swept")
         self.chosen = list(dict.fromkeys([*choose, *self._ranges]))
@@ -36,7 +41,7 @@ class Sweep:
 
     @property
     def varied(self) -> list[str]:
-        return [key for key in self._names if key in self._ranges or len(self._lists[key]) > 1]
+        return [key for key in self.names if key in self._ranges or len(self._lists[key]) > 1]
 
     def combinations(self) -> list[dict[str, Any]]:
         drawn = [{key: self._draw(key, trial) for key in self.chosen} for trial in range(self._trials or 0)]
@@ -48,25 +53,44 @@ class Sweep:
         place = random.Random(f"{key} {trial}").random()
         if key in self._lists:
             return self._lists[key][int(place * len(self._lists[key]))]
-        given, whole = self._ranges[key], "integer" in listed(schema("settings")["properties"][key]["type"])
+        given, whole = self._ranges[key], key in self._whole
         low, high = given["from"], given["to"] + whole
         value = low * (high / low) ** place if given.get("log") else low + (high - low) * place
         return min(max(int(value) if whole else float(f"{value:.{_DIGITS}g}"), low), given["to"])
 
 
-def _checked_list(key: str, given: Any) -> list[Any]:
+def _schemas(key: str, models: list[Model]) -> list[dict[str, Any]]:
+    """What the experiment's models ask of a setting. A user's model takes any value for an argument of its own."""
+    methods = list(dict.fromkeys(model.method for model in models))
+    others = [method for method in methods if key in method.declared and key not in method.arguments]
+    if any(key in method.arguments for method in methods):
+        return [schema_of(each.declared[key]) for each in others if key in (*each.reads, *each.own_settings)]
+    return [schema_of(each.declared[key]) for each in others] or [schema("settings")["properties"][key]]
+
+
+def _is_whole(key: str, ends: dict[str, Any], models: list[Model]) -> bool:
+    """Whether a range is one of integers. For a user's setting, its default and both ends must be integers."""
+    if schemas := _schemas(key, models):
+        return any("integer" in listed(each.get("type")) for each in schemas)
+    defaults = [model.method.arguments[key] for model in models if key in model.method.arguments]
+    return all(type(value) is int for value in (*defaults, ends["from"], ends["to"]))
+
+
+def _checked_list(key: str, given: Any, models: list[Model]) -> list[Any]:
     if not listed(given):
         raise InputError(f"{key}: an empty list leaves nothing to run")
+    rules = {"properties": {key: {"allOf": [{}, *_schemas(key, models)]}}}
     for value in listed(given):
-        validate({key: value}, "settings")
+        validate_against({key: value}, rules)
+        check_arguments({key: value})
     return listed(given)
 
 
-def _checked_range(key: str, given: dict[str, Any]) -> dict[str, Any]:
+def _checked_range(key: str, given: dict[str, Any], models: list[Model]) -> dict[str, Any]:
     with located(key):
         given = lower_keys(given)
         validate(given, "ranges")
         if given["from"] >= given["to"] or (given.get("log") and given["from"] <= 0):
             raise InputError("a range runs from a smaller number to a larger one, and with log both are positive")
-    _checked_list(key, [given["from"], given["to"]])
+    _checked_list(key, [given["from"], given["to"]], models)
     return given

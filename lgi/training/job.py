@@ -2,6 +2,7 @@
 
 import platform
 import time
+import traceback
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
@@ -10,7 +11,7 @@ from threading import Event
 import torch
 
 from lgi import __version__
-from lgi.errors import InputError
+from lgi.errors import InputError, OwnModelError
 from lgi.records import History, Record, Result, write_record
 from lgi.runs import Setup, model_path
 from lgi.sampling.neighbors import choose_backend
@@ -33,14 +34,29 @@ def device_name(device: torch.device) -> str:
 def run_seeds(
     setup: Setup, seeds: list[int], device: torch.device, checkpoint_seconds: float, stop: Event, only_this_code: bool
 ) -> None:
-    """Once `stop` is set, this saves a checkpoint and raises StoppedError."""
+    """Once `stop` is set, this saves a checkpoint and raises StoppedError.
+
+    An error in a user's model costs only its seed. OwnModelError is raised once the other seeds have run.
+    """
     torch.set_flush_denormal(True)  # weight decay breeds subnormal numbers, which are slow
     data = open_data(setup, device)
+    failures: list[str] = []
     for seed in seeds:
         if stop.is_set():
             raise StoppedError
         checkpoint = Checkpoint(setup.checkpoint_path(seed), checkpoint_seconds, stop, only_this_code=only_this_code)
-        _run_seed(setup, seed, data, device, checkpoint)
+        try:
+            _run_seed(setup, seed, data, device, checkpoint)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, StoppedError) or setup.model.method.definition is None:
+                raise
+            is_ours = isinstance(error, InputError)
+            cause = " ".join((str(error) if is_ours else f"{type(error).__name__}: {error}").split())
+            if not is_ours and cause not in failures:
+                traceback.print_exc()
+            failures.append(cause)
+    if failures:
+        raise OwnModelError(f"{setup.model.name} failed on {setup.dataset}: {failures[0][:300]}")
 
 
 def _run_seed(setup: Setup, seed: int, data: OpenedData, device: torch.device, checkpoint: Checkpoint) -> None:

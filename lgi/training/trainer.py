@@ -53,7 +53,14 @@ def train(
         except NonFiniteError as error:
             result, chosen = Result(status="diverged", message=str(error)), Assessment({})
     result = replace(result, metric=task.metric, epochs_run=progress.monitor.epochs_run, seconds=progress.seconds)
-    history = History(progress.monitor.curves(), progress.graphs, chosen.answers, chosen.embedding, chosen.edge_weights)
+    history = History(
+        progress.monitor.curves(),
+        progress.graphs,
+        chosen.answers,
+        chosen.embedding,
+        chosen.edge_weights,
+        learner.network.spaces,
+    )
     return Outcome(result, history, learner)
 
 

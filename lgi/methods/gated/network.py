@@ -49,6 +49,10 @@ class GatedNetwork(Predictor):
         self.gate_logits = nn.Parameter(torch.zeros(len(self.sources)))
 
     @property
+    def spaces(self) -> str:
+        return "E" if self.latent is None else self.latent.manifold.signature
+
+    @property
     def gates(self) -> Tensor:
         return (_GATE_SPEED * self.gate_logits).softmax(dim=0)
 

@@ -1,0 +1,61 @@
+"""`lgi folds`: a dataset's splits as a table, so that work outside can use the same ones."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lgi.analysis.spreadsheet import write_csv
+from lgi.datasets.catalogue import Dataset, catalogue
+from lgi.datasets.download import fetch
+from lgi.datasets.molecules import MoleculeData
+from lgi.datasets.nodes import NodeData
+from lgi.datasets.preparation import load_prepared, prepare
+from lgi.datasets.splits import make_split, node_split
+from lgi.documents import validate
+from lgi.errors import InputError
+from lgi.models import parse_model
+from lgi.study.config import Config
+from lgi.study.entries import find_dataset
+from lgi.study.experiments import make_setup
+from lgi.study.needs import needs_of
+from lgi.study.plan import Study
+
+_ROLES = ("train", "val", "test")
+_MOST_SEEDS = 1000
+
+
+def export_folds(study: Study, config: Config, name: str, given: dict[str, object], seeds: int, output: Path) -> None:
+    """`given` has the settings that decide the splits, where they are not to be the dataset's own."""
+    if not 1 <= seeds <= _MOST_SEEDS:
+        raise InputError(f"--seeds must lie between 1 and {_MOST_SEEDS:,}")
+    validate(given, "settings")
+    dataset = find_dataset(name, catalogue() | study.datasets)
+    setup = make_setup(dataset, parse_model("MLP"), given)  # the splits are the same for every model
+    data, settings = _data_of(dataset, config), setup.settings
+    ids = getattr(data, "ids", None)
+    table = {"id": np.arange(len(data.y)) if ids is None else ids}
+    for seed in range(seeds):
+        index = seed % setup.splits
+        split = (
+            node_split(data, settings, index)
+            if isinstance(data, NodeData)
+            else make_split(data, settings.protocol, index)
+        )
+        table[f"seed{seed}"] = roles = np.full(len(data.y), "", dtype=object)
+        for role, items in zip(_ROLES, split, strict=True):
+            roles[items] = role
+    write_csv(pd.DataFrame(table), output)
+    print(f"{output}: the role of {len(data.y):,} rows under each of {seeds} seeds of {settings.protocol}")
+
+
+def _data_of(dataset: Dataset, config: Config) -> NodeData | MoleculeData:
+    if dataset.data_path.exists():
+        return load_prepared(dataset)
+    if needs := needs_of(dataset, config, conda_supplies_programs=True):
+        raise InputError(needs[0].message)
+    if dataset.raw_path and not dataset.raw_path.exists():
+        if not dataset.files:
+            raise InputError(f"{dataset.name} is computed by the workflow; run a study that uses it first")
+        fetch(catalogue()[dataset.source or dataset.name], dataset.raw_path, config.mirror)
+    return prepare(dataset, dataset.raw_path or Path())

@@ -1,0 +1,56 @@
+"""The entries under a study's `models`. Nothing of a user's code runs before its job."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from lgi.documents import validate
+from lgi.errors import InputError, located
+from lgi.methods.own import own_model
+from lgi.methods.own.source import checksum, entry_files
+from lgi.models import Model, built_in_model
+from lgi.study.entries import check_entry, lower_keys, own_keys
+
+
+def define_model(name: str, entry: dict[str, Any], folder: Path) -> Model:
+    check_entry(entry, "own_models")
+    _check_name(name)
+    if ("build" in entry) == ("estimator" in entry) or ("build" in entry and "file" not in entry):
+        raise InputError("give file and build for a torch module, or estimator for one of scikit-learn's kind")
+    definition: dict[str, Any] = {"name": name, "settings": {}, "folder": str(folder.resolve())} | entry
+    if "file" in entry:
+        path = (folder / Path(entry["file"]).expanduser()).resolve()
+        if path.suffix != ".py" or not path.is_file():
+            raise InputError(f"{path} is not a Python file; paths are relative to the study file")
+        definition |= {"file": str(path), "folder": str(path.parent)}
+    elif not re.fullmatch(r"\w+(\.\w+)+", entry["estimator"]):
+        raise InputError("estimator: give its whole import path, as in sklearn.ensemble.RandomForestClassifier")
+    with located("settings"):
+        check_arguments(lower_keys(definition["settings"]))
+        for key in lower_keys(definition["settings"]).keys() & own_keys("experiments"):
+            raise InputError(f"{key} is a key of experiments, so a model's setting needs another name")
+        model = own_model(definition | {"checksum": checksum(entry_files(definition), Path(definition["folder"]))})
+        validate(
+            {key: value for key, value in model.method.recipe.items() if key not in model.method.arguments}, "settings"
+        )
+    return model
+
+
+def check_arguments(arguments: dict[str, Any]) -> None:
+    """A job gets them as JSON, which would turn a date or a mapping's numeric keys into something else."""
+    for name, value in arguments.items():
+        try:
+            is_plain = json.loads(json.dumps(value, allow_nan=False)) == value
+        except (TypeError, ValueError):
+            is_plain = False
+        if not is_plain:
+            raise InputError(f"{name}: give a number, text, true, false, null, or a list of those; got {value!r}")
+
+
+def _check_name(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,60}", name):
+        raise InputError("its name must start with a letter, and may hold only letters, digits, _ and -")
+    built_in = built_in_model(name)
+    if built_in and built_in.method.reserved:
+        raise InputError("verdicts and commands go by this name of a built-in model; call yours something else")

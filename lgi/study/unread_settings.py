@@ -1,0 +1,40 @@
+"""Warnings about settings that an experiment gives, and that do not do what its author must expect."""
+
+from collections.abc import Iterator
+
+from lgi.datasets.catalogue import Dataset
+from lgi.runs import Setup
+from lgi.settings import LINKS
+from lgi.study.tuning import Sweep
+
+_OF_THE_INPUT_GRAPH = {"symmetrize", "self_loops"}
+
+
+def setting_warnings(sweep: Sweep, setups: list[Setup], datasets: dict[str, Dataset]) -> Iterator[str]:
+    read = [_read_by(setup, datasets[setup.dataset]) for setup in setups]
+    for name in sweep.names:
+        if not any(name in names for names in read):
+            models = ", ".join(dict.fromkeys(setup.model.name for setup in setups))
+            yield f"{name} has no effect, as no model of it reads that setting here ({models})"
+        elif name in sweep.varied and (models := _with_twin_rows(name, setups, read)):
+            yield f"{name} has no effect on {models}, whose rows for its values come from one and the same model"
+    if "symmetrize" in sweep.varied and any(setup.settings.protocol == LINKS for setup in setups):
+        yield "symmetrize has no effect under protocol: links, whose edges are always undirected"
+    if "labels_per_class" in sweep.chosen:
+        yield "choosing labels_per_class compares runs whose validation and test sets differ"
+
+
+def _read_by(setup: Setup, dataset: Dataset) -> set[str]:
+    if dataset.has_graph or setup.model.method.rewire:
+        return setup.read_settings
+    return setup.read_settings - _OF_THE_INPUT_GRAPH.difference(setup.settings.arguments)
+
+
+def _with_twin_rows(name: str, setups: list[Setup], read: list[set[str]]) -> str:
+    """The models whose run ids hold a setting that their runs do not read."""
+    twins = [
+        setup.model.name
+        for setup, names in zip(setups, read, strict=True)
+        if name not in names and name in setup.model.named_settings(setup.settings, setup.task)
+    ]
+    return ", ".join(dict.fromkeys(twins))
