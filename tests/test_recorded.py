@@ -11,9 +11,11 @@ import pytest
 from folders import STUDY, clone, contents, lgi, new_folder, records, train
 from workflow import SCORES, Workflow
 
+from lgi.analysis.predictions import predict_unlabelled
 from lgi.analysis.run_table import collect_runs
 from lgi.analysis.spreadsheet import read_csv
 from lgi.datasets.catalogue import catalogue
+from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.recorded.packs import add_packs, read_packs
 from lgi.recorded.reuse import find_offers, take_offers
@@ -151,16 +153,27 @@ def test_of_restricted_data_only_scores_and_curves_are_recorded(folder, tmp_path
     assert not (fresh / "reports/mine/figures/figure1.png").exists()
 
 
-def test_runs_that_predict_a_users_rows_are_trained_again(tmp_path):
-    folder = new_folder(
-        tmp_path / "first",
+def recorded_on_own_rows(folder, labels):
+    new_folder(
+        folder,
         "datasets: {cells: {nodes: cells.csv, label: kind}}\n"
         "experiments: {main: {datasets: cells, models: MLP, seeds: 1, epochs: 2}}",
     )
-    pd.DataFrame({"size": range(60), "kind": ["a", "b", None] * 20}).to_csv(folder / "cells.csv", index=False)
+    pd.DataFrame({"size": range(60), "kind": labels * 20}).to_csv(folder / "cells.csv", index=False)
     assert "Added 1 runs" in lgi(train(folder), "record", "--runs-only")
     shutil.rmtree(folder / "results/runs")
-    assert offers_in(folder)[1] == {}
+    return folder
+
+
+def test_runs_that_predict_a_users_rows_are_trained_again(tmp_path):
+    assert offers_in(recorded_on_own_rows(tmp_path, ["a", "b", None]))[1] == {}
+
+
+def test_runs_on_a_users_labelled_rows_are_reused_and_predict_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(reuse(recorded_on_own_rows(tmp_path, ["a", "b", "a"])))
+    data, runs = NodeData.load(next(tmp_path.glob("results/data/cells/*.npz"))), table_of(tmp_path)
+    assert list(runs["reused"]) == ["mine"]
+    assert predict_unlabelled(data, runs).shape == (0, 4)
 
 
 def test_the_recorded_report_needs_neither_runs_nor_data_and_follows_the_packs(folder, tmp_path):

@@ -18,7 +18,7 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     assert data.ids is not None
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
-    if finished.empty:
+    if finished.empty or data.labelled.all():
         return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names))))
     chosen = finished.loc[finished.groupby(["protocol", "seed"])["val_score"].idxmax(), "run_id"]
     votes = [read_history(record_path(run_id)).probabilities for run_id in chosen]
