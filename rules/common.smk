@@ -163,4 +163,5 @@ def report_sources():
     """The report is cheap, so unlike the runs it follows every edit to the code that makes it."""
     package = Path(lgi.__file__).parent
     texts = [*ROOT.glob("reports/templates/*.*"), ROOT / "reports/published.csv", *package.glob("methods/*/*.yaml")]
+    texts += [*package.glob("methods/*/figures.py"), *package.glob("methods/*/__init__.py")]
     return sorted([*package.glob("report/*.py"), *package.glob("analysis/*.py"), *texts])

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lgi.derivations import SHARED_DERIVERS, Deriver
+from lgi.exhibit_kinds import SHARED_KINDS, Kind
 from lgi.methods.base import Method
 from lgi.settings import schema_of
 
@@ -36,6 +37,10 @@ def all_methods() -> list[Method]:
 
 def all_derivers() -> dict[str, Deriver]:
     return SHARED_DERIVERS | {kind: deriver for method in all_methods() for kind, deriver in method.derivers.items()}
+
+
+def all_kinds() -> list[Kind]:
+    return [*SHARED_KINDS, *(kind for method in all_methods() for kind in method.exhibits)]
 
 
 @cache

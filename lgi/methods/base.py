@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lgi.derivations import Derivation, Deriver
+from lgi.exhibit_kinds import Kind
 from lgi.settings import (
     FEW_LABELS,
     LINKS,
@@ -92,6 +93,7 @@ class Method:
     # (settings, split) -> arrays that are computed once for all runs, and given to it as `task.derived`.
     derives: Callable[[Any, int], Iterable[Derivation]] = nothing
     derivers: dict[str, Deriver] = field(default_factory=dict)  # the kinds of derivation that it brings
+    exhibits: tuple[Kind, ...] = ()  # the kinds of table and figure that it brings
 
     # Rough figures for one CPU thread, from which the limits of a cluster's jobs follow.
     epoch_seconds: Callable[["Model", Any, Size], float] = linear_in_edges

@@ -6,7 +6,6 @@ import pandas as pd
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.selection import chosen
-from lgi.recorded.uses import PART_SHOWN
 from lgi.records import is_recorded, read_history
 from lgi.runs import record_path
 from lgi.study.exhibits import Exhibit
@@ -17,10 +16,10 @@ def only_drawable(evidence: Evidence) -> Evidence:
     """The evidence of a study that asks for no drawing which the runs at hand cannot give."""
 
     def of_exhibit(exhibit: Exhibit) -> Exhibit:
-        if exhibit.show not in PART_SHOWN:
+        if not exhibit.kind.part:
             return exhibit
         runs = _finished(evidence, exhibit.experiments)
-        lost = _lacking(runs, PART_SHOWN[exhibit.show])
+        lost = _lacking(runs, exhibit.kind.part)
         parts = [
             [
                 replace(each, cells=[cell for cell in each.cells if cell.setup.run_id(each.seeds[0]) not in lost])

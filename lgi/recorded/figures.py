@@ -9,7 +9,7 @@ import numpy as np
 
 from lgi.analysis.evidence import Evidence
 from lgi.recorded.thinning import ThinRun
-from lgi.recorded.uses import PART_SHOWN, runs_of
+from lgi.recorded.uses import runs_of
 from lgi.report.blocks import Picture
 from lgi.report.figures import draw_figures
 from lgi.report.pictures import Pictures, read_pictures
@@ -36,6 +36,6 @@ def draw_recorded(evidence: Evidence, runs: list[ThinRun], folder: Path, workers
     pictures = read_pictures(folder)
     for exhibit in study.exhibits:
         shown = {setup.dataset for setup, _ in runs_of(exhibit.experiments).values()}
-        if exhibit.show in PART_SHOWN and shown & restricted:
+        if exhibit.kind.part and shown & restricted:
             pictures.setdefault(exhibit.name, []).append(_WITHHELD)
     return pictures

@@ -7,7 +7,6 @@ from lgi.runs import Setup
 from lgi.study.experiments import Cell, Experiment
 from lgi.study.plan import Study
 
-PART_SHOWN = {"evolution": "graphs", "graphs": "graphs", "embedding": "embedding", "subgraphs": "edge_weights"}
 PARTS_OF_PREDICTIONS = {"probabilities", "model"}
 
 
@@ -25,8 +24,8 @@ def parts_drawn(study: Study) -> dict[str, set[str]]:
     """The parts of each run that the study's figures draw, by run id."""
     parts = defaultdict(set)
     for exhibit in study.exhibits:
-        for run_id in runs_of(exhibit.experiments) if exhibit.show in PART_SHOWN else ():
-            parts[run_id].add(PART_SHOWN[exhibit.show])
+        for run_id in runs_of(exhibit.experiments) if exhibit.kind.part else ():
+            parts[run_id].add(exhibit.kind.part)
     for experiment in study.unexhibited_experiments:
         for cell in _first_drawn_cells(experiment):
             parts[cell.setup.run_id(experiment.seeds[0])].add("graphs")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from pkgutil import resolve_name
 
 from lgi import __version__
 from lgi.analysis.claims import judge_claims
@@ -12,10 +13,10 @@ from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.cautions import cautions
 from lgi.report.datasets import remarks
-from lgi.report.descriptive_tables import choice_tables, dataset_table, formula_table, layer_table, settings_table
+from lgi.report.descriptive_tables import choice_tables, dataset_table, settings_table
 from lgi.report.geometry import geometry_blocks
 from lgi.report.pictures import Pictures
-from lgi.report.tables import difference_table, homophily_table, measure_table, score_table, target_tables
+from lgi.report.tables import homophily_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
 from lgi.report.timing_targets import target_table
 from lgi.report.verdicts import verdict_blocks
@@ -98,9 +99,8 @@ def _opening(evidence: Evidence) -> list[Block]:
         ).sum(),
         "Runs without a result: {:,}. They are left out of the means, which may flatter their models, and are listed "
         "below.": len(runs) - counts["ok"] - counts["missing"],
-        "Runs made by other code than the present version: {:,}. To train them again, " + redo: (
-            made["source"] != evidence.code
-        ).sum(),
+        "Runs made by other code than the present revision of their method or data: {:,}. To train them again, "
+        + redo: made["outdated"].sum(),
         "Timings made by other code than the present version: {:,}. To repeat them, " + redo: (
             evidence.timings["source"] != evidence.code
         ).sum(),
@@ -111,35 +111,11 @@ def _opening(evidence: Evidence) -> list[Block]:
 def _exhibit(evidence: Evidence, exhibit: Exhibit, pictures: Pictures) -> list[Block]:
     shown: list[Block] = [*pictures.get(exhibit.name, [])]
     if exhibit.section == "table":
-        tables = _exhibit_tables(evidence, exhibit)
+        tables = resolve_name(exhibit.kind.make)(evidence, exhibit)
         names = [exhibit.name] if len(tables) == 1 else [f"{exhibit.name}-{n}" for n in range(1, len(tables) + 1)]
         shown = [replace(table, file=name) for table, name in zip(tables, names, strict=True)]
     absent = Paragraph("Not shown: its runs, timings or prepared data are not at hand.", warning=True)
     return [Heading(exhibit.title), *([Paragraph(exhibit.note)] if exhibit.note else []), *(shown or [absent])]
-
-
-def _exhibit_tables(evidence: Evidence, exhibit: Exhibit) -> list[Table]:
-    parts = [evidence.runs_of(part) for part in exhibit.parts]
-    match exhibit.show:
-        case "formulas":
-            return [formula_table()]
-        case "datasets":
-            return [dataset_table(evidence, exhibit.datasets)]
-        case "timing":
-            rows = evidence.timings_of(exhibit)
-            return [timing_table(rows, evidence.code)] if len(rows) else []
-        case "layers":
-            setups = [[cell.setup for each in part for cell in each.cells] for part in exhibit.parts]
-            known = [own for own in setups if all(setup.key in evidence.layers for setup in own)]
-            return [layer_table(own, evidence.layers, evidence.titles) for own in known]
-        case "homophily":
-            return [homophily_table(evidence, runs, exhibit.published) for runs in parts]
-        case "measures":
-            return [measure_table(evidence, runs, exhibit.measures) for runs in parts]
-        case "differences":
-            return [difference_table(evidence, runs) for runs in parts]
-    scores = [score_table(evidence, runs, best=exhibit.best, published=exhibit.published) for runs in parts]
-    return scores + [table for runs in parts for table in target_tables(evidence, runs)]
 
 
 def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) -> list[Block]:

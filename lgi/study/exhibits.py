@@ -7,25 +7,13 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
+from lgi.exhibit_kinds import Kind
 from lgi.files import short_hash
+from lgi.methods import all_kinds
 from lgi.models import Model, parse_model
 from lgi.runs import Setup
 from lgi.study.entries import check_entry, find_dataset, listed
 from lgi.study.experiments import Cell, Experiment
-
-OF_ONE_RUN = ("evolution", "graphs", "embedding", "subgraphs")
-# By section, what `show` may be, with the key that each needs. The first is the default.
-KINDS = {
-    "table": {
-        **dict.fromkeys(["scores", "homophily", "differences", "layers"], "experiments"),
-        **{"datasets": "datasets", "timing": "timing", "formulas": "", "measures": "measures"},
-    },
-    "figure": {
-        **dict.fromkeys([*OF_ONE_RUN, "curves", "geometry", "against_k", "against_homophily"], "experiments"),
-        **{"against_data": "experiments", "curvature": "experiments", "measures": "measures"},
-        **{"field": "datasets", "timing": "timing", "diagram": ""},
-    },
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +32,10 @@ class Exhibit:
     published: list[str]
     measures: list[str]  # columns of the run table
     against: str = "homophily"
+
+    @property
+    def kind(self) -> Kind:
+        return _kinds_of(self.section)[self.show]
 
     @property
     def experiments(self) -> list[Experiment]:
@@ -72,14 +64,14 @@ class Material:
 
 def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhibit:
     check_entry(entry, "exhibits")
-    section, kinds = material.section, KINDS[material.section]
+    section, kinds = material.section, _kinds_of(material.section)
     if not re.fullmatch(rf"{section}[\d_][a-z\d_]*", name.lower()):
         raise InputError(f"its name becomes a target, and must be of the form {section}2 or {section}_name")
     show = entry.get("show", next(iter(kinds))).strip().lower()
     if show not in kinds:
         raise unknown(f"kind of {section}", show, kinds)
-    if kinds[show] and kinds[show] not in entry:
-        raise InputError(f"{kinds[show]} is missing, which a {section} that shows {show} needs")
+    if (needed := kinds[show].needs) and needed not in entry:
+        raise InputError(f"{needed} is missing, which a {section} that shows {show} needs")
     if "measures" in entry and "experiments" not in entry:
         raise InputError("experiments is missing, whose measures it is to show")
     if "timing" in entry:
@@ -122,6 +114,10 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
     return exhibit
 
 
+def _kinds_of(section: str) -> dict[str, Kind]:
+    return {kind.show: kind for kind in all_kinds() if kind.section == section}
+
+
 def _groups(given: Any) -> list[list[str]]:
     names = listed(given)
     return list(map(listed, names)) if any(isinstance(group, list) for group in names) else [names] * bool(names)
@@ -146,7 +142,7 @@ def _part(exhibit: Exhibit, names: list[str], ks: list[int], experiments: dict[s
         experiment = experiments[name]
         if ks and "k" in experiment.choose:
             raise InputError(f"k cannot be set, as experiment {name!r} chooses it")
-        seeds = experiment.seeds[:1] if exhibit.show in OF_ONE_RUN else experiment.seeds
+        seeds = experiment.seeds[:1] if exhibit.kind.part else experiment.seeds
         if cells := list(filter(admits, experiment.cells)):
             part.append(replace(experiment, cells=cells, seeds=seeds))
     if not part:

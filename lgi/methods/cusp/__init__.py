@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lgi.derivations import edge_curvature
+from lgi.exhibit_kinds import FIGURE, Kind
 from lgi.geometry.signature import parse_components
 from lgi.methods.base import CLASSES, VALUES, Method, Model
 from lgi.settings import LINKS, LayerSettings, Settings, names_of, setting
@@ -54,6 +55,7 @@ CUSP = Method(
     predicts=(CLASSES, VALUES, LINKS),
     check=_check,
     derives=lambda settings, split: [edge_curvature(settings, split)],
+    exhibits=(Kind(FIGURE, "curvature", "lgi.methods.cusp.figures:curvature"),),
 )
 
 GPRGNN = Method(

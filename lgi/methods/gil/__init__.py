@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lgi.errors import InputError
+from lgi.exhibit_kinds import FIGURE, Kind
 from lgi.methods.base import Method, Model, linear_in_edges
 from lgi.settings import MOLECULES, LayerSettings, Settings, names_of, setting
 
@@ -58,6 +59,7 @@ GIL = replace(
     ablations=("no_penalty", "random_environments", "true_environments", "no_selection"),
     ignores_but_names=_unused_by_gil,
     check=_check,
+    exhibits=(Kind(FIGURE, "subgraphs", "lgi.methods.gil.figures:subgraphs", part="edge_weights"),),
     epoch_seconds=lambda *run: 8 * linear_in_edges(*run),
 )
 

@@ -1,6 +1,7 @@
 """The edges that GIL keeps of a few test graphs."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import networkx
 import numpy as np
@@ -8,15 +9,25 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
+from lgi.analysis.evidence import Evidence
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.splits import make_split
 from lgi.records import DRAWN_GRAPHS, read_history
 from lgi.report.drawn import Drawn
+from lgi.report.plots import Plot, by_dataset
 from lgi.report.style import colors, panel_grid
 from lgi.runs import record_path
+from lgi.settings import MOLECULES
+from lgi.study.exhibits import Exhibit
 
 _DROPPED, _NODE = "0.8", "0.35"
+
+
+def subgraphs(evidence: Evidence, exhibit: Exhibit) -> Iterator[Plot]:
+    for dataset, runs in by_dataset(evidence, exhibit.experiments):
+        if dataset.task == MOLECULES and dataset.data_path.exists():
+            yield Plot(partial(kept_subgraphs, dataset, runs))
 
 
 def kept_subgraphs(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:

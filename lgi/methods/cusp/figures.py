@@ -1,13 +1,21 @@
 """The distribution of each graph's edge curvatures."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
+from lgi.analysis.evidence import Evidence
 from lgi.datasets.arrays import load_arrays
 from lgi.report.drawn import Drawn
+from lgi.report.plots import Plot
 from lgi.report.style import panel_grid
 from lgi.runs import Setup
+from lgi.study.exhibits import Exhibit
+
+
+def curvature(evidence: Evidence, exhibit: Exhibit) -> Iterator[Plot]:
+    yield Plot(partial(curvature_histograms, exhibit.setups, evidence.titles))
 
 
 def curvature_histograms(setups: list[Setup], titles: dict[str, str]) -> Iterator[Drawn]:

@@ -1,0 +1,39 @@
+"""A figure that is still to be drawn, and the runs that can be drawn."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from lgi.analysis.evidence import Evidence
+from lgi.datasets.catalogue import Dataset
+from lgi.records import MOST_DRAWN_NODES, is_recorded, read_history
+from lgi.report.cells import labelled
+from lgi.report.drawn import Drawn
+from lgi.runs import record_path
+from lgi.settings import NODES
+from lgi.study.experiments import Experiment
+
+
+class Plot(NamedTuple):
+    draw: Callable[[], Iterable[Drawn]]  # another process calls it, so it is a `partial` of a named function
+    restricted: bool = False  # whether it shows single rows of a dataset with terms of use
+
+
+def finished_runs(evidence: Evidence, experiments: list[Experiment]) -> pd.DataFrame:
+    """The runs that stand for their cells and whose records are at hand, each with its `label`."""
+    runs = labelled(evidence.runs_of(experiments))
+    return runs[(runs["status"] == "ok") & runs["run_id"].map(lambda run_id: is_recorded(record_path(run_id)))]
+
+
+def by_dataset(evidence: Evidence, experiments: list[Experiment]) -> Iterator[tuple[Dataset, pd.DataFrame]]:
+    for name, runs in finished_runs(evidence, experiments).groupby("dataset", sort=False):
+        yield evidence.study.datasets[name], runs
+
+
+def drawable_runs(evidence: Evidence, dataset: Dataset, runs: pd.DataFrame, part: str) -> pd.DataFrame:
+    """The runs that kept this part of their history, whatever their model. None, if the graph is too large."""
+    nodes = evidence.facts[dataset.name]["counts"].get("nodes", 0)
+    if dataset.task != NODES or nodes > MOST_DRAWN_NODES or not dataset.data_path.exists():
+        return runs.iloc[:0]
+    return runs.loc[[part in read_history(record_path(run_id)).parts for run_id in runs["run_id"]]]
