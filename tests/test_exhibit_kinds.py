@@ -1,0 +1,50 @@
+"""Every kind of table and figure that shows runs is made from short ones."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from short_runs import train_here
+from tiny_runs import tiny
+
+from lgi.analysis.evidence import Evidence
+from lgi.datasets.catalogue import catalogue
+from lgi.methods import all_kinds
+from lgi.report.blocks import Picture, Table
+from lgi.report.contents import compose
+from lgi.report.figures import draw_figures
+from lgi.report.pictures import read_pictures
+from lgi.study.plan import load_study
+
+STUDY = """
+datasets: {blocks: {nodes: blocks.npz}}
+experiments:
+  paper: {datasets: blocks, models: [MLP, GCN, GCN-dDGM-EH, GCN-dDGM-E], k: [2, 3], epochs: 2, seeds: 2}
+  cusp: {datasets: blocks, models: CUSP, epochs: 2, seeds: 1}
+  gil: {datasets: spmotif-90, models: GIL, epochs: 1, seeds: 1}
+"""
+ENTRIES = {"curvature": "experiments: cusp", "subgraphs": "experiments: gil"}
+
+
+def test_each_kind_is_made(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    motifs = replace(catalogue()["spmotif-90"], options={"bias": 0.9, "per_class": 4}, counts={})
+    monkeypatch.setitem(catalogue(), "spmotif-90", motifs)
+    data = tiny("graph")[1]
+    np.savez("blocks.npz", x=data.x, y=data.y, edge_index=data.edge_index)
+    kinds = [kind for kind in all_kinds() if kind.show not in ("timing", "field")]  # they have tests of their own
+    text = STUDY
+    for section in ("table", "figure"):
+        text += f"{section}s:\n"
+        for show in (kind.show for kind in kinds if kind.section == section):
+            entry = ENTRIES.get(show, "experiments: paper, datasets: blocks, measures: test_score")
+            narrowed = ", models: GCN-dDGM-EH, k: 2" if show in ("evolution", "graphs", "embedding", "geometry") else ""
+            text += f"  {section}_{show}: {{show: {show}, {entry}{narrowed}}}\n"
+    Path("mine.yaml").write_text(text)
+    study = load_study(Path("mine.yaml"))
+    train_here(study)
+    evidence = Evidence.at_hand(study, "cpu")
+    draw_figures(evidence, tmp_path / "figures", 1)
+    sections = compose(evidence, read_pictures(tmp_path / "figures")).sections
+    files = {block.file for each in sections for block in each.blocks if isinstance(block, Table | Picture)}
+    assert [kind for kind in kinds if f"{kind.section}_{kind.show}" not in files] == []
