@@ -12,7 +12,7 @@ from lgi import formats
 from lgi.errors import DamagedFileError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
-# The code that can change a run's numbers. An edit to the report does not make runs look stale.
+# The code that can change a run's numbers. Its fingerprint is their provenance, and marks timings as outdated.
 _NUMERICAL_SOURCES = (
     "compiled",
     "datasets",
@@ -65,6 +65,7 @@ class Record:
     device: str
     backend: str | None
     threads: int
+    revision: str = ""  # as `Setup.revision` was when it began
     reused: str = ""  # the recorded study that it was copied from, if it was not trained
 
 
@@ -100,7 +101,7 @@ def source_fingerprint() -> str:
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
     arrays |= {name: array for part in history.parts.values() for name, array in part.items()}
-    content = {name: value for name, value in asdict(record).items() if name != "reused"}
+    content = {name: value for name, value in asdict(record).items() if value or name not in ("reused", "revision")}
     write_files(path, {"format_version": formats.RUN_RECORD, **content}, arrays)
 
 

@@ -38,6 +38,7 @@ class Setup:
     splits: int  # how many the protocol offers; seed s uses split s modulo this
     task: str = NODES
     metric: str = "accuracy"
+    reader_revision: int = 1
 
     @cached_property
     def digest(self) -> str:
@@ -54,13 +55,23 @@ class Setup:
         """The names of the settings that change its runs."""
         return self.model.read_settings(self.settings, self.task)
 
+    @cached_property
+    def revision(self) -> str:
+        """The code that its runs rest on and that is past its first revision, as in "method 2, reader 3".
+
+        A run that was made under another is outdated.
+        """
+        revisions = {"method": self.model.method.revision, "reader": self.reader_revision}
+        revisions |= {each.kind: each.revision for each in self.derivations(0)}
+        return ", ".join(f"{name} {number}" for name, number in revisions.items() if number > 1)
+
     @property
     def key(self) -> str:
         return f"{self.dataset}/{self.model.slug}/{self.digest}"
 
     @property
     def data_path(self) -> Path:
-        return prepared_path(self.dataset, self.data_identity)
+        return prepared_path(self.dataset, self.data_identity, self.reader_revision)
 
     def run_id(self, seed: int) -> str:
         return f"{self.key}/seed{seed}"
@@ -89,6 +100,8 @@ class Setup:
 
     def to_json(self) -> str:
         plain = {name: getattr(self, name) for name in ("dataset", "data_identity", "splits", "task", "metric")}
+        if self.reader_revision > 1:
+            plain["reader_revision"] = self.reader_revision
         return json.dumps(
             plain | {"model": self.model.method.definition or self.model.name, "settings": self.settings.changed()}
         )
@@ -111,8 +124,9 @@ def derivations(model: Model, settings: Settings, split: int) -> list[Derivation
     return [replace(each, revision=all_derivers()[each.kind].revision) for each in wanted]
 
 
-def prepared_path(dataset: str, identity: str) -> Path:
-    return RESULTS / "data" / dataset / f"{identity}.npz"
+def prepared_path(dataset: str, identity: str, reader_revision: int = 1) -> Path:
+    stem = identity if reader_revision == 1 else f"{identity}_reader{reader_revision}"
+    return RESULTS / "data" / dataset / f"{stem}.npz"
 
 
 def model_path(run_id: str) -> Path:

@@ -8,7 +8,7 @@ from importlib import import_module
 from threading import Event
 
 from lgi.gpu_slots import own_gpu
-from lgi.records import is_recorded, read_record, source_fingerprint
+from lgi.records import is_recorded, read_record
 from lgi.runs import Setup
 from lgi.study.standing import JOB_STOPPED
 
@@ -16,7 +16,7 @@ from lgi.study.standing import JOB_STOPPED
 def missing_seeds(setup: Setup, seeds: list[int], *, only_this_code: bool) -> list[int]:
     def is_done(seed: int) -> bool:
         path = setup.record_path(seed)
-        return is_recorded(path) and not (only_this_code and read_record(path).source != source_fingerprint())
+        return is_recorded(path) and not (only_this_code and read_record(path).revision != setup.revision)
 
     return [seed for seed in seeds if not is_done(seed)]
 

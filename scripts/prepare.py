@@ -9,7 +9,7 @@ from lgi.study.plan import load_study
 def main(study: Path, name: str, identity: str) -> None:
     """Turn a dataset's raw files into arrays."""
     dataset = load_study(study).datasets[name]
-    if dataset.identity != identity:
+    if dataset.data_path.stem != identity:
         raise InputError(f"{name} has changed since the workflow started; run it again")
     data = prepare(dataset, dataset.raw_path or Path())
     data.save(dataset.data_path)

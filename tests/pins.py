@@ -1,7 +1,8 @@
 """Run ids and short curves that must not change by accident, and the command that writes them again.
 
 python tests/pins.py ids                                     after a deliberate change to a recipe
-python tests/pins.py curves                                  after raising a revision, or a change of rounding
+python tests/pins.py curves                                  after raising a method's revision
+    python tests/pins.py rounding                                after a change of rounding or of random draws alone
 python tests/pins.py curves graph SLAPS '{"width": 8}'       to add a case: data, model and settings
 """
 
@@ -44,7 +45,9 @@ def curves_of(case):
     record, history = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]))
     assert record.result.status == "ok", record.result.message
     names = ("task_loss", "graph_loss", "val_loss")
-    return {name: [float(f"{value:.6g}") for value in history.curves[name]] for name in names}
+    return {"revision": record.revision} | {
+        name: [float(f"{value:.6g}") for value in history.curves[name]] for name in names
+    }
 
 
 def main(what, *added):
@@ -58,7 +61,9 @@ def main(what, *added):
         cases[PINNED / "curves" / name] = {"data": data, "model": model, "settings": settings}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for path, case in cases.items():
-            write(path, case | curves_of(case))
+            found = curves_of(case)
+            if what == "rounding" or added or found["revision"] != case.get("revision", ""):
+                write(path, case | found)
 
 
 if __name__ == "__main__":

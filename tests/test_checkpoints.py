@@ -86,7 +86,7 @@ def test_a_truncated_checkpoint_is_named_and_its_run_starts_again(kept, tmp_path
 
 
 def test_a_run_that_other_code_began_says_so(tmp_path):
-    earlier = Checkpoint(tmp_path / "state.npz", 0, Event())
+    earlier = Checkpoint(tmp_path / "state.npz", 0, Event(), revision="method 2")
     earlier.source = "other"
     earlier.save({"seconds": np.array(1.0)})
     states = []
@@ -94,4 +94,22 @@ def test_a_run_that_other_code_began_says_so(tmp_path):
     later = Checkpoint(earlier.path, 0, Event())
     later.resume(states.append)
     assert states == [{"seconds": 1.0}]
-    assert later.source == f"other+{source_fingerprint()}"
+    assert (later.source, later.revision) == (f"other+{source_fingerprint()}", "method 2")
+
+
+def test_a_checkpoint_goes_by_its_tensors_names(tmp_path, capsys):
+    settings, path = Settings(epochs=4), tmp_path / "state.npz"
+    task, model = nodes(settings, tmp_path), parse_model("GPRGNN")
+    with pytest.raises(StoppedError):
+        train(task, model, settings, 0, checkpoint=stopping(path))
+    saved = dict(np.load(path))
+    np.savez(path, **dict(sorted(saved.items(), key=lambda item: item[0].startswith("weights.gamma"))))
+    assert same_weights(
+        train(task, model, settings, 1, checkpoint=Checkpoint(path, 3600, Event())), train(task, model, settings, 0)
+    )
+    for other in (replace(settings, filter_hops=3), settings):
+        model = parse_model("MLP") if other is settings else model
+        assert same_weights(
+            train(task, model, other, 0, checkpoint=Checkpoint(path, 3600, Event())), train(task, model, other, 0)
+        )
+        assert "does not fit the network; its run starts again" in capsys.readouterr().out

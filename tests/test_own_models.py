@@ -1,5 +1,6 @@
 """Users' models, from a study file to their records."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -16,9 +17,12 @@ from sklearn.preprocessing import StandardScaler
 from tiny_runs import tiny, tiny_setup, train_tiny
 from workflow import Workflow
 
+from lgi.analysis.evidence import Evidence
 from lgi.analysis.run_table import collect_runs
 from lgi.commands.main import main
 from lgi.errors import InputError, OwnModelError
+from lgi.report.figures import draw_figures
+from lgi.report.pictures import read_pictures
 from lgi.study.own_models import define_model
 from lgi.study.plan import load_study
 from lgi.training.checkpoints import StoppedError
@@ -268,3 +272,28 @@ def test_the_example_gives_a_verdict_and_a_latex_table(folder):
     assert set(workflow.runs["status"]) == {"ok"}
     assert "Mine against GCN-dDGM*-EHS" in workflow.page
     assert "{Mine} &" in (folder / "reports/mine/tables/table1.tex").read_text()
+
+
+def test_any_model_with_a_latent_graph_is_drawn(folder):
+    np.savez("rows.npz", x=tiny("table")[1].x, y=tiny("table")[1].y)
+    Path("mine.yaml").write_text("""
+datasets: {rows: {nodes: rows.npz}}
+models: {Latent: {file: nets.py, build: Latent}, Plain: {file: nets.py, build: PerNode}}
+experiments: {main: {datasets: rows, models: [Latent, Plain, LGI], epochs: 2, seeds: 1}}
+figures:
+  figure_graphs: {show: evolution, experiments: main, epochs: 2}
+  figure_points: {show: embedding, experiments: main}
+  figure_scales: {show: geometry, experiments: main}
+""")
+    mine = load_study(Path("mine.yaml"))
+    train_here(mine)
+    draw_figures(Evidence.at_hand(mine, "cpu"), folder / "figures", 1)
+    drawn = {
+        owner: [re.search("Latent|Plain|LGI", each.caption)[0] for each in pictures]
+        for owner, pictures in read_pictures(folder / "figures").items()
+    }
+    assert drawn == {
+        "figure_graphs": ["Latent", "LGI"],
+        "figure_points": ["Latent", "LGI"],
+        "figure_scales": ["Latent"],
+    }

@@ -15,5 +15,13 @@ def test_the_studies_of_the_first_release_keep_their_run_ids(path):
 def test_a_method_trains_as_it_did(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     case = read(path)
-    for name, curve in curves_of(case).items():
-        np.testing.assert_allclose(curve, case[name], rtol=1e-3, atol=1e-3 * max(map(abs, case[name])), err_msg=name)
+    curves = curves_of(case)
+    assert curves.pop("revision") == case.get("revision", ""), "run: python tests/pins.py curves"
+    for name, curve in curves.items():
+        np.testing.assert_allclose(
+            curve,
+            case[name],
+            rtol=1e-3,
+            atol=1e-3 * max(map(abs, case[name])),
+            err_msg=f"{name} has changed; if that is meant, raise the method's revision",
+        )

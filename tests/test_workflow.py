@@ -90,11 +90,15 @@ def test_a_deleted_record_is_made_again_with_the_same_scores(copied):
 
 def test_runs_by_other_code_are_flagged_and_redone_on_request(copied):
     record = copied.folder / "results" / "runs" / f"{copied.runs['run_id'][0]}.json"
-    record.write_text(json.dumps(json.loads(record.read_text()) | {"source": "other"}))
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"source": "other", "revision": "method 0"}))
+    edited = copied.folder / "results" / "runs" / f"{copied.runs['run_id'][1]}.json"
+    edited.write_text(json.dumps(json.loads(edited.read_text()) | {"source": "a comment was edited"}))
     copied.run(STUDY, "--forcerun", "collect")
+    assert list(copied.runs["outdated"]) == [True, False, False, False, False]
     assert "made by other code" in copied.page
     assert copied.run(STUDY, "redo=other-code", *TO_THE_TABLE).count(" on cpu: ") == 1
-    assert set(copied.runs["source"]) == {source_fingerprint()}
+    assert not copied.runs["outdated"].any()
+    assert copied.runs["source"][0] == source_fingerprint()
 
 
 def test_a_mistake_is_one_line_and_no_job(tmp_path):

@@ -13,14 +13,14 @@ from lgi.study.experiments import Cell
 from lgi.study.plan import Study
 from lgi.study.standing import Standing, stand_of_runs
 
-_PROVENANCE = ("device", "backend", "data_hash", "source")
+_PROVENANCE = ("device", "backend", "data_hash", "source", "revision")
 _COLUMNS = [
     *("experiment", "dataset", "model", "k", "variant", "protocol", "seed", "split"),
     *(field.name for field in fields(Result) if field.name != "per_target"),
-    *("run_id", *_PROVENANCE, "settings", "choice", "chosen", "reused"),
+    *("run_id", *_PROVENANCE, "settings", "choice", "chosen", "reused", "outdated"),
 ]
 # The columns that the study decides. A run's outcome is all the others.
-_OF_THE_STUDY = [*_COLUMNS[: _COLUMNS.index("status")], "run_id", "settings", "choice", "chosen"]
+_OF_THE_STUDY = [*_COLUMNS[: _COLUMNS.index("status")], "run_id", "settings", "choice", "chosen", "outdated"]
 
 Outcome = dict[str, Any]
 
@@ -45,7 +45,7 @@ def tabulate_runs(study: Study, outcomes: dict[str, Outcome]) -> pd.DataFrame:
     columns = dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)])  # the targets come last
     scores = {name: float for name in _COLUMNS if name.endswith(("_score", "_homophily"))}
     runs = pd.DataFrame(rows, columns=list(columns)).astype(
-        {"k": "Int64", "best_epoch": "Int64", "choice": str} | scores
+        {"k": "Int64", "best_epoch": "Int64", "choice": str, "outdated": bool} | scores
     )
     return runs.assign(chosen=mark_chosen(runs))
 
@@ -74,7 +74,7 @@ def _flat(result: Result) -> Outcome:
 
 
 def _row(cell: Cell, seed: int, outcome: Outcome) -> dict[str, Any]:
-    setup = cell.setup
+    setup, is_made = cell.setup, outcome.get("status", "failed") != "failed"
     return {
         "dataset": setup.dataset,
         "model": setup.model.name,
@@ -89,4 +89,5 @@ def _row(cell: Cell, seed: int, outcome: Outcome) -> dict[str, Any]:
         "run_id": setup.run_id(seed),
         "settings": json.dumps(setup.settings.changed()),
         "choice": cell.choice,
+        "outdated": is_made and outcome.get("revision", "") != setup.revision,
     }

@@ -9,7 +9,7 @@ from lgi.files import atomic
 # Columns that may hold what a user typed, and so stay text whatever they look like.
 _TEXT_COLUMNS = (
     *("experiment", "timing", "data", "dataset", "variant"),
-    *("message", "data_hash", "source", "timed_source", "choice", "reused"),
+    *("message", "data_hash", "source", "timed_source", "choice", "reused", "revision"),
 )
 _FORMULA = r"^(['=+@\t\r]|-(?![\d.]+$))"  # a negative number is harmless, and may be an id
 

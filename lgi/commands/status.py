@@ -83,7 +83,7 @@ def _failed_steps(study: Study, untimed: list[str]) -> Iterator[str]:
     for name, dataset in study.datasets.items():
         if not dataset.data_path.exists():
             logs += [folder / "download" / f"{dataset.source or name}.log"]
-            logs += [folder / "prepare" / name / f"{dataset.identity}.log"]
+            logs += [folder / "prepare" / name / f"{dataset.data_path.stem}.log"]
     for log in dict.fromkeys(logs):
         if log.exists() and (cause := failure_in(log)):
             yield f"{cause}\n    log: {log}"

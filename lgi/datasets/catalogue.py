@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from lgi.datasets.revisions import READER_REVISIONS
 from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import located
 from lgi.files import short_hash
@@ -57,6 +58,10 @@ class Dataset:
         return f"r{self.revision}" + (f"_{short_hash(decisive)}" if self.options or self.contents else "")
 
     @property
+    def reader_revision(self) -> int:
+        return READER_REVISIONS.get(self.reader, 1)
+
+    @property
     def label(self) -> str:
         return f"{self.title} (stand-in)" if self.stand_in else self.title
 
@@ -78,7 +83,7 @@ class Dataset:
 
     @property
     def data_path(self) -> Path:
-        return prepared_path(self.name, self.identity)
+        return prepared_path(self.name, self.identity, self.reader_revision)
 
     @property
     def description_path(self) -> Path:

@@ -161,8 +161,9 @@ class Model:
 
     def settings_for(self, given: dict[str, Any], task: str) -> Settings:
         """Its settings, with whatever the run ignores at its default, so that a sweep over k trains one MLP."""
-        named = self.named_settings(self.make_settings(given), task)
-        return self.make_settings({name: value for name, value in given.items() if name in named})
+        settings = self.make_settings(given)
+        named = self.named_settings(settings, task)
+        return self.make_settings({name: value for name, value in settings.changed().items() if name in named})
 
     def named_settings(self, settings: Settings, task: str) -> set[str]:
         """The settings that belong to a run's identity."""

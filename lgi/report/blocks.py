@@ -6,7 +6,7 @@ from lgi.files import short_hash
 
 OTHER_CODE, FAILED = "†", "‡"
 MARKS = {
-    OTHER_CODE: "Has runs made by other code than the present version.",
+    OTHER_CODE: "Has runs made by an earlier revision of their method or data.",
     FAILED: "Has runs that failed or diverged.",
 }
 

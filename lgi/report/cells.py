@@ -28,12 +28,15 @@ def labelled(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(label=runs["label"].mask(clashes, runs["label"] + " (" + runs["experiment"].astype(str) + ")"))
 
 
-def entry_of(runs: pd.DataFrame, code: str, text: Callable[[pd.DataFrame], str], *notes: str) -> Entry:
+def count_outdated(runs: pd.DataFrame) -> int:
+    """A table that was recorded before methods had revisions lacks the column."""
+    return int(runs["outdated"].sum()) if "outdated" in runs else 0
+
+
+def entry_of(runs: pd.DataFrame, text: Callable[[pd.DataFrame], str], *notes: str) -> Entry:
     """`text` is given the finished runs."""
-    finished, made = runs[runs["status"] == "ok"], runs[~runs["status"].isin(["missing", "failed"])]
-    marks = OTHER_CODE * bool((made["source"] != code).any()) + FAILED * bool(
-        (~runs["status"].isin(["ok", "missing"])).any()
-    )
+    finished = runs[runs["status"] == "ok"]
+    marks = OTHER_CODE * bool(count_outdated(runs)) + FAILED * bool((~runs["status"].isin(["ok", "missing"])).any())
     note = ", ".join(filter(None, [f"{len(finished)} of {len(runs)} runs", *notes]))
     shown = text(finished) if len(finished) else "no result"
     return Entry(shown, note, incomplete=len(finished) < len(runs), marks=marks, runs=tuple(runs["run_id"]))

@@ -12,6 +12,7 @@ from lgi.benchmark.cases import METHODS
 from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.cautions import cautions
+from lgi.report.cells import count_outdated
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_tables, dataset_table, settings_table
 from lgi.report.geometry import geometry_blocks
@@ -100,7 +101,7 @@ def _opening(evidence: Evidence) -> list[Block]:
         "Runs without a result: {:,}. They are left out of the means, which may flatter their models, and are listed "
         "below.": len(runs) - counts["ok"] - counts["missing"],
         "Runs made by other code than the present revision of their method or data: {:,}. To train them again, "
-        + redo: made["outdated"].sum(),
+        + redo: count_outdated(made),
         "Timings made by other code than the present version: {:,}. To repeat them, " + redo: (
             evidence.timings["source"] != evidence.code
         ).sum(),

@@ -27,7 +27,7 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
         titles = {name: f"{titles[name]}\n{metric}" for name, metric in metrics.items()}
 
     def entry(cell: pd.DataFrame) -> Entry:
-        return entry_of(cell, evidence.code, _score, _k_note(cell))
+        return entry_of(cell, _score, _k_note(cell))
 
     merits = merit(runs, "test_score").groupby([runs["label"], runs["dataset"]]).mean().round(4)
     rows = with_places(pivot(runs, datasets, entry), datasets, merits)
@@ -37,7 +37,7 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
     )
     caption += _choices(runs)
     if best:
-        rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, evidence.code, _score)))
+        rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, _score)))
         caption += " The best space is chosen within each fold, on validation."
     quoted, footnotes = _published_rows(list(published), runs, ("accuracy", "roc_auc"))
     rows += set_apart(_reference_rows(evidence, metrics)) + set_apart(quoted)
@@ -115,7 +115,7 @@ def target_tables(evidence: Evidence, runs: pd.DataFrame) -> list[Table]:
             target = column.removeprefix(prefix)
             entries = [
                 replace(
-                    entry_of(cell, evidence.code, lambda done: spread(done[column], ".4g")),  # noqa: B023
+                    entry_of(cell, lambda done: spread(done[column], ".4g")),  # noqa: B023
                     note=f"R² {cell[f'test_r2 {target}'].mean():.3f}" if cell[column].notna().any() else "",
                 )
                 for cell in cells.values()
@@ -128,7 +128,7 @@ def target_tables(evidence: Evidence, runs: pd.DataFrame) -> list[Table]:
 
 def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[str] = ()) -> Table:
     def entry(cell: pd.DataFrame) -> Entry:
-        found = entry_of(cell, evidence.code, lambda done: spread(done["latent_homophily"], ".2f"))
+        found = entry_of(cell, lambda done: spread(done["latent_homophily"], ".2f"))
         test, last = cell["test_latent_homophily"].mean(), cell["last_latent_homophily"].mean()
         return (
             found
@@ -157,7 +157,7 @@ def measure_table(evidence: Evidence, runs: pd.DataFrame, measures: list[str]) -
     rows = [
         Row(
             f"{evidence.titles[dataset]}: {label}",
-            [entry_of(cell, evidence.code, lambda done: spread(done[name], ".3g")) for name in measures],  # noqa: B023
+            [entry_of(cell, lambda done: spread(done[name], ".3g")) for name in measures],  # noqa: B023
         )
         for (dataset, label), cell in runs.groupby(["dataset", "label"], sort=False)
     ]
@@ -172,7 +172,7 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
     comparisons = len(runs[runs["label"] != first].drop_duplicates(["label", "dataset"]))
 
     def entry(cell: pd.DataFrame) -> Entry:
-        found, pairs = entry_of(cell, evidence.code, _score), pair_up(cell, reference, [])
+        found, pairs = entry_of(cell, _score), pair_up(cell, reference, [])
         if cell["label"].iloc[0] == first or not pairs:
             return found
         gap = estimate(pairs.values(), comparisons)

@@ -83,6 +83,7 @@ def make_setup(dataset: Dataset, model: Model, given: dict[str, Any]) -> Setup:
     return Setup(
         dataset=dataset.name,
         data_identity=dataset.identity,
+        reader_revision=dataset.reader_revision,
         model=model,
         settings=settings,
         splits=_count_splits(dataset, settings.protocol),

@@ -25,7 +25,7 @@ from lgi.study.timings import TimingStudy
 class Job:
     setup: Setup
     seeds: tuple[int, ...]
-    only_this_code: bool  # whether a record made by other code counts as not done
+    only_this_code: bool  # whether an outdated record counts as not done
 
     @property
     def block(self) -> str:
@@ -33,7 +33,7 @@ class Job:
         name = f"seeds{first}-{last}"
         if len(self.seeds) != last - first + 1:
             name += f"-{short_hash(self.seeds)}"
-        return f"{name}-code{source_fingerprint()}" if self.only_this_code else name
+        return f"{name}-code{short_hash(self.setup.revision)}" if self.only_this_code else name
 
     @property
     def subgraph_splits(self) -> list[int]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +19,12 @@ class StoppedError(Exception):
 
 
 class Checkpoint:
-    def __init__(self, path: Path, seconds: float, stop: Event, *, only_this_code: bool = False) -> None:
+    def __init__(
+        self, path: Path, seconds: float, stop: Event, *, revision: str = "", only_this_code: bool = False
+    ) -> None:
         self.path = path
         self.source = source_fingerprint()  # of all the code that has trained this run
+        self.revision = revision  # that under which the run began
         self._seconds, self._stop, self._only_this_code = seconds, stop, only_this_code
         self._saved = time.monotonic()
 
@@ -33,8 +37,8 @@ class Checkpoint:
         except DamagedFileError as error:
             print(f"Warning: {error}", flush=True)
             return
-        earlier = str(state.pop("source"))
-        if earlier != self.source and self._only_this_code:
+        earlier, revision = str(state.pop("source")), str(state.pop("revision", ""))
+        if revision != self.revision and self._only_this_code:
             return
         try:
             restore(state)
@@ -42,6 +46,7 @@ class Checkpoint:
             print(f"Warning: {self.path} was written by other code, and {error}; its run starts again", flush=True)
             return
         self.source = "+".join(dict.fromkeys([*earlier.split("+"), self.source]))
+        self.revision = revision
         print(f"Resuming from {self.path}", flush=True)
 
     @property
@@ -50,7 +55,12 @@ class Checkpoint:
 
     def save(self, state: dict[str, np.ndarray]) -> None:
         with atomic(self.path) as draft:
-            np.savez(draft, allow_pickle=False, format_version=formats.CHECKPOINT, source=self.source, **state)
+            stamp: dict[str, Any] = {
+                "format_version": formats.CHECKPOINT,
+                "source": self.source,
+                "revision": self.revision,
+            }
+            np.savez(draft, allow_pickle=False, **stamp, **state)
         self._saved = time.monotonic()
         if self._stop.is_set():
             raise StoppedError

@@ -44,7 +44,13 @@ def run_seeds(
     for seed in seeds:
         if stop.is_set():
             raise StoppedError
-        checkpoint = Checkpoint(setup.checkpoint_path(seed), checkpoint_seconds, stop, only_this_code=only_this_code)
+        checkpoint = Checkpoint(
+            setup.checkpoint_path(seed),
+            checkpoint_seconds,
+            stop,
+            revision=setup.revision,
+            only_this_code=only_this_code,
+        )
         try:
             _run_seed(setup, seed, data, device, checkpoint)
         except (Exception, SystemExit) as error:
@@ -81,6 +87,7 @@ def _run_seed(setup: Setup, seed: int, data: OpenedData, device: torch.device, c
         layers=layers,
         data_hash=data.content_hash,
         source=checkpoint.source,
+        revision=checkpoint.revision,
         versions=_versions(),
         device=device_name(device),
         backend=choose_backend(settings.backend, device) if samples else None,
