@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from lgi.errors import located, unknown
+from lgi.errors import InputError, located, unknown
 from lgi.geometry.signature import check_signature
 from lgi.methods import all_methods
 from lgi.methods.base import Method, Model
@@ -17,6 +17,10 @@ def parse_model(name: str, own: Mapping[str, Model] | None = None) -> Model:
     own = own or {}
     if model := own.get(name.strip().lower()) or built_in_model(name):
         return model
+    for method in all_methods():
+        ending = method.name.removeprefix("{layer}")
+        if method.layers and ending and name.strip().upper().endswith(ending.upper()):
+            raise InputError(f"model {name!r}: {ending} needs a backbone before it, one of {', '.join(method.layers)}")
     typed = re.sub("[^EHS]", "", re.split("[-_* ]", name.upper())[-1])
     signature = typed if typed and typed.count("E") < 2 else "EHS"
     raise unknown("model", name, [model.name for model in (*example_models(signature), *own.values())])
