@@ -15,8 +15,11 @@ _FORMULA = r"^(['=+@\t\r]|-(?![\d.]+$))"  # a negative number is harmless, and m
 
 
 def write_csv(table: pd.DataFrame, path: Path, *, header: bool = True) -> None:
+    safe = table.replace(_FORMULA, r"'\1", regex=True)
+    if "prediction" in safe:  # A class called +1 must still match the user's own labels.
+        safe["prediction"] = safe["prediction"].replace(r"^'(\+[\d.]+)$", r"\1", regex=True)
     with atomic(path) as draft:
-        table.replace(_FORMULA, r"'\1", regex=True).to_csv(draft, index=False, header=header)
+        safe.to_csv(draft, index=False, header=header)
 
 
 def read_csv(path: Path) -> pd.DataFrame:
