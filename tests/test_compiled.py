@@ -14,6 +14,7 @@ from test_training import planted
 from lgi import ProductManifold
 from lgi.compiled.activations import ACTIVATIONS, activate, dropout
 from lgi.compiled.lengths import LARGEST_DIM, weighted_lengths
+from lgi.compiled.repeats import without_repeats
 from lgi.kernels.jit import component_kinds
 from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
 from lgi.methods.ddgm.learners import torch_learner
@@ -233,3 +234,15 @@ def test_dropout_drops_its_share_independently():
     assert (first == 0).mean(axis=0) == pytest.approx(0.3, abs=0.03)
     alike = np.corrcoef(np.hstack([first[1:], first[:-1], second[1:]]).T)
     assert abs(alike - np.eye(96)).max() < 0.08
+
+
+def test_only_tables_of_mostly_repeated_rows_are_shortened():
+    generator = np.random.default_rng(0)
+    kinds = generator.normal(size=(5, 11)).astype(np.float32)
+    x = kinds[generator.integers(5, size=80)]
+    distinct, selection = without_repeats(x)
+    assert len(distinct) == 5
+    np.testing.assert_array_equal(distinct[selection.columns], x)
+    assert without_repeats(kinds) is kinds
+    x[:, 0], x[0, 1] = 1e30, 7  # The rows now differ by too little to change their keys.
+    assert without_repeats(x) is x

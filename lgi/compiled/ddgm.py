@@ -5,7 +5,7 @@ import math
 import numpy as np
 import torch
 
-from lgi.compiled.layers import Parameters, compile_layer
+from lgi.compiled.layers import Input, Parameters, compile_layer
 from lgi.compiled.lengths import weighted_lengths
 from lgi.compiled.products import Rows
 from lgi.errors import NonFiniteError
@@ -31,7 +31,7 @@ class CompiledDDGM:
         self._scale_logits = parameters[ddgm.manifold.scale_logits]
         self._limit = settings.log_temperature_limit or math.inf
 
-    def forward(self, x: np.ndarray, graph: Rows | None, starts: np.ndarray | None, *, training: bool) -> np.ndarray:
+    def forward(self, x: Input, graph: Rows | None, starts: np.ndarray | None, *, training: bool) -> np.ndarray:
         """Set `temperature`, `scales`, `embedding` and `neighbors`, and return the last."""
         settings = self._settings
         self._z = self._output.forward(self._hidden.forward(x, graph), graph)
@@ -55,7 +55,7 @@ class CompiledDDGM:
             allow_self=settings.allow_self,
             starts=starts,
         )
-        self._padded = starts is not None or len(x) <= settings.k
+        self._padded = starts is not None or len(self._z) <= settings.k
         return self.neighbors
 
     def learn(self, delta: np.ndarray, nodes: np.ndarray) -> float:

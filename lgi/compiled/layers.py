@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from lgi.compiled import attention
 from lgi.compiled.activations import ACTIVATIONS, activate, before_activation
 from lgi.compiled.products import Rows, by_input, by_output, gather, input_gradient, linear, scatter, weight_gradient
+from lgi.compiled.repeats import Repeated
 from lgi.nn.conv import GCNLayer
 
 
@@ -19,6 +20,7 @@ class Parameter(NamedTuple):
 
 
 Parameters = dict[Tensor, Parameter]
+Input = np.ndarray | Rows | Repeated
 
 
 class Layer:
@@ -27,10 +29,13 @@ class Layer:
     def __init__(self, weight: Parameter, bias: Parameter, activation: str) -> None:
         self._weight, self._bias, self._activation = weight, bias, ACTIVATIONS[activation]
 
-    def forward(self, x: np.ndarray | Rows, graph: Rows | None = None) -> np.ndarray:
+    def forward(self, x: Input, graph: Rows | None = None) -> np.ndarray:
         self._input, self._graph = x, graph
         weight = self._weight.value
-        values = gather(*x, by_input(weight)) if isinstance(x, Rows) else linear(x, weight)
+        if isinstance(x, Repeated):
+            values = gather(*x.selection, linear(x.distinct, weight))
+        else:
+            values = gather(*x, by_input(weight)) if isinstance(x, Rows) else linear(x, weight)
         self._output = values if graph is None else self._diffuse(graph, values)
         activate(self._output, self._bias.value, self._activation)
         return self._output
@@ -40,14 +45,17 @@ class Layer:
         before_activation(gradient, self._output, self._activation, self._bias.gradient)
         if self._graph is not None:
             gradient = self._diffuse_back(self._graph, gradient)
-        if isinstance(self._input, Rows):
+        if isinstance(self._input, Repeated):
+            gradient = scatter(*self._input.selection, gradient, len(self._input.distinct))
+            weight_gradient(self._input.distinct, gradient, self._weight.gradient)
+        elif isinstance(self._input, Rows):
             by_output(scatter(*self._input, gradient, self._weight.value.shape[1]), self._weight.gradient)
         else:
             weight_gradient(self._input, gradient, self._weight.gradient)
         return gradient
 
     def backward(self, gradient: np.ndarray) -> np.ndarray:
-        """Learn, and return the input's gradient."""
+        """Learn, and return the input's gradient, or that of its distinct rows."""
         return input_gradient(self.learn(gradient), self._weight.value)
 
     def _diffuse(self, graph: Rows, values: np.ndarray) -> np.ndarray:
@@ -90,7 +98,7 @@ class DynamicAttentionLayer:
         self._left, self._right, self._vector, self._bias = left, right, vector, bias
         self._activation = ACTIVATIONS[activation]
 
-    def forward(self, x: np.ndarray | Rows, graph: Rows | None = None) -> np.ndarray:
+    def forward(self, x: Input, graph: Rows | None = None) -> np.ndarray:
         self._graph, messages = graph, self._left.forward(x)
         if graph is None:
             self._output = messages.copy()

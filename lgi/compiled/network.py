@@ -1,6 +1,7 @@
 """`lgi.methods.ddgm.network.Network`, forward and back."""
 
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from lgi.compiled.ddgm import CompiledDDGM, next_seed
 from lgi.compiled.graphs import drawn_graph, pooling_rows
 from lgi.compiled.layers import Parameter, Parameters, compile_layer
 from lgi.compiled.products import Rows, gather, scatter
+from lgi.compiled.repeats import Repeated, without_repeats
 from lgi.methods.ddgm.network import Network
 from lgi.settings import Settings
 
@@ -37,12 +39,20 @@ class CompiledNetwork:
         self, x: np.ndarray | Rows, graph: Rows | None, starts: np.ndarray | None = None, *, training: bool
     ) -> np.ndarray:
         """The table of outputs. `starts` has the first node of each graph of a batch, and then their number."""
-        self._encoded = self._encoder.forward(x)
+        # Dropout would make equal rows differ.
+        can_share = starts is not None and not self._settings.dropout
+        rows = without_repeats(x) if can_share and isinstance(x, np.ndarray) else x
+        self._encoded: np.ndarray | Repeated
+        if isinstance(rows, Repeated):
+            self._encoded = rows._replace(distinct=self._encoder.forward(rows.distinct))
+        else:
+            self._encoded = self._encoder.forward(rows)
         return self.forward_again(graph, starts, training=training)
 
     def forward_again(self, graph: Rows | None, starts: np.ndarray | None = None, *, training: bool) -> np.ndarray:
         """With the last pass's features and weights. It skips the first layer, which has no dropout and costs most."""
-        share, h = self._settings.dropout, self._encoded
+        share = self._settings.dropout
+        h: Any = self._encoded  # The first layer turns repeated rows into a plain table.
         graph = graph if self._takes_graph else None
         self._dropout_seeds = []
         for depth, (layer, ddgm) in enumerate(zip_longest(self._layers, self.ddgms)):
