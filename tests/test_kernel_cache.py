@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import torch
+from workflow import ROOT
 
 from lgi import DDGM
 
@@ -16,6 +17,18 @@ with event.install_recorder("numba:compile") as compilations:
     graph = DDGM(4, backend=sys.argv[1])(torch.randn(300, 4))
     graph.log_prob.sum().backward()
 print(bool(compilations.buffer), graph.log_prob.sum().item())
+"""
+AT_ONCE = """
+import sys
+from lgi.kernels.jit import kernel
+
+@kernel
+def double(x):
+    return 2 * x
+
+print("ready", flush=True)
+sys.stdin.read()
+print(double(21), len(double.stats.cache_misses))
 """
 
 
@@ -38,3 +51,14 @@ def test_two_jobs_on_an_empty_cache_leave_one_that_spares_the_next_any_compilati
 def test_the_trees_kernels_are_cached_too():
     DDGM(4)(torch.randn(300, 4)).log_prob.sum().backward()
     assert start("tree").communicate()[0].split()[0] == "False"
+
+
+def test_jobs_that_need_a_kernel_at_once_compile_it_once(tmp_path):
+    (tmp_path / "job.py").write_text(AT_ONCE)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    jobs = [subprocess.Popen([sys.executable, tmp_path / "job.py"], env=environment, **pipes) for _ in range(2)]
+    assert [job.stdout.readline() for job in jobs] == ["ready\n"] * 2
+    for job in jobs:
+        job.stdin.close()
+    assert sorted(job.stdout.read() for job in jobs) == ["42 0\n", "42 1\n"]

@@ -10,6 +10,8 @@ import numba
 import numpy as np
 from llvmlite import binding
 
+from lgi.kernels.turns import compiled_in_turns
+
 EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
 
 # numba notices an edit only in the file of the cached function, and its index of a function's variants is not safe
@@ -31,7 +33,7 @@ def kernel(function: Callable[..., Any], variant: object = "") -> Any:
     # Only explicit loops: numba would also start threads for each small array expression.
     automatic = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
     parallel = dict.fromkeys(automatic, False) if "prange" in function.__code__.co_names else False
-    return numba.njit(cache=True, nogil=True, error_model="numpy", parallel=parallel)(function)
+    return compiled_in_turns(numba.njit(cache=True, nogil=True, error_model="numpy", parallel=parallel)(function))
 
 
 def routine(function: Callable[..., Any]) -> Any:
