@@ -1,17 +1,21 @@
 """`lgi plan`: what a launch would do."""
 
 from collections import Counter
+from pathlib import Path
 
 from lgi.commands.wording import duration, size
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.datasets.download import find_in_mirror
 from lgi.recorded.reuse import find_offers
 from lgi.records import is_recorded
+from lgi.study import overheads
 from lgi.study.config import Config
-from lgi.study.costs import run_seconds, timing_cost
-from lgi.study.jobs import plan_jobs, plan_timings, timing_path
+from lgi.study.costs import run_seconds
+from lgi.study.hardware import workstation
+from lgi.study.jobs import Job, plan_jobs, plan_timings, timing_path
 from lgi.study.needs import unmet_needs
 from lgi.study.plan import Study
+from lgi.study.timings import TimingStudy
 from lgi.worker import missing_seeds
 
 
@@ -20,13 +24,14 @@ def show_plan(study: Study, config: Config) -> None:
     jobs: Counter[str] = Counter()
     runs: Counter[str] = Counter()
     seconds = dict.fromkeys(study.datasets, 0.0)
-    done = 0
+    done, waiting = 0, []
     planned = plan_jobs(study, only_this_code=redo).values()
     offers = {} if redo else find_offers(study, planned, config.reuse)
     for job in planned:
         seeds = [seed for seed in job.seeds if job.setup.run_id(seed) not in offers]
         name, left = job.setup.dataset, len(missing_seeds(job.setup, seeds, only_this_code=redo))
         jobs[name] += bool(left)
+        waiting += [job] * bool(left)
         runs[name] += left
         seconds[name] += left * run_seconds(job.setup, study.datasets[name])
         done += sum(is_recorded(job.setup.record_path(seed)) for seed in job.seeds)
@@ -39,11 +44,9 @@ def show_plan(study: Study, config: Config) -> None:
         print(f"\n{'Dataset':{width}}  {'Jobs':>6}  {'Runs':>7}  {'One CPU core':>14}")
     for name in seconds:
         print(f"{name:{width}}  {jobs[name]:6,}  {runs[name]:7,}  {duration(seconds[name]):>14}")
-    print(f"\nTraining: roughly {duration(sum(seconds.values()))} on one CPU core, shared among the cores or nodes.")
     timings = plan_timings(study, config.device, only_this_code=redo)
-    if untimed := [timing for name, timing in timings.items() if not timing_path(name).exists()]:
-        total = duration(sum(timing_cost(timing).seconds for timing in untimed))
-        print(f"Timings: {len(untimed)} jobs, roughly {total} with the machine to themselves.")
+    untimed = [timing for name, timing in timings.items() if not timing_path(name).exists()]
+    _show_times(study, config, waiting, sum(seconds.values()), untimed)
     known = sum(dataset.download_mb or 0 for dataset in downloads.values())
     unknown = [name for name, dataset in downloads.items() if dataset.download_mb is None]
     sizes = [f"roughly {size(known)}"] * bool(known) + [f"{', '.join(unknown)} of unknown size"] * bool(unknown)
@@ -52,6 +55,24 @@ def show_plan(study: Study, config: Config) -> None:
         print(f"Missing: {need.message}")
     for warning in study.warnings:
         print(f"Warning: {warning}")
+
+
+def _show_times(study: Study, config: Config, jobs: list[Job], training: float, untimed: list[TimingStudy]) -> None:
+    on_cpu = not workstation(config.device, own_torch=True).gpus
+    compiling = overheads.compiling_seconds(jobs) * on_cpu
+    start_up = overheads.SNAKEMAKE_SECONDS + overheads.data_seconds(study, jobs) + compiling
+    start_up += overheads.starting_seconds(jobs, forked=on_cpu and config.threads == 1)
+    timing = sum(overheads.timing_seconds(study, each) for each in untimed)
+    is_reported = not jobs and not untimed and Path("reports", study.name, "index.html").exists()
+    report = 0 if is_reported else overheads.report_seconds(study)
+    once = f", of which {duration(compiling)} compile kernels that later studies reuse" * bool(compiling)
+    print(f"\nIn all: roughly {duration(start_up + training + timing + report)} on one CPU core.")
+    print(f"Start-up and data: roughly {duration(start_up)}{once}.")
+    print(f"Training: roughly {duration(training)} on one CPU core, shared among the cores or nodes.")
+    if untimed:
+        print(f"Timings: {len(untimed)} jobs, roughly {duration(timing)} with the machine to themselves.")
+    if report:
+        print(f"Report: roughly {duration(report)}.")
 
 
 def _downloads(study: Study, config: Config) -> list[Dataset]:

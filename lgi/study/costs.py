@@ -44,7 +44,7 @@ def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
 
 
 def _size(dataset: Dataset) -> Size:
-    items, counts = _items(dataset), dataset.counts
+    items, counts = item_count(dataset), dataset.counts
     return Size(dataset.task, items, counts.get("edges", 5 * items), counts.get("features", 0))
 
 
@@ -81,18 +81,19 @@ def training_cost(setup: Setup, seeds: Sized, dataset: Dataset) -> Cost:
     seconds = _START_SECONDS + len(seeds) * _most_epochs(setup, dataset) * epoch_seconds(setup, dataset)
     spread = settings.modules * max(1, settings.width / 32) if setup.task != SUBGRAPHS else 0
     extra = 0 if _is_refused(setup, dataset) else setup.model.method.extra_mb(settings, _size(dataset))
-    return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * _items(dataset) * (1 + spread) / 2 + extra)
+    return Cost(seconds, 2 * _data_mb(dataset) + _MB_PER_NODE * item_count(dataset) * (1 + spread) / 2 + extra)
 
 
 def preparation_cost(dataset: Dataset) -> Cost:
     mb = _data_mb(dataset)
-    return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * _items(dataset))
+    return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * item_count(dataset))
 
 
 def deriving_cost(dataset: Dataset) -> Cost:
     cost = preparation_cost(dataset)
     return Cost(
-        cost.seconds + 2e-3 * dataset.counts.get("edges", 10 * _items(dataset)), cost.mb + 0.02 * _items(dataset)
+        cost.seconds + 2e-3 * dataset.counts.get("edges", 10 * item_count(dataset)),
+        cost.mb + 0.02 * item_count(dataset),
     )
 
 
@@ -110,17 +111,17 @@ def timing_cost(timing: TimingStudy) -> Cost:
     return Cost(seconds, 1000 * limits.most_gb if whole else min(1000 * limits.most_gb, _MB_PER_NODE * max(nodes)))
 
 
-def _own_bytes(dataset: Dataset) -> int:
+def own_bytes(dataset: Dataset) -> int:
     paths = [file for path in dataset.own_files.values() for file in (path, *path.rglob("*"))]
     return sum(path.stat().st_size for path in paths if path.is_file())
 
 
-def _items(dataset: Dataset) -> int:
+def item_count(dataset: Dataset) -> int:
     """Nodes, or molecules."""
     known = dataset.counts.get("nodes") or dataset.counts.get("graphs") or dataset.options.get("points")
-    return known or 1 + _own_bytes(dataset) // _BYTES_PER_OWN_ROW
+    return known or 1 + own_bytes(dataset) // _BYTES_PER_OWN_ROW
 
 
 def _data_mb(dataset: Dataset) -> float:
-    dense = 4 * _items(dataset) * dataset.counts.get("features", 0)
-    return max(dense / 1e6, dataset.download_mb or 0, 3 * _own_bytes(dataset) / 1e6)
+    dense = 4 * item_count(dataset) * dataset.counts.get("features", 0)
+    return max(dense / 1e6, dataset.download_mb or 0, 3 * own_bytes(dataset) / 1e6)

@@ -24,6 +24,20 @@ def sampling_effort(model: Model, settings: Settings) -> float:
     return settings.modules * math.sqrt(len(model.signature or "") * max(settings.k, 5) / 15)
 
 
+def compiles_settings(model: Model, settings: Settings) -> bool:
+    """Whether `lgi.compiled` has the choices that these settings make. The learner also checks device and size."""
+    return settings.pooling != "max" and (
+        model.signature is None
+        or (
+            settings.backend in ("auto", "tree")
+            and settings.squash != "none"
+            and settings.detach_input
+            and settings.edge_direction == "in"
+            and settings.graph_loss_term == "log_prob"
+        )
+    )
+
+
 def epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
     """For the paper's network, with or without dDGM modules."""
     samplers = sampling_effort(model, settings)
@@ -31,6 +45,9 @@ def epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
         return size.items * 1.3e-4 * (1 + samplers)
     if size.task == SUBGRAPHS:
         return size.items * (6e-4 if model.takes_graph else 3e-5) * (1 + samplers) / 2
+    if compiles_settings(model, settings):
+        layers = {None: 1, "GCN": 1.5}.get(model.layer, 2.5) * math.sqrt(settings.width / 32)
+        return layers * (2.5e-4 + 4.5e-7 * size.items) + samplers * (1e-3 + 2.6e-6 * size.items)
     layers = {None: 1, "GCN": 1.6}.get(model.layer, 5) * math.sqrt(settings.width / 32)
     return layers * (0.002 + 1.7e-6 * size.items) + samplers * (0.002 + 6e-6 * size.items)
 

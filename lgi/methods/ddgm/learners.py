@@ -4,6 +4,7 @@ import torch
 
 from lgi.compiled.lengths import LARGEST_DIM
 from lgi.methods.base import Model
+from lgi.methods.ddgm import compiles_settings
 from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
 from lgi.methods.ddgm.network import Network
 from lgi.sampling.neighbors import choose_backend
@@ -35,16 +36,9 @@ def _network(task: Task, model: Model, settings: Settings) -> Network:
 
 def is_compiled(model: Model, settings: Settings, device: torch.device) -> bool:
     """Whether `lgi.compiled` has all that the run needs."""
-    if device.type != "cpu" or settings.pooling == "max":
+    if device.type != "cpu" or not compiles_settings(model, settings):
         return False
-    return model.signature is None or (
-        choose_backend(settings.backend, device) == "tree"
-        and settings.squash != "none"
-        and settings.component_dim(model.signature) <= LARGEST_DIM
-        and settings.detach_input
-        and settings.edge_direction == "in"
-        and settings.graph_loss_term == "log_prob"
-    )
+    return model.signature is None or settings.component_dim(model.signature) <= LARGEST_DIM
 
 
 def _never_waits(task: Task, model: Model, settings: Settings) -> bool:
