@@ -1,5 +1,9 @@
 """What is particular to the `tree` backend."""
 
+import os
+import subprocess
+import sys
+
 import laws
 import numpy as np
 import pytest
@@ -21,3 +25,59 @@ def test_arrays_get_the_draws_that_tensors_get(sizes, squared, allow_self):
     expected, _ = draw_neighbors(z, MANIFOLD, 5, torch.tensor(7.3), 11, batch, "tree", **options)
     drawn = draw_among(z.numpy(), "EHS", MANIFOLD.scales.numpy(force=True), 7.3, 5, 11, starts=starts, **options)
     assert np.array_equal(drawn, expected.numpy())
+
+
+def draws_and_keys(z, k, temperature, manifold=MANIFOLD, **options):
+    return draw_neighbors(z, manifold, k, torch.tensor(temperature), 5, None, "tree", **options)
+
+
+def uneven_points():
+    """Tight clusters, runs of duplicates and far outliers, whose keys differ too much for any guess."""
+    z = torch.cat([laws.clustered(900, 12, spread=0.01), laws.clustered(500, 12), 3 * laws.clustered(40, 12, spread=1)])
+    return torch.cat([z, z[:20].repeat(6, 1), z[-1:].repeat(300, 1)])
+
+
+@pytest.mark.parametrize("temperature", [0.0, 5.0, 150.0, 1e6])
+@pytest.mark.parametrize("squared", [False, True])
+def test_pruning_loses_no_key(temperature, squared):
+    """Asked for all points, the search prunes nothing. The noise is the same, so each shorter list is a prefix."""
+    z = uneven_points()
+    everything = draws_and_keys(z, len(z), temperature, squared=squared)
+    assert (everything.indices[:, :-1].sort().values.diff() > 0).all()
+    assert (everything.keys.diff() >= 0).all()
+    for k in (1, 7, 200):
+        indices, keys = draws_and_keys(z, k, temperature, squared=squared)
+        assert torch.equal(keys, everything.keys[:, :k])
+        untied = everything.keys[:, : k + 1].diff().min(dim=1).values > 0
+        assert torch.equal(indices[untied], everything.indices[untied, :k])
+
+
+@pytest.mark.parametrize(("signature", "dim"), [("E", 33), ("EHHSS", 7), ("S", 16), ("H", 1)])
+def test_queries_find_the_nearest_rows_of_a_bank_at_any_width(signature, dim):
+    manifold = ProductManifold(signature, dim)
+    z, bank = laws.clustered(1300, manifold.tangent_dim, spread=0.5).split([100, 1200])
+    distances = manifold.distance(z[:, None].double(), bank[None].double())
+    drawn = distances.gather(1, draws_and_keys(z, 6, 1e15, manifold, bank=bank).indices)
+    torch.testing.assert_close(drawn, distances.topk(6, largest=False).values, rtol=1e-5, atol=1e-6)
+
+
+def test_processors_without_avx512_pack_the_chosen_lanes_too(tmp_path):
+    program = """
+import numpy as np
+from lgi.kernels.jit import kernel
+from lgi.kernels.lanes import count_chosen, load, store_chosen
+
+@kernel
+def positives(values, packed):
+    end = 0
+    for at in range(0, len(values), 16):
+        store_chosen(packed, end, load(values, at), 0.0 < load(values, at))
+        end += count_chosen(0.0 < load(values, at))
+    return packed[:end]
+
+values = np.random.default_rng(0).standard_normal(32000, np.float32)
+assert np.array_equal(positives(values, np.empty_like(values)), values[values > 0])
+"""
+    (tmp_path / "program.py").write_text(program)
+    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    subprocess.run([sys.executable, tmp_path / "program.py"], check=True, env=environment)

@@ -1,6 +1,7 @@
 """How kernels are compiled, cached and given threads."""
 
 import hashlib
+import math
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,9 @@ from llvmlite import binding
 from lgi.kernels.turns import compiled_in_turns
 
 EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
+_INNER = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_CACHE_LINE = 64
+_FLOAT = np.dtype(np.float32)
 
 # numba notices an edit only in the file of the cached function, and its index of a function's variants is not safe
 # when two processes write at once. So each version of this package, on each processor, gets file names of its own,
@@ -38,8 +42,12 @@ def kernel(function: Callable[..., Any], variant: object = "") -> Any:
 
 def routine(function: Callable[..., Any]) -> Any:
     """A part of a kernel. It may not allocate, which spares it the atomic reference counts of its arrays."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
+    return numba.njit(error_model="numpy", forceinline=True, **_INNER)(function)
+
+
+def stage(function: Callable[..., Any]) -> Any:
+    """A routine that stays a function of its own, so that its loops have the registers to themselves."""
+    return numba.njit(error_model="numpy", **_INNER)(function)
 
 
 def share_threads() -> int:
@@ -56,3 +64,9 @@ def share_threads() -> int:
 
 def component_kinds(signature: str) -> np.ndarray:
     return np.array(["EHS".index(letter) for letter in signature], dtype=np.int64)
+
+
+def aligned(*shape: int, dtype: np.dtype = _FLOAT) -> np.ndarray:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    spare = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, spare, -spare.ctypes.data % _CACHE_LINE)

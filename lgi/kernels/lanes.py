@@ -9,12 +9,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
 type_callable_: Any = type_callable
+# Eight numbers for each byte, which start with the positions of its set bits.
+_SET_BITS = np.array([sorted(range(8), key=lambda bit: not byte >> bit & 1) for byte in range(256)], np.int32).ravel()
 
 
 class LanesType(types.Type):
@@ -86,6 +89,9 @@ for _operation, _lanes, _emit, _result in [
     (operator.mul, _WORDS, lambda b, x, y: b.mul(x, y), _WORDS),
     (operator.xor, _WORDS, lambda b, x, y: b.xor(x, y), _WORDS),
     (operator.and_, _WORDS, lambda b, x, y: b.and_(x, y), _WORDS),
+    (operator.or_, _WORDS, lambda b, x, y: b.or_(x, y), _WORDS),
+    (max, _WORDS, lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y), _WORDS),
+    (min, _WORDS, lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y), _WORDS),
     (operator.rshift, _WORDS, lambda b, x, y: b.lshr(x, y), _WORDS),
     (operator.lt, _WORDS, lambda b, x, y: b.icmp_signed("<", x, y), _MASK),
     (operator.eq, _WORDS, lambda b, x, y: b.icmp_signed("==", x, y), _MASK),
@@ -120,6 +126,7 @@ float_bits = _unary(_FLOATS, _WORDS, lambda b, x: b.bitcast(x, _WORDS.vector))
 from_bits = _unary(_WORDS, _FLOATS, lambda b, x: b.bitcast(x, _FLOATS.vector))
 signed_to_float = _unary(_WORDS, _FLOATS, lambda b, x: b.sitofp(x, _FLOATS.vector))
 bitmask = _unary(_MASK, types.int64, lambda b, x: b.zext(b.bitcast(x, ir.IntType(WIDTH)), ir.IntType(64)))
+count_chosen = _unary(_MASK, types.int64, lambda b, x: b.ctpop(b.zext(b.bitcast(x, ir.IntType(WIDTH)), ir.IntType(64))))
 
 
 @intrinsic
@@ -134,11 +141,13 @@ def full(typing_context: Any, value: Any) -> Any:
 
 @intrinsic
 def where(typing_context: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    lanes = _WORDS if chosen == _WORDS else _FLOATS
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sides = (_spread(context, builder, args[i], signature.args[i], _FLOATS) for i in (1, 2))
+        sides = (_spread(context, builder, args[i], signature.args[i], lanes) for i in (1, 2))
         return builder.select(args[0], *sides)
 
-    return _FLOATS(mask, chosen, other), emit
+    return lanes(mask, chosen, other), emit
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -146,17 +155,25 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(data, [context.cast(builder, args[1], signature.args[1], types.intp)])
 
 
-def _is_float_block(array: Any) -> bool:
-    return isinstance(array, types.Array) and array.dtype == types.float32 and array.layout == "C"
+def _lanes_of(array: Any) -> LanesType | None:
+    """The vector that 16 elements of this array make, if they make one."""
+    if isinstance(array, types.Array) and array.layout == "C":
+        return {types.float32: _FLOATS, types.uint32: _WORDS}.get(array.dtype)
+    return None
+
+
+def _vector_address(builder: Any, address: Any, vector: ir.VectorType, offset: Any = None) -> Any:
+    return builder.bitcast(address if offset is None else builder.gep(address, [offset]), vector.as_pointer())
 
 
 @intrinsic
 def load(typing_context: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, args), _FLOATS.vector.as_pointer())
-        return builder.load(address, align=4)
+        address = _address(context, builder, signature, args)
+        return builder.load(_vector_address(builder, address, signature.return_type.vector), align=4)
 
-    return (_FLOATS(array, offset), emit) if _is_float_block(array) else None
+    lanes = _lanes_of(array)
+    return (lanes(array, offset), emit) if lanes else None
 
 
 @intrinsic
@@ -164,18 +181,87 @@ def repeat(typing_context: Any, array: Any, offset: Any) -> Any:
     """One element of the array, in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _spread(
-            context, builder, builder.load(_address(context, builder, signature, args)), array.dtype, _FLOATS
-        )
+        element = builder.load(_address(context, builder, signature, args))
+        return _spread(context, builder, element, array.dtype, signature.return_type)
 
-    return (_FLOATS(array, offset), emit) if _is_float_block(array) else None
+    lanes = _lanes_of(array)
+    return (lanes(array, offset), emit) if lanes else None
 
 
 @intrinsic
 def store(typing_context: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, args), _FLOATS.vector.as_pointer())
-        builder.store(args[2], address, align=4)
+        address = _address(context, builder, signature, args)
+        builder.store(args[2], _vector_address(builder, address, value.vector), align=4)
         return context.get_dummy_value()
 
-    return (types.none(array, offset, value), emit) if _is_float_block(array) else None
+    return (types.none(array, offset, value), emit) if _lanes_of(array) == value else None
+
+
+@intrinsic
+def gather_columns(typing_context: Any, table: Any, column: Any, rows: Any, target: Any, offset: Any) -> Any:
+    """Transpose 16 columns of 16 `rows` of a table, from `column` on, into 16 rows of `target`, from `offset` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        source, destination = (context.make_array(signature.args[i])(context, builder, args[i]) for i in (0, 3))
+        first, at = (context.cast(builder, args[i], signature.args[i], types.intp) for i in (1, 4))
+        columns = builder.extract_value(source.shape, 1)
+        numbers = context.make_array(rows)(context, builder, args[2]).data
+        vectors = []
+        for lane in range(WIDTH):
+            row = context.cast(builder, builder.load(builder.gep(numbers, [at.type(lane)])), rows.dtype, types.intp)
+            start = builder.add(builder.mul(row, columns), first)
+            vectors.append(builder.load(_vector_address(builder, source.data, _FLOATS.vector, start), align=4))
+        for lane, vector in enumerate(_transposed(builder, vectors)):
+            start = builder.add(at, builder.mul(builder.extract_value(destination.shape, 1), at.type(lane)))
+            builder.store(vector, _vector_address(builder, destination.data, _FLOATS.vector, start), align=4)
+        return context.get_dummy_value()
+
+    fits = _lanes_of(table) == _lanes_of(target) == _FLOATS and table.ndim == target.ndim == 2
+    return (types.none(table, column, rows, target, offset), emit) if fits else None
+
+
+def _transposed(builder: Any, vectors: list[Any]) -> list[Any]:
+    """Each round exchanges one bit of the row's number with the same bit of the lane's."""
+    for bit in (8, 4, 2, 1):
+        lower = ir.Constant(_WORDS.vector, [lane - bit + WIDTH if lane & bit else lane for lane in range(WIDTH)])
+        upper = ir.Constant(_WORDS.vector, [lane + WIDTH if lane & bit else lane + bit for lane in range(WIDTH)])
+        vectors = [
+            builder.shuffle_vector(vectors[row & ~bit], vectors[row | bit], upper if row & bit else lower)
+            for row in range(WIDTH)
+        ]
+    return vectors
+
+
+@intrinsic
+def store_chosen(typing_context: Any, array: Any, offset: Any, value: Any, mask: Any) -> Any:
+    """Store the lanes that `mask` chooses side by side, without a branch. All 16 places may be overwritten."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, words = _address(context, builder, signature, args), builder.bitcast(args[2], _WORDS.vector)
+        if "+avx512f" in context.codegen().magic_tuple()[2].split(","):
+            packed = _call(builder, "llvm.x86.avx512.mask.compress.v16i32", words.type, words, words, args[3])
+            builder.store(packed, _vector_address(builder, address, words.type), align=4)
+        else:
+            _store_chosen_by_table(context, builder, address, words, builder.bitcast(args[3], ir.IntType(WIDTH)))
+        return context.get_dummy_value()
+
+    return (types.none(array, offset, value, mask), emit) if _lanes_of(array) == value and mask == _MASK else None
+
+
+def _store_chosen_by_table(context: Any, builder: Any, address: Any, words: Any, bits: Any) -> None:
+    """Permute each half of the vector by the row of `_SET_BITS` that its byte of the mask names."""
+    word, table_type = ir.IntType(32), types.Array(types.int32, 1, "C")
+    half = ir.VectorType(word, 8)
+    table = context.make_array(table_type)(
+        context, builder, context.make_constant_array(builder, table_type, _SET_BITS)
+    )
+    for first in (0, 8):
+        byte = builder.and_(builder.lshr(builder.zext(bits, word), word(first)), word(255))
+        lanes = builder.load(_vector_address(builder, table.data, half, builder.mul(byte, word(8))), align=4)
+        source, packed = builder.shuffle_vector(words, words, half(list(range(first, first + 8)))), half(ir.Undefined)
+        for place in map(word, range(8)):
+            chosen = builder.extract_element(source, builder.extract_element(lanes, place))
+            packed = builder.insert_element(packed, chosen, place)
+        builder.store(packed, _vector_address(builder, address, half), align=4)
+        address = builder.gep(address, [builder.ctpop(byte)])

@@ -3,13 +3,16 @@
 import math
 
 import numpy as np
-from numba import prange
 
-from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, kernel, routine
+from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, SPHERICAL, kernel, routine, stage
 from lgi.kernels.lane_math import Lanes, arc, log
-from lgi.kernels.lanes import WIDTH, full, load, repeat, sqrt, store, where
+from lgi.kernels.lanes import WIDTH, full, gather_columns, load, repeat, sqrt, store, where
 
-EXTRA_FEATURES = 3
+EXTRA_FEATURES = {"E": 0, "H": 3, "S": 1}
+_EXTRA_BY_KIND = tuple(EXTRA_FEATURES.values())
+_SERIES = np.array([1 / math.factorial(power) for power in range(22)])  # of exp, and so of cosh, sinh, cos and sin
+_SERIES_RANGE = 2.5  # up to which those terms give 11 digits
+_SMALLEST_NORM = 1e-30
 _COVARIANCE_SAMPLES = 128
 
 
@@ -17,45 +20,71 @@ _COVARIANCE_SAMPLES = 128
 def describe_points(
     z: np.ndarray, kinds: np.ndarray, scales: np.ndarray, features: np.ndarray, flat: np.ndarray
 ) -> None:
-    """Fill `features` and `flat` with what `lgi.sampling.features` computes in torch."""
-    dim = z.shape[1] // len(kinds)
-    for point in prange(len(z)):
-        _describe_point(z[point], kinds, scales, dim, features[point], flat[point])
+    """Fill `features` and `flat` with what `lgi.sampling.features` computes in torch, without its unused columns.
+
+    Both tables have a whole number of vectors in each direction.
+    """
+    dim, lanes = z.shape[1] // len(kinds), np.arange(max(features.shape[1], flat.shape[1]))
+    v, radial, norms = np.empty((dim, WIDTH), np.float32), np.empty((4, WIDTH), np.float32), np.empty(WIDTH)
+    feature_columns = np.zeros((features.shape[1], WIDTH), np.float32)
+    flat_columns = np.zeros((flat.shape[1], WIDTH), np.float32)
+    for first in range(0, len(z), WIDTH):
+        feature = column = 0
+        for component in range(len(kinds)):
+            kind, scale = kinds[component], scales[component]
+            for axis in range(dim):
+                for lane in range(WIDTH):
+                    v[axis, lane] = z[np.uint64(min(first + lane, len(z) - 1)), np.uint64(component * dim + axis)]
+            stretch = full(1.0)
+            if kind != EUCLIDEAN:
+                _radial_terms(v, kind == HYPERBOLIC, norms, radial)
+                stretch = load(radial, 0)
+            for axis in range(dim):
+                x = load(v, axis * WIDTH)
+                store(feature_columns, (feature + axis) * WIDTH, x * stretch)
+                store(flat_columns, (column + axis) * WIDTH, (x if kind == HYPERBOLIC else x * stretch) * scale)
+            feature, column = feature + dim, column + dim
+            for extra in range(_EXTRA_BY_KIND[kind]):
+                store(feature_columns, feature * WIDTH, load(radial, (1 + extra) * WIDTH))
+                feature += 1
+            if kind == SPHERICAL:
+                store(flat_columns, column * WIDTH, load(radial, WIDTH) * scale)
+                column += 1
+        for columns, table in ((feature_columns, features), (flat_columns, flat)):
+            for start in range(0, len(columns), WIDTH):
+                gather_columns(columns, 0, lanes[start:], table, first * len(columns) + start)
 
 
-@routine
-def _describe_point(
-    v: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int, features: np.ndarray, flat: np.ndarray
-) -> None:
-    column = 0
-    for component in range(len(kinds)):
-        source, target, scale = component * dim, component * (dim + EXTRA_FEATURES), scales[component]
-        squared = 0.0
-        for axis in range(dim):
-            squared += np.float64(v[source + axis]) ** 2
-        norm = math.sqrt(squared)
-        stretch = flat_stretch = 1.0
-        if kinds[component] == HYPERBOLIC:
-            stretch = 1 / norm if norm > 0 else 0.0
+@stage
+def _radial_terms(v: np.ndarray, hyperbolic: bool, norms: np.ndarray, radial: np.ndarray) -> None:
+    """For 16 vectors of norm a: 1 / a, a, exp(-a) and (1 - exp(-2a)) / 2 on H; sin a / a and cos a on S."""
+    for lane in range(WIDTH):
+        norms[lane] = 0.0
+    for axis in range(len(v)):
+        for lane in range(WIDTH):
+            norms[lane] += np.float64(v[axis, lane]) ** 2
+    for lane in range(WIDTH):  # LLVM vectorises this loop, which it could not do with a call of exp or sin
+        norm, x = math.sqrt(norms[lane]), norms[lane] if hyperbolic else -norms[lane]
+        ratio = cosine = 0.0
+        for power in range(len(_SERIES) - 2, -1, -2):
+            cosine, ratio = cosine * x + _SERIES[power], ratio * x + _SERIES[power + 1]
+        decay = cosine - ratio * norm
+        radial[0, lane] = 1 / max(norm, _SMALLEST_NORM) if hyperbolic else ratio
+        radial[1, lane] = norm if hyperbolic else cosine
+        radial[2, lane], radial[3, lane], norms[lane] = decay, decay * ratio * norm, norm
+    for lane in range(WIDTH):
+        norm = norms[lane]
+        if norm > _SERIES_RANGE and hyperbolic:
             decay = math.exp(-norm)
-            features[target + dim] = norm
-            features[target + dim + 1] = decay
-            features[target + dim + 2] = (1 - decay * decay) / 2
-        elif kinds[component] != EUCLIDEAN:
-            stretch = flat_stretch = math.sin(norm) / norm if norm > 0 else 1.0
-            features[target + dim] = math.cos(norm)
-            flat[column] = scale * features[target + dim]
-            column += 1
-        for axis in range(dim):
-            features[target + axis] = stretch * v[source + axis]
-            flat[column + axis] = scale * flat_stretch * v[source + axis]
-        column += dim
+            radial[2, lane], radial[3, lane] = decay, (1 - decay * decay) / 2
+        elif norm > _SERIES_RANGE:
+            radial[0, lane], radial[1, lane] = math.sin(norm) / norm, math.cos(norm)
 
 
 @kernel
-def sample_covariance(flat: np.ndarray) -> np.ndarray:
+def sample_covariance(flat: np.ndarray, width: int) -> np.ndarray:
     """The lower triangle of the covariance of some evenly spaced points, summed in a fixed order."""
-    width, count = flat.shape[1], 0
+    count = 0
     sums, products = np.zeros(width), np.zeros((width, width))
     for point in range(0, len(flat), max(1, len(flat) // _COVARIANCE_SAMPLES)):
         count += 1
@@ -71,59 +100,56 @@ def sample_covariance(flat: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def rotate(flat: np.ndarray, axes: np.ndarray, rotated: np.ndarray) -> None:
-    """rotated = flat @ axes, for a whole number of vectors per row. BLAS would start a second pool of threads."""
-    inputs, outputs = axes.shape
-    for point in prange(len(flat)):
-        for start in range(0, outputs, WIDTH):
+def rotate(flat: np.ndarray, axes: np.ndarray) -> None:
+    """Replace each row by its first columns times `axes`. BLAS would start a second pool of threads."""
+    (inputs, columns), rotated = axes.shape, np.empty(flat.shape[1], np.float32)
+    for row in range(0, flat.size, columns):
+        for start in range(0, columns, WIDTH):
             total = full(0.0)
             for axis in range(inputs):
-                total = total + repeat(flat, point * inputs + axis) * load(axes, axis * outputs + start)
-            store(rotated, point * outputs + start, total)
+                total = total + repeat(flat, row + axis) * load(axes, axis * columns + start)
+            store(rotated, start, total)
+        for start in range(0, columns, WIDTH):
+            store(flat, row + start, load(rotated, start))
 
 
 @routine
-def squared_gaps(block: np.ndarray, at: int, point: np.ndarray, start: int, count: int) -> Lanes:
-    """The squared Euclidean distances from `count` coordinates of a point to those of 16 points stored by column."""
-    total = other = full(0.0)  # two sums, so that neither waits for the last addition
-    for pair in range(count >> 1):
-        gap = load(block, at + 2 * pair * WIDTH) - repeat(point, start + 2 * pair)
-        next_gap = load(block, at + (2 * pair + 1) * WIDTH) - repeat(point, start + 2 * pair + 1)
-        total, other = total + gap * gap, other + next_gap * next_gap
-    if count & 1:
-        gap = load(block, at + (count - 1) * WIDTH) - repeat(point, start + count - 1)
-        total = total + gap * gap
-    return total + other
-
-
-@routine
-def squared_distances(
-    block: np.ndarray, at: int, point: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int
-) -> Lanes:
-    """The squared product distances from a point to 16 points, by the formulas in `lgi.sampling.features`."""
+def _squared_chords(left: np.ndarray, right: np.ndarray, at: int, count: int) -> Lanes:
     total = full(0.0)
+    for axis in range(count):
+        gap = load(left, at + axis * WIDTH) - load(right, at + axis * WIDTH)
+        total = total + gap * gap
+    return total
+
+
+@routine
+def squared_distances(left: np.ndarray, right: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int) -> Lanes:
+    """The squared product distances of 16 pairs of points, whose features are stored by column.
+
+    The formulas are those of `lgi.sampling.features`.
+    """
+    total, at = full(0.0), 0
     for component in range(len(kinds)):
-        own = component * (dim + EXTRA_FEATURES)
-        other = at + own * WIDTH
-        if kinds[component] == EUCLIDEAN:
-            squared = squared_gaps(block, other, point, own, dim)
-        elif kinds[component] == HYPERBOLIC:
-            chord = squared_gaps(block, other, point, own, dim)
-            a, b = repeat(point, own + dim), load(block, other + dim * WIDTH)
-            decay_a, decay_b = repeat(point, own + dim + 1), load(block, other + (dim + 1) * WIDTH)
-            spread = repeat(point, own + dim + 2) * load(block, other + (dim + 2) * WIDTH)
-            t = (decay_a - decay_b) * (decay_a - decay_b) + spread * chord
+        squared = _squared_chords(left, right, at, dim)
+        after = at + dim * WIDTH
+        if kinds[component] == HYPERBOLIC:
+            a, b = load(left, after), load(right, after)
+            decay_a, decay_b = load(left, after + WIDTH), load(right, after + WIDTH)
+            spread = load(left, after + 2 * WIDTH) * load(right, after + 2 * WIDTH)
+            t = (decay_a - decay_b) * (decay_a - decay_b) + spread * squared
             mean_root = (sqrt(t) + sqrt(t + 4.0 * decay_a * decay_b)) * 0.5
             distance = where(t < 1e-36, 0.0, a + b + 2.0 * log(mean_root))
             distance = max(distance, max(a - b, b - a))
             squared = distance * distance
-        else:
-            difference = together = full(0.0)
+            after += 3 * WIDTH
+        elif kinds[component] == SPHERICAL:
+            together = full(0.0)
             for axis in range(dim + 1):
-                x, y = repeat(point, own + axis), load(block, other + axis * WIDTH)
-                difference = difference + (x - y) * (x - y)
-                together = together + (x + y) * (x + y)
-            distance = arc(difference, together)
+                middle = load(left, at + axis * WIDTH) + load(right, at + axis * WIDTH)
+                together = together + middle * middle
+            height = load(left, after) - load(right, after)
+            distance = arc(squared + height * height, together)
             squared = distance * distance
-        total = total + squared * (scales[component] * scales[component])
+            after += WIDTH
+        total, at = total + squared * (scales[component] * scales[component]), after
     return total

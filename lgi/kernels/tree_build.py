@@ -1,62 +1,52 @@
 """A forest of 16-ary k-d trees, one per graph.
 
 The shape of a tree follows from its size. Points fill leaves of 16 in order, leaves fill nodes of 16, and so on up to
-one root, so only the last leaf or node of a level is short. A node stores its children's boxes by column.
+one root, so only the last leaf or node of a level is short. All trees are as tall as the largest one needs. Leaves and
+nodes are both called blocks, and are numbered level by level from the leaves up, so the roots come last.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numba import prange
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from lgi.kernels.jit import kernel, routine
-from lgi.kernels.lane_math import Lanes
-from lgi.kernels.lanes import WIDTH, bitmask, full, lane_numbers, least, load, where
+from lgi.kernels.jit import aligned, kernel, routine
+from lgi.kernels.lanes import WIDTH, bitmask, full, gather_columns, lane_numbers, least, load, store, where
 
 LEVEL_BITS = 4  # log2 of WIDTH
+FEW_POINTS = 2 * WIDTH  # a graph of no more is searched whole
+MOST_POINTS = 250_000_000  # the search names a point and one of 16 queries in 32 bits
 _SPREAD_SAMPLES = 24
 _INDEX_MASK = 0xFFFFFFFF
 
 
 class Forest(NamedTuple):
-    starts: np.ndarray  # [graphs + 1] each graph's first position
-    first_leaf: np.ndarray  # [graphs + 1]
-    first_node: np.ndarray  # [graphs + 1] a tree's nodes are stored level by level, lowest first
+    height: int  # the level of the roots; leaves are level 1
+    first_root: int
     order: np.ndarray  # [points] the point at each position
-    flat: np.ndarray  # [leaves, axes, WIDTH]
-    features: np.ndarray  # [leaves, features, WIDTH]
-    boxes: np.ndarray  # [nodes, axes, 2, WIDTH] low and high corners
+    sizes: np.ndarray  # [blocks] how many points each holds
+    firsts: np.ndarray  # [blocks] a node's first child, or a leaf's first position
+    leaves: np.ndarray  # [leaves, axes, WIDTH] the points' flat coordinates
+    boxes: np.ndarray  # [nodes, axes, 2, WIDTH] the children's low and high corners
+    shares: np.ndarray  # [nodes, WIDTH] one over each child's size
 
 
-def build_forest(starts: np.ndarray, flat: np.ndarray, axes: int, features: np.ndarray) -> Forest:
+def build_forest(starts: np.ndarray, flat: np.ndarray, axes: int) -> Forest:
     """Index points that are sorted by graph, on the first `axes` columns of `flat`."""
-    first_leaf, first_node = _count_blocks(starts)
-    forest = Forest(
-        starts,
-        first_leaf,
-        first_node,
-        _order_points(starts, flat),
-        _aligned(first_leaf[-1], axes, WIDTH),
-        _aligned(first_leaf[-1], features.shape[1], WIDTH),
-        _aligned(first_node[-1], axes, 2, WIDTH),
-    )
-    _fill_leaves(starts, first_leaf, forest.order, flat, forest.flat)
-    _fill_leaves(starts, first_leaf, forest.order, features, forest.features)
-    forest.boxes.fill(0)  # unused lanes are read, and a stray subnormal would be slow
-    _fill_boxes(starts, first_leaf, first_node, forest.flat, forest.boxes)
+    if len(flat) > MOST_POINTS:
+        raise ValueError(f"the tree backend takes at most {MOST_POINTS:,} points; got {len(flat):,}")
+    height, leaves, sizes, firsts = _lay_out(starts)
+    nodes, first_root = len(sizes) - leaves, len(sizes) - (len(starts) - 1)
+    tables = aligned(leaves, axes, WIDTH), aligned(nodes, axes, 2, WIDTH), aligned(nodes, WIDTH)
+    forest = Forest(height, first_root, _order_points(starts, flat), sizes, firsts, *tables)
+    _fill_blocks(*forest[2:], flat)
     return forest
-
-
-def _aligned(*shape: int) -> np.ndarray:
-    """An array that starts on a cache line, so that no vector straddles two."""
-    return torch.empty(*map(int, shape), dtype=torch.float32, device="cpu").numpy()
 
 
 @routine
 def blocks(count: int, level: int) -> int:
-    """How many blocks of this level `count` points fill. Leaves are level 1."""
+    """How many blocks of this level `count` points fill."""
     return (count + (1 << LEVEL_BITS * level) - 1) >> LEVEL_BITS * level
 
 
@@ -69,15 +59,25 @@ def root_level(count: int) -> int:
 
 
 @kernel
-def _count_blocks(starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    first_leaf, first_node = np.zeros(len(starts), np.int64), np.zeros(len(starts), np.int64)
-    for graph in range(len(starts) - 1):
-        count = starts[graph + 1] - starts[graph]
-        first_leaf[graph + 1] = first_leaf[graph] + blocks(count, 1)
-        first_node[graph + 1] = first_node[graph]
-        for level in range(2, root_level(count) + 1):
-            first_node[graph + 1] += blocks(count, level)
-    return first_leaf, first_node
+def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray]:
+    """The forest's height, its number of leaves, and each block's size and first child."""
+    graphs, height = len(starts) - 1, 2
+    for graph in range(graphs):
+        height = max(height, root_level(starts[graph + 1] - starts[graph]))
+    most = starts[graphs] // (WIDTH - 1) + graphs * height
+    sizes, firsts = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    block = leaves = child = 0
+    for level in range(1, height + 1):
+        span = 1 << LEVEL_BITS * level
+        for graph in range(graphs):
+            count = starts[graph + 1] - starts[graph]
+            for index in range(max(blocks(count, level), np.int64(level == height))):  # an empty graph has a root too
+                sizes[block], firsts[block] = min(span, count - index * span), child
+                child += blocks(np.int64(sizes[block]), level - 1)
+                block += 1
+        if level == 1:
+            leaves, child = block, 0
+    return height, leaves, sizes[:block], firsts[:block]
 
 
 @kernel
@@ -88,7 +88,8 @@ def _order_points(starts: np.ndarray, flat: np.ndarray) -> np.ndarray:
     halves = np.empty_like(ranges)
     pending = 0
     for graph in range(len(starts) - 1):
-        pending = _enqueue(ranges, pending, starts[graph], starts[graph + 1])
+        if starts[graph + 1] - starts[graph] > FEW_POINTS:
+            pending = _enqueue(ranges, pending, starts[graph], starts[graph + 1])
     while pending:
         _split_ranges(ranges[:pending], entries, flat)
         count, pending = pending, 0
@@ -178,60 +179,43 @@ def _select(entries: np.ndarray, cut: int) -> None:
 
 
 @kernel
-def _fill_leaves(
-    starts: np.ndarray, first_leaf: np.ndarray, order: np.ndarray, table: np.ndarray, leaves: np.ndarray
+def _fill_blocks(
+    order: np.ndarray,
+    sizes: np.ndarray,
+    firsts: np.ndarray,
+    leaves: np.ndarray,
+    boxes: np.ndarray,
+    shares: np.ndarray,
+    flat: np.ndarray,
 ) -> None:
-    for leaf in prange(len(leaves)):
-        start, end = _leaf_range(starts, first_leaf, np.int64(leaf))
-        _copy_by_column(table, order[start:end], leaves[leaf])
-
-
-@routine
-def _leaf_range(starts: np.ndarray, first_leaf: np.ndarray, leaf: int) -> tuple[int, int]:
-    """A leaf's first position and the end of its graph, which bisection finds."""
-    graph, beyond = 0, len(starts) - 1
-    while beyond - graph > 1:
-        middle = (graph + beyond) // 2
-        graph, beyond = (middle, beyond) if first_leaf[middle] <= leaf else (graph, middle)
-    return starts[graph] + (leaf - first_leaf[graph]) * WIDTH, starts[graph + 1]
-
-
-@kernel
-def _fill_boxes(
-    starts: np.ndarray, first_leaf: np.ndarray, first_node: np.ndarray, leaves: np.ndarray, boxes: np.ndarray
-) -> None:
-    for graph in range(len(starts) - 1):
-        for index in range(first_leaf[graph + 1] - first_leaf[graph]):
-            for axis in range(leaves.shape[1]):
-                column = load(leaves[first_leaf[graph] + index], axis * WIDTH)
-                _set_box(boxes[first_node[graph] + index // WIDTH, axis], index % WIDTH, column, column)
-        _enclose_nodes(boxes[first_node[graph] : first_node[graph + 1]], starts[graph + 1] - starts[graph])
-
-
-@routine
-def _copy_by_column(table: np.ndarray, members: np.ndarray, leaf: np.ndarray) -> None:
-    for lane in range(WIDTH):
-        row = table[members[min(lane, len(members) - 1)]]  # a short leaf repeats its last point
-        for column in range(len(leaf)):
-            leaf[column, lane] = row[column]
-
-
-@routine
-def _set_box(corners: np.ndarray, lane: int, lows: Lanes, highs: Lanes) -> None:
-    corners[0, lane] = least(lows)
-    corners[1, lane] = -least(0.0 - highs)
-
-
-@routine
-def _enclose_nodes(boxes: np.ndarray, count: int) -> None:
-    """Give each node above the lowest level of one tree the boxes of its children."""
-    below = 0
-    for level in range(2, root_level(count)):
-        above = below + blocks(count, level)
-        for node in range(blocks(count, level)):
-            used = lane_numbers() < blocks(count, level - 1) - node * WIDTH
-            for axis in range(boxes.shape[1]):
-                lows = where(used, load(boxes[below + node, axis], 0), np.inf)
-                highs = where(used, load(boxes[below + node, axis], WIDTH), -np.inf)
-                _set_box(boxes[above + node // WIDTH, axis], node % WIDTH, lows, highs)
-        below = above
+    """Store each block's members by column, and find its own box. Unused lanes lie at infinity, out of any reach."""
+    axes, columns = leaves.shape[1], flat.shape[1]
+    lows, highs = np.empty((len(sizes), columns), np.float32), np.empty((len(sizes), columns), np.float32)
+    members, by_column = np.empty(WIDTH, np.int64), np.empty((WIDTH, WIDTH), np.float32)
+    for block in range(len(sizes)):
+        node, held, member = block - len(leaves), np.int64(0), np.int64(firsts[block]) - 1
+        children = 0
+        for lane in range(WIDTH):
+            if held < sizes[block]:
+                member, children = member + 1, children + 1
+                held += 1 if node < 0 else np.int64(sizes[member])
+            members[lane] = order[member] if node < 0 else member if held else 0
+            if node >= 0:
+                shares[node, lane] = 1 / sizes[members[lane]]
+        for start in range(0, axes, WIDTH):
+            for side in range(2):
+                table, corners = flat if node < 0 else highs if side else lows, highs if side else lows
+                corner = load(table, members[0] * columns + start)
+                for lane in range(1, WIDTH):
+                    row = load(table, members[lane] * columns + start)
+                    corner = max(corner, row) if side else min(corner, row)
+                store(corners, block * columns + start, corner)
+                if node < 0 and side:
+                    continue
+                gather_columns(table, start, members, by_column, 0)
+                for axis in range(start, min(start + WIDTH, axes)):
+                    column = where(lane_numbers() < children, load(by_column, (axis - start) * WIDTH), np.inf)
+                    if node < 0:
+                        store(leaves, (block * axes + axis) * WIDTH, column)
+                    else:
+                        store(boxes, ((node * axes + axis) * 2 + side) * WIDTH, column)

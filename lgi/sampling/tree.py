@@ -4,15 +4,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lgi.kernels.jit import component_kinds, share_threads
+from lgi.kernels.jit import aligned, component_kinds, share_threads
 from lgi.kernels.lanes import WIDTH
 from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
 from lgi.kernels.tree_build import build_forest
-from lgi.kernels.tree_search import Law, Queries, search
+from lgi.kernels.tree_search import Queries, home_leaves, search
+from lgi.kernels.tree_walk import AXES_PER_STEP, Law
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE
 from lgi.sampling.problem import Draws, Problem
 
-_NEGLIGIBLE_ENERGY = 0.25  # in units of T·d
+_NEGLIGIBLE_ENERGY = 1.5  # in units of T·d
+_FEWEST_TO_ROTATE = 400  # points in a graph; with fewer, finding the axes costs more than they save
 
 
 def draw(problem: Problem) -> Draws:
@@ -47,7 +49,7 @@ def draw_among(
     `starts` [graphs + 1] holds each graph's first row of `z`, and then the number of rows.
     """
     law = _law(signature, scales, z.shape[1] // len(signature), min(temperature, LARGEST_TEMPERATURE), squared, seed)
-    starts = np.array([0, len(z)]) if starts is None else starts
+    starts = np.array([0, len(z)]) if starts is None else np.unique(starts)  # an empty graph would shift the noise
     graph = np.arange(len(starts) - 1).repeat(np.diff(starts))
     exclude = np.full(len(z), -1) if allow_self else np.arange(len(z))
     return _draw(z, z, starts, graph, exclude, signature, law, k)[0]
@@ -67,48 +69,54 @@ def _draw(
     law: Law,
     k: int,
 ) -> tuple[np.ndarray, np.ndarray]:
+    if len(references) == 0:
+        return np.full((len(queries), k), -1), np.full((len(queries), k), np.inf)
     threads = share_threads()
     features, flat = _describe(references, signature, law)
-    axes, useful = _principal_axes(flat, law)
-    flat = _rotated(flat, axes)
-    forest = build_forest(starts, flat, useful, features)
+    width = references.shape[1] + signature.count("S")
+    axes, useful = None, width
+    if (starts[1:] - starts[:-1]).max() > _FEWEST_TO_ROTATE:
+        axes, useful = _principal_axes(flat, width, law)
+        rotate(flat, axes)
+    forest = build_forest(starts, flat, _round_up(useful, AXES_PER_STEP))
     if queries is references:
-        order = forest.order
+        own_features, order = features, forest.order
+        homes = np.arange(len(forest.leaves)).repeat(forest.sizes[: len(forest.leaves)])
     else:
-        order = np.arange(len(queries))
-        features, flat = _describe(queries, signature, law)
-        flat = _rotated(flat, axes)
-    return search(forest, Queries(order, graph, exclude, flat, features), law, k, threads)
+        own_features, flat = _describe(queries, signature, law)
+        if axes is not None:
+            rotate(flat, axes)
+        homes = home_leaves(*forest, graph, flat)
+        order = homes.argsort(kind="stable")
+        homes = homes[order]
+    return search(forest, features, Queries(order, homes, graph, exclude, flat, own_features), law, k, threads)
 
 
 def _array(tensor: Tensor) -> np.ndarray:
     return np.ascontiguousarray(tensor.numpy(force=True))
 
 
+def _round_up(count: int, step: int = WIDTH) -> int:
+    return -(-count // step) * step
+
+
 def _describe(z: np.ndarray, signature: str, law: Law) -> tuple[np.ndarray, np.ndarray]:
-    features = np.zeros((len(z), len(signature) * (law.dim + EXTRA_FEATURES)), np.float32)
-    flat = np.empty((len(z), z.shape[1] + signature.count("S")), np.float32)
+    features = aligned(_round_up(len(z)), _round_up(z.shape[1] + sum(EXTRA_FEATURES[kind] for kind in signature)))
+    flat = aligned(len(features), _round_up(z.shape[1] + signature.count("S")))
     describe_points(z, law.kinds, law.scales, features, flat)
-    return features, flat
+    return features[: len(z)], flat[: len(z)]
 
 
-def _principal_axes(flat: np.ndarray, law: Law) -> tuple[np.ndarray, int]:
-    """A rotation after which boxes fit the points closely, and how many of its axes are worth reading.
+def _principal_axes(flat: np.ndarray, width: int, law: Law) -> tuple[np.ndarray, int]:
+    """A rotation of the first `width` columns after which boxes fit the points closely, and how many axes to read.
 
     Leaving an axis out only loosens the bounds. The matrix has zero columns up to a whole number of vectors.
     """
-    variances, vectors = np.linalg.eigh(sample_covariance(flat))
+    variances, vectors = np.linalg.eigh(sample_covariance(flat, width))
     lost = np.sqrt(2 * np.abs(variances).cumsum())
-    useful = max(1, int((lost * law.temperature > _NEGLIGIBLE_ENERGY).sum()))
-    axes = np.zeros((len(vectors), -(-len(vectors) // WIDTH) * WIDTH), np.float32)
-    axes[:, : len(vectors)] = vectors[:, ::-1]
-    return axes, useful
-
-
-def _rotated(flat: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    rotated = np.empty((len(flat), axes.shape[1]), np.float32)
-    rotate(flat, axes, rotated)
-    return rotated
+    axes = np.zeros((width, flat.shape[1]), np.float32)
+    axes[:, :width] = vectors[:, ::-1]
+    return axes, max(1, int((lost * law.temperature > _NEGLIGIBLE_ENERGY).sum()))
 
 
 def _graphs(problem: Problem) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,128 @@
+"""The exact keys of the points that a walk reaches, and the choice of each query's least ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lgi.kernels.desk import Desk
+from lgi.kernels.jit import stage
+from lgi.kernels.lane_math import exponentials, log
+from lgi.kernels.lanes import WIDTH, float_bits, gather_columns, load, sqrt, store, where
+from lgi.kernels.points import squared_distances
+from lgi.kernels.tree_walk import Law, block_and_seat
+
+_LARGEST_WORD = 0x7FFFFFFF
+
+
+class Shortlist(NamedTuple):
+    """The points whose keys have passed. The place 16 · slot + seat belongs to that seat."""
+
+    energies: np.ndarray  # T·d
+    log_noises: np.ndarray
+    points: np.ndarray
+    tags: np.ndarray  # a key's leading bits, then its slot
+
+
+@stage
+def set_energies(
+    desk: Desk,
+    head: int,
+    count: int,
+    order: np.ndarray,
+    query_features: np.ndarray,
+    features: np.ndarray,
+    by_column: np.ndarray,
+    law: Law,
+) -> None:
+    """Put T·d in `desk.energies` for `count` points of the queue."""
+    for pair in range(count):
+        position, seat = block_and_seat(desk, head + pair)
+        desk.pair_queries[pair], desk.pair_points[pair] = desk.queries[seat], order[position]
+    left, right = by_column[0], by_column[1]
+    for at in range(0, count, WIDTH):  # past `count`, the lanes hold earlier pairs, whose keys nobody reads
+        for column in range(0, features.shape[1], WIDTH):
+            gather_columns(query_features, column, desk.pair_queries[at:], left, column * WIDTH)
+            gather_columns(features, column, desk.pair_points[at:], right, column * WIDTH)
+        squared = squared_distances(left, right, law.kinds, law.scales, law.dim)
+        store(desk.energies, at, (squared if law.squared else sqrt(squared)) * law.temperature)
+
+
+@stage
+def enter_pairs(desk: Desk, head: int, count: int, shortlist: Shortlist) -> None:
+    """Put the points whose keys pass on their seats' lists."""
+    for at in range(0, count, WIDTH):
+        store(desk.log_noises, at, log(load(desk.floors, head + at) + exponentials(load(desk.uniforms, head + at))))
+    for pair in range(count):
+        seat, point = block_and_seat(desk, head + pair)[1], desk.pair_points[pair]
+        energy, log_noise, slot = desk.energies[pair], desk.log_noises[pair], np.int64(desk.counts[seat])
+        desk.counts[seat] = slot + ((energy + log_noise <= desk.cutoffs[seat]) & (point != desk.excluded[seat]))
+        at = slot * WIDTH + seat
+        shortlist.energies[at], shortlist.log_noises[at], shortlist.points[at] = energy, log_noise, point
+
+
+@stage
+def sort_tags(desk: Desk, shortlist: Shortlist, length: int) -> int:
+    """Order all 16 lists at once by their keys' leading bits, and return the mask of the bits that hold a slot.
+
+    This is Batcher's merge exchange, whose steps do not depend on the keys.
+    """
+    tags, top = shortlist.tags, 1
+    while 2 * top < length:
+        top *= 2
+    for slot in range(length):
+        bits = float_bits(load(shortlist.energies, slot * WIDTH) + load(shortlist.log_noises, slot * WIDTH))
+        ordered = where(bits < 0, bits ^ _LARGEST_WORD, bits)  # as signed integers, these sort as the floats do
+        store(tags, slot * WIDTH, where(slot < load(desk.counts, 0), ordered & -2 * top | slot, _LARGEST_WORD))
+    bit = top
+    while bit:
+        merged, side, distance = 2 * top, 0, bit
+        while distance:
+            rank = side
+            while rank + distance < length:
+                upper, lower = load(tags, rank * WIDTH), load(tags, (rank + distance) * WIDTH)
+                store(tags, rank * WIDTH, min(upper, lower))
+                store(tags, (rank + distance) * WIDTH, max(upper, lower))
+                rank = ((rank | bit) + 1) & ~bit | side  # the next rank whose `bit` is `side`
+            merged >>= 1
+            side, distance = bit, merged - bit
+        bit >>= 1
+    return 2 * top - 1
+
+
+@stage
+def write_draws(desk: Desk, shortlist: Shortlist, slot_mask: int, indices: np.ndarray, keys: np.ndarray) -> None:
+    """Write the least keys of each seat's list, and their points, to its query's rows.
+
+    Insertion orders the few keys whose leading bits tie. They are added up in float64, so that noise still orders equal
+    distances at any temperature.
+    """
+    k = keys.shape[1]
+    for seat in range(WIDTH):
+        query, leading = desk.queries[seat], np.int64(0)
+        for rank in range(np.int64(desk.counts[seat])):
+            tag = np.int64(shortlist.tags[np.uint64(rank * WIDTH + seat)])
+            if rank >= k and tag | slot_mask != leading:
+                break
+            tied, leading = tag | slot_mask == leading, tag | slot_mask
+            at, hole = np.uint64((tag & slot_mask) * WIDTH + seat), min(rank, k)
+            key = np.float64(shortlist.energies[at]) + shortlist.log_noises[at]
+            while tied and hole and key < keys[query, hole - 1]:
+                if hole < k:
+                    keys[query, hole], indices[query, hole] = keys[query, hole - 1], indices[query, hole - 1]
+                hole -= 1
+            if hole < k:
+                keys[query, np.uint64(hole)], indices[query, np.uint64(hole)] = key, shortlist.points[at]
+
+
+@stage
+def keep_draws(desk: Desk, shortlist: Shortlist, indices: np.ndarray, keys: np.ndarray) -> None:
+    """Cut each list down to the draws just written, and want no key above the last of them."""
+    k = keys.shape[1]
+    for seat in range(WIDTH):
+        if desk.counts[seat] >= k:
+            query = desk.queries[seat]
+            for rank in range(k):
+                at, rounded = rank * WIDTH + seat, np.float32(keys[query, rank])
+                shortlist.energies[at], shortlist.log_noises[at] = rounded, keys[query, rank] - rounded
+                shortlist.points[at] = indices[query, rank]
+            desk.counts[seat], desk.cutoffs[seat] = k, keys[query, k - 1]
