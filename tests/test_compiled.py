@@ -88,7 +88,7 @@ class Twins:
     def both(self, act):
         results = []
         for learner in (self.fast, self.plain):
-            torch.manual_seed(1)
+            torch.manual_seed(2)
             results.append(act(learner))
         return results
 
