@@ -117,7 +117,9 @@ def test_no_spreadsheet_cell_is_a_formula(finished, report):
 
 def test_a_tuned_cell_holds_each_folds_best_on_validation(finished, report):
     tuned = finished.runs.query("experiment == 'tuned'")
-    best = 100 * tuned.loc[tuned.groupby("seed")["val_score"].idxmax(), "test_score"]
+    winners = tuned[tuned["chosen"]]
+    assert list(winners.sort_values("seed")["val_score"]) == list(tuned.groupby("seed")["val_score"].max())
+    best = 100 * winners["test_score"]
     table = pd.read_csv(report / "tables/table1.csv", index_col=0)
     assert table.loc[f"GCN-kNN, {NAME}", NAME] == f"{best.mean():.2f} ± {best.std(ddof=0):.2f}"
 

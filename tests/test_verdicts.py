@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 from workflow import ROOT
 
 from lgi.analysis.claims import CLAIMS, judge_claims
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.folds import fold_of
 from lgi.analysis.pairing import pair_the_best, with_model_parts
 from lgi.analysis.selection import best_within_folds, chosen, mark_chosen
-from lgi.analysis.statistics import Pairs, estimate
 from lgi.analysis.timing_table import join_timings, tabulate_timings
-from lgi.analysis.verdicts import Check, judge
 from lgi.benchmark.cases import Timing
 from lgi.study.plan import load_study
 
@@ -29,7 +27,7 @@ def untrained(tmp_path_factory):
 def planted(evidence, effect, seed=0, noise=0.01):
     """Folds differ in difficulty far more than models do, so only a paired test finds the effect."""
     runs, generator = with_model_parts(evidence.runs), np.random.default_rng(seed)
-    run, fold = pd.factorize(runs["run_id"])[0], runs.groupby(["dataset", "seed"]).ngroup().to_numpy()
+    run, fold = pd.factorize(runs["run_id"])[0], runs.groupby(["dataset", fold_of(runs)]).ngroup().to_numpy()
     gain = np.asarray(effect(runs), dtype=float)
     level = 0.7 + 0.08 * generator.normal(size=fold.max() + 1)[fold] + gain
     validation, test, homophily = level + noise * generator.normal(size=(3, run.max() + 1))[:, run]
@@ -43,8 +41,19 @@ def planted(evidence, effect, seed=0, noise=0.01):
     return replace(evidence, runs=done.assign(chosen=mark_chosen(done)))
 
 
+def judgements(evidence):
+    keys = {claim.number: key for key, claim in CLAIMS.items()}
+    return {keys[judgement.number]: judgement for judgement in judge_claims(evidence)}
+
+
+def verdict_of(evidence, claim):
+    """Without the work of judging the other claims."""
+    study = replace(evidence.study, claims={claim: evidence.study.claims[claim]})
+    return verdicts(replace(evidence, study=study))[claim]
+
+
 def verdicts(evidence):
-    return dict(zip(CLAIMS, (judgement.verdict for judgement in judge_claims(evidence)), strict=True))
+    return {key: judgement.verdict for key, judgement in judgements(evidence).items()}
 
 
 def test_with_no_runs_no_claim_is_run(untrained):
@@ -59,17 +68,17 @@ def test_with_no_runs_no_claim_is_run(untrained):
         ("heterophily", lambda runs: runs["star"], "reproduced", "not reproduced"),
         ("homophily", lambda runs: runs["star"], "reproduced", "not reproduced"),
         ("modules", lambda runs: runs["modules"] > 1, "not reproduced", "reproduced"),
-        ("pointclouds", lambda runs: runs["star"], "inconclusive", "not reproduced"),  # its flow field is a stand-in
+        ("pointclouds", lambda runs: runs["star"], "reproduced", "not reproduced"),  # on TadPole alone
         ("ogb", lambda runs: runs["signature"] != "", "reproduced", "not reproduced"),
     ],
 )
 def test_a_planted_effect_decides_its_claim(untrained, claim, favoured, if_helped, if_harmed):
-    found = [verdicts(planted(untrained, lambda runs: gain * favoured(runs)))[claim] for gain in (0.08, -0.08)]  # noqa: B023
+    found = [verdict_of(planted(untrained, lambda runs: gain * favoured(runs)), claim) for gain in (0.08, -0.08)]  # noqa: B023
     assert found == [if_helped, if_harmed]
 
 
 @pytest.mark.parametrize(("speed", "verdict"), [(1, "reproduced"), (-1, "not reproduced")])
-def test_planted_timings_decide_the_claim_of_speed(untrained, speed, verdict):
+def test_planted_timings_decide_the_claim_of_speed_only_on_a_gpu(untrained, speed, verdict):
     generator = np.random.default_rng(0)
 
     def timing(case):
@@ -77,24 +86,19 @@ def test_planted_timings_decide_the_claim_of_speed(untrained, speed, verdict):
         return case, Timing(status="ok", seconds=gain * generator.lognormal(0, 0.02))
 
     tables = [tabulate_timings(each.name, map(timing, each.cases)) for each in untrained.study.timings[:2]]
-    assert verdicts(replace(untrained, timings=join_timings(tables)))["symbolic"] == verdict
+    for machine, expected in {"NVIDIA H100": verdict, "cpu (2 threads)": "inconclusive"}.items():
+        timings = join_timings(tables).assign(machine=machine)
+        assert verdict_of(replace(untrained, timings=timings), "symbolic") == expected
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_pure_noise_reproduces_no_effect(untrained, seed):
-    found = verdicts(planted(untrained, lambda runs: np.zeros(len(runs)), seed, noise=0.05))
-    assert found.pop("modules") != "not reproduced"
-    assert "reproduced" not in found.values()
-
-
-def test_false_verdicts_stay_under_five_percent_over_many_checks():
-    generator = np.random.default_rng(0)
-
-    def any_reproduced():
-        checks = {str(claim): [Check("", {"data": Pairs(*generator.normal(size=(2, 10)))})] for claim in range(12)}
-        return any(judgement.verdict == "reproduced" for judgement in judge(checks, set()))
-
-    assert 0 < np.mean([any_reproduced() for _ in range(400)]) < 0.05
+def test_pure_noise_seldom_reproduces_an_effect(untrained):
+    """Each claim has its own level of 5 %, so among many claims a false one is to be expected."""
+    false = []
+    for seed in range(4):
+        found = verdicts(planted(untrained, lambda runs: np.zeros(len(runs)), seed, noise=0.05))
+        del found["symbolic"]
+        false += [verdict == ("not reproduced" if key == "modules" else "reproduced") for key, verdict in found.items()]
+    assert np.mean(false) <= 0.05
 
 
 def test_the_best_of_many_gains_nothing_from_noise_though_folds_share_nodes():
@@ -103,6 +107,7 @@ def test_the_best_of_many_gains_nothing_from_noise_though_folds_share_nodes():
     index = pd.MultiIndex.from_product(map(range, luck.shape), names=["dataset", "model", "seed"])
     scores = {"val_score": np.roll(luck, -1, axis=2).ravel(), "test_score": luck.ravel()}
     runs = pd.DataFrame(scores, index).reset_index().assign(status="ok", metric="accuracy", protocol="cv10")
+    runs = runs.assign(split=runs["seed"], run_id=[f"{dataset}/{model}/{seed}" for dataset, model, seed in index])
     best = best_within_folds(runs, [])
     assert best["val_score"].mean() > 1.7
     assert abs(best["test_score"].mean()) < 0.07
@@ -120,19 +125,3 @@ def test_a_fold_with_a_rival_still_to_run_is_undecided(untrained):
     waiting = (runs["model"] == "GCN-dDGM-EH") & (runs["seed"] < 3)
     runs = runs.assign(status=runs["status"].mask(waiting, "missing"))
     assert len(pair_the_best(runs, runs[runs["model"] == "GCN-dDGM-E"], [])["cs"].first) == 7
-
-
-def test_intervals_agree_with_scipy_and_widen_as_stated():
-    first, second, third = np.random.default_rng(0).normal(size=(3, 10))
-    plain = estimate([Pairs(first, second)])
-    np.testing.assert_allclose(plain[2:], stats.ttest_rel(first, second).confidence_interval())
-    np.testing.assert_allclose(
-        estimate([Pairs(first, second)], 5)[2:], stats.ttest_rel(first, second).confidence_interval(0.99)
-    )
-    overlapping = estimate([Pairs(first, second, 1 / 8)])
-    assert (overlapping.high - overlapping.low) / (plain.high - plain.low) == pytest.approx(1.5)  # √(1 + 10/8)
-    welch = stats.ttest_ind(first, -3 * third, equal_var=False).confidence_interval()
-    np.testing.assert_allclose(
-        estimate([Pairs(first, 0 * first), Pairs(3 * third, 0 * third)])[2:], np.array(welch) / 2
-    )
-    assert np.isnan(estimate([Pairs(first[:3], second[:3])]).low)

@@ -100,6 +100,19 @@ experiments:
   drawn surfaces: {datasets: [wisconsin, chameleon], models: GCN-dDGM*-HS, dim: 2, seeds: 1}
 
 claims:
+  baselines:
+    - small heterophilic
+    - small heterophilic with the graph
+    - large heterophilic
+    - large heterophilic with the graph
+    - cora
+    - citeseer
+    - pubmed
+    - cs
+    - physics
+    - baselines
+    - large baselines
+    - tuned baselines
   products:
     - small heterophilic
     - large heterophilic
@@ -126,6 +139,7 @@ claims:
   modules: [modules, modules on cora]
   symbolic: [Tables 5 and 6, Tables 7 and 8]
   pointclouds: [tadpole, flow]
+  curvature: [small heterophilic, cora, heterophilic wide, homophilic wide]
 
 tables:
   table1: {title: "Table 1: The model spaces", show: formulas}

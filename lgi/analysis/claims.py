@@ -7,42 +7,38 @@ import numpy as np
 import pandas as pd
 
 from lgi.analysis.comparisons import check_of
+from lgi.analysis.controls import against_baselines, against_flat_spaces, on_planted_geometry
 from lgi.analysis.evidence import Evidence
-from lgi.analysis.pairing import by_dataset, pair_the_best, pair_up, with_model_parts
+from lgi.analysis.grounds import Grounds, grounds_of
+from lgi.analysis.pairing import FOLD, pair_the_best, pair_up, settled
 from lgi.analysis.published import paper_figure
-from lgi.analysis.selection import chosen
 from lgi.analysis.statistics import Pairs
 from lgi.analysis.verdicts import Check, Judgement, judge
 
-_HETEROPHILIC_BELOW = 0.5
 _FEWEST_MODELS_TO_CORRELATE = 4
+_OGB_MARGIN = 0.005  # the paper's own gain on ogbn-products is half a point
 
 
-class Grounds(NamedTuple):
-    runs: pd.DataFrame
-    timings: pd.DataFrame
-    heterophilic: dict[str, float]  # each such dataset's homophily
-
-    @property
-    def latent(self) -> pd.DataFrame:
-        return self.runs[self.runs["signature"] != ""]
-
-    def of(self, model: str) -> pd.DataFrame:
-        return self.runs[self.runs["model"] == model]
+class Claim(NamedTuple):
+    number: int
+    statement: str
+    checks: Callable[[Grounds], list[Check]]
+    of_the_paper: bool = True  # any other is shown only where a study names it
 
 
 def judge_claims(evidence: Evidence) -> list[Judgement]:
-    runs, timings, study = with_model_parts(chosen(evidence.runs)), evidence.timings, evidence.study
-    homophily = {name: facts["homophily"] for name, facts in evidence.facts.items() if facts["homophily"] is not None}
-    heterophilic = {name: value for name, value in homophily.items() if value < _HETEROPHILIC_BELOW}
-    claims = {}
-    for key, (statement, checks) in CLAIMS.items() if study.claims else ():
-        names = study.claims.get(key, [])
-        own = runs[runs["experiment"].isin(names)].drop_duplicates("run_id")
-        claims[statement] = checks(Grounds(own, timings[timings["timing"].isin(names)], heterophilic))
-    for statement, comparisons in study.comparisons.items():
-        claims[statement] = [check_of(each, evidence.runs) for each in comparisons]
-    return judge(claims, {name for name, dataset in study.datasets.items() if dataset.stand_in})
+    study = evidence.study
+    stand_ins = {name for name, dataset in study.datasets.items() if dataset.stand_in}
+    judgements = [
+        judge(claim.statement, claim.checks(grounds_of(evidence, key)), stand_ins, claim.number)
+        for key, claim in CLAIMS.items()
+        if key in study.claims or (study.claims and claim.of_the_paper)
+    ]
+    start = judgements[-1].number + 1 if judgements else 1
+    return judgements + [
+        judge(statement, [check_of(each, evidence.runs) for each in comparisons], stand_ins, number)
+        for number, (statement, comparisons) in enumerate(study.comparisons.items(), start)
+    ]
 
 
 def _quoted(dataset: str, first: str, second: str) -> str:
@@ -58,9 +54,8 @@ def _products(grounds: Grounds) -> list[Check]:
 
 
 def _hyperbolic(grounds: Grounds) -> list[Check]:
-    runs = grounds.latent[grounds.latent["plain_dim"]]
-    hyperbolic, euclidean = (runs[runs["signature"] == kind] for kind in "HE")
-    return [Check("H against E", pair_the_best(hyperbolic, euclidean, ["family"]))]
+    hyperbolic, euclidean = (grounds.latent[grounds.latent["signature"] == kind] for kind in "HE")
+    return [Check("H against E", pair_the_best(hyperbolic, euclidean, ["family", "dimensions"]))]
 
 
 def _heterophily(grounds: Grounds) -> list[Check]:
@@ -80,24 +75,30 @@ def _heterophily(grounds: Grounds) -> list[Check]:
 
 def _homophily(grounds: Grounds) -> list[Check]:
     runs = grounds.latent[grounds.latent["dataset"].isin(list(grounds.heterophilic))]
-    runs = runs[runs["status"] == "ok"].dropna(subset="test_latent_homophily")
-    starred = runs[runs["star"]]
-    given = starred["dataset"].map(grounds.heterophilic)
-    gains = by_dataset(starred.assign(first=starred["test_latent_homophily"], second=given))
+    starred, measure = runs[runs["star"]], "test_latent_homophily"
+    gains = pair_up(starred, starred.assign(**{measure: starred["dataset"].map(grounds.heterophilic)}), [], measure)
     low, high = (paper_figure("texas", f"{end} GCN-dDGM*") for end in ("lowest", "highest"))
     paper = f"On Texas, {low} to {high} over all nodes, against {paper_figure('texas', 'input graph')}"
-
-    keys, measures = ["dataset", "protocol", "seed", "split"], ["test_latent_homophily", "test_score"]
-    correlations = [
-        (*key, np.corrcoef(fold[measures].to_numpy(dtype=float).T)[0, 1], 0.0)
-        for key, fold in runs.groupby(keys, sort=False)
-        if len(fold) >= _FEWEST_MODELS_TO_CORRELATE and fold[measures].nunique().min() > 1
-    ]
-    trend = by_dataset(pd.DataFrame(correlations, columns=[*keys, "first", "second"]))
+    runs = _with_correlation(runs, [measure, "test_score"])
+    trend = pair_up(runs, runs.assign(correlation=0.0), [], "correlation")
     return [
         Check("Homophily of the test nodes' latent edges against the input graph's", gains, paper, "plain"),
         Check("Its correlation with accuracy over a fold's models, against none", trend, unit="plain", margin=0.1),
     ]
+
+
+def _with_correlation(runs: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
+    """Adds the correlation of two measures over the models of each run's fold, where there are enough models."""
+    runs = settled(runs)
+    runs = runs.assign(cell=runs.groupby(["experiment", "model", "variant", "k"], dropna=False).ngroup())
+    runs = runs[runs.groupby([*FOLD, "seed"])["cell"].transform("size") >= _FEWEST_MODELS_TO_CORRELATE]
+    means = runs[runs["status"] == "ok"].groupby([*FOLD, "cell"])[measures].mean().dropna()
+    found = {
+        fold: np.corrcoef(models.to_numpy(dtype=float).T)[0, 1]
+        for fold, models in means.groupby(FOLD)
+        if len(models) >= _FEWEST_MODELS_TO_CORRELATE and models.nunique().min() > 1
+    }
+    return runs.assign(correlation=[found.get(fold, np.nan) for fold in runs[FOLD].itertuples(index=False)])
 
 
 def _modules(grounds: Grounds) -> list[Check]:
@@ -109,6 +110,8 @@ def _modules(grounds: Grounds) -> list[Check]:
 def _symbolic(grounds: Grounds) -> list[Check]:
     keys = ["data", "model", "modules", "k"]
     timed = grounds.timings[(grounds.timings["status"] == "ok") & (grounds.timings["measure"] == "epoch")]
+    on_gpu = ~timed["machine"].astype(str).str.startswith("cpu")
+    timed = timed[on_gpu] if on_gpu.any() else timed
     logs = timed.assign(log=np.log(timed["seconds"].astype(float)))
     both = logs[logs["method"] == "paper"].merge(logs[logs["method"] == "keops"], on=keys, suffixes=("_paper", ""))
     cases = both.assign(gain=both["log_paper"] - both["log"]).groupby(keys, as_index=False)[["gain", "log"]].mean()
@@ -124,7 +127,8 @@ def _symbolic(grounds: Grounds) -> list[Check]:
 
     def check(title: str, sides: tuple[np.ndarray, np.ndarray], *, denies: bool = False) -> Check:
         pairs = {"timings": Pairs(*sides)} if len(sides[0]) else {}
-        return Check(title, pairs, unit="times", margin=np.log(1.25 if denies else 1.1), denies=denies)
+        margin = np.log(1.25 if denies else 1.1)
+        return Check(title, pairs, unit="times", margin=margin, denies=denies, stand_in=not on_gpu.any())
 
     gains = cases["gain"].to_numpy()
     return [
@@ -139,33 +143,50 @@ def _symbolic(grounds: Grounds) -> list[Check]:
 def _pointclouds(grounds: Grounds) -> list[Check]:
     pairs = pair_up(grounds.latent, grounds.of("MLP"), [])
     tadpole = {name: pairs.pop(name) for name in ["tadpole"] if name in pairs}
+    # The paper's flow field is unpublished, so a stand-in for it must not keep the claim undecided for ever.
+    unpublished = all(grounds.datasets[name].stand_in for name in pairs)
     return [
         Check("On TadPole, the mean latent-graph model against the MLP", tadpole),
-        Check("On the flow field, the same", pairs),
+        Check("On the flow field, the same", pairs, aside=unpublished),
     ]
 
 
 def _ogb(grounds: Grounds) -> list[Check]:
     best = {"ogbn-arxiv": "GATv2-dDGM*-EHS", "ogbn-products": "GATv2-dDGM-E"}
-    return [
+    others = grounds.latent[~grounds.latent["dataset"].isin(list(best))]
+    checks = [
         Check(
             f"On {name}, the best latent-graph model against the {rival}",
             pair_the_best(grounds.latent[grounds.latent["dataset"] == name], grounds.of(rival), []),
             _quoted(name, model, rival),
-            margin=0.005,  # the paper's own gain on ogbn-products is half a point
+            margin=_OGB_MARGIN,
         )
         for name, model in best.items()
         for rival in ("MLP", "GATv2")
     ]
+    return checks + [
+        Check(f"On other graphs, the same against the {rival}", pairs, margin=_OGB_MARGIN, aside=True, stand_in=True)
+        for rival in ("MLP", "GATv2")
+        if (pairs := pair_the_best(others, grounds.of(rival), []))
+    ]
 
 
-CLAIMS: dict[str, tuple[str, Callable[[Grounds], list[Check]]]] = {
-    "products": ("Products beat single spaces", _products),
-    "hyperbolic": ("H alone often beats E alone", _hyperbolic),
-    "heterophily": ("On heterophilic graphs dDGM* beats dDGM, and on Squirrel the MLP and the GCN", _heterophily),
-    "homophily": ("Latent graphs are more homophilic than heterophilic inputs, and accuracy follows", _homophily),
-    "modules": ("Extra modules do not help", _modules),
-    "symbolic": ("Symbolic matrices are faster than dense ones, more so at size, whatever k is", _symbolic),
-    "pointclouds": ("Latent-graph models beat the MLP on TadPole and Aerothermodynamics", _pointclouds),
-    "ogb": ("On OGB the best latent-graph model beats the MLP and GATv2", _ogb),
+CLAIMS = {
+    "baselines": Claim(0, "Latent graphs beat the MLP and the GCN, plain and tuned", against_baselines, False),
+    "products": Claim(1, "Products beat single spaces", _products),
+    "hyperbolic": Claim(2, "H alone often beats E alone", _hyperbolic),
+    "heterophily": Claim(
+        3, "On heterophilic graphs dDGM* beats dDGM, and on Squirrel the MLP and the GCN", _heterophily
+    ),
+    "homophily": Claim(
+        4, "Latent graphs are more homophilic than heterophilic inputs, and accuracy follows", _homophily
+    ),
+    "modules": Claim(5, "Extra modules do not help", _modules),
+    "symbolic": Claim(6, "Symbolic matrices are faster than dense ones, more so at size, whatever k is", _symbolic),
+    "pointclouds": Claim(7, "Latent-graph models beat the MLP on TadPole and Aerothermodynamics", _pointclouds),
+    "ogb": Claim(8, "On OGB the best latent-graph model beats the MLP and GATv2", _ogb),
+    "curvature": Claim(
+        9, "Products gain by their curvature, and not only by their dimensions", against_flat_spaces, False
+    ),
+    "planted": Claim(10, "Where the data have a geometry, its own signature helps", on_planted_geometry, False),
 }

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from lgi.analysis.pairing import by_dataset, pair_the_best
+from lgi.analysis.pairing import pair_the_best
 from lgi.analysis.published import published
-from lgi.analysis.selection import best_within_folds, chosen
+from lgi.analysis.selection import chosen
 from lgi.analysis.verdicts import Check
 from lgi.errors import unknown
 from lgi.study.comparisons import Comparison
@@ -24,11 +24,10 @@ def check_of(comparison: Comparison, runs: pd.DataFrame) -> Check:
         pairs = pair_the_best(first, second, [], "value")
         margin = Check.margin if comparison.by >= 0 else comparison.by
         return Check(comparison.title, pairs, comparison.paper, margin=margin, lead=comparison.by)
-    first = best_within_folds(first, [])
     levels, paper = _published_levels(comparison.published, first) if comparison.published else ({}, "")
     level = first["dataset"].map(levels) if comparison.above is None else comparison.above
-    rows = first.assign(first=first["value"], second=level).dropna(subset=["first", "second"])
-    return Check(comparison.title, by_dataset(rows), comparison.paper or paper, margin=0, lead=comparison.by)
+    pairs = pair_the_best(first, first.assign(value=level).dropna(subset="value"), [], "value")
+    return Check(comparison.title, pairs, comparison.paper or paper, margin=0, lead=comparison.by)
 
 
 def measure_of(runs: pd.DataFrame, name: str) -> pd.Series:

@@ -1,53 +1,92 @@
 """From rows of the run table to pairs of scores on the same folds."""
 
 import json
+from collections.abc import Callable
 
 import pandas as pd
 
-from lgi.analysis.selection import best_within_folds
+from lgi.analysis.folds import fold_of
+from lgi.analysis.selection import UNFINISHED, best_within_folds
 from lgi.analysis.statistics import Pairs, overlap_of
 from lgi.models import built_in_model, parse_model
+from lgi.settings import Settings
 
-_FOLD = ["dataset", "protocol", "seed"]
+FOLD = ["dataset", "protocol", "fold"]
+_NEEDED = ["dataset", "protocol", "split", "seed", "run_id", "status", "metric", "val_score"]
 
 
 def with_model_parts(runs: pd.DataFrame) -> pd.DataFrame:
-    """Adds `signature`, `star`, `family` (the name without the signature), `modules`, and `plain_dim`."""
+    """Adds `signature`, `star`, `family` (the name without the signature), `modules`, `dim` and `dimensions` in all."""
     # A user's model has none of these parts, and so counts as the MLP does.
     models = {name: built_in_model(name) or parse_model("MLP") for name in runs["model"].unique()}
     settings = {text: json.loads(text) for text in runs["settings"].unique()}
+    signature = runs["model"].map({name: model.signature or "" for name, model in models.items()}).astype(str)
+
+    def setting(name: str) -> pd.Series:
+        default = getattr(Settings, name)
+        values = runs["settings"].map({text: own.get(name, default) for text, own in settings.items()})
+        # A user's model may have a setting of the same name, which means something else.
+        return values.where(signature != "", default).astype(type(default))
+
     return runs.assign(
-        signature=runs["model"].map({name: model.signature or "" for name, model in models.items()}).astype(str),
+        signature=signature,
         star=runs["model"].map({name: model.star for name, model in models.items()}).astype(bool),
         family=runs["model"].map({name: name.replace(f"-{model.signature}", "") for name, model in models.items()}),
-        modules=runs["settings"].map({text: given.get("modules", 1) for text, given in settings.items()}),
-        plain_dim=runs["settings"].map({text: "dim" not in given for text, given in settings.items()}).astype(bool),
+        modules=setting("modules"),
+        dim=setting("dim"),
+        dimensions=setting("dim") * signature.str.len().mask(setting("dim_counts") == "total", 1),
     )
 
 
 def pair_up(first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: str = "test_score") -> dict[str, Pairs]:
-    """By dataset. Rows that agree in `on` are paired on each fold, and the pairs of a fold are averaged."""
-    sides = [side[side["status"] == "ok"].dropna(subset=column) for side in (first, second)]
-    joined = sides[0].merge(sides[1], on=[*_FOLD, *on], suffixes=("", "_other"))
-    return by_dataset(joined.assign(first=joined[column], second=joined[f"{column}_other"]))
+    """For each dataset that both sides ask for, even if none of its runs has finished.
+
+    Rows that agree in `on` are paired on each fold, after each side's seeds are averaged. So are a fold's pairs.
+    """
+    return _pair(first, second, on, column, lambda side: side)
 
 
 def pair_the_best(
     first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: str = "test_score"
 ) -> dict[str, Pairs]:
-    return pair_up(best_within_folds(first, on), best_within_folds(second, on), on, column)
+    return _pair(first, second, on, column, lambda side: best_within_folds(side, on))
 
 
-def by_dataset(rows: pd.DataFrame) -> dict[str, Pairs]:
-    """From the columns `first` and `second`. Of a dataset's protocols only the first is used."""
-    found = {}
-    for name, own in rows.groupby("dataset", sort=False):
-        protocol = own["protocol"].iloc[0]
-        own = own[own["protocol"] == protocol]
-        splits = own["split"].nunique()
-        # Seeds that share a fold are not new evidence about the data.
-        folds = own.groupby("split" if splits > 1 else "seed")[["first", "second"]].mean()
-        found[name] = Pairs(
-            folds["first"].to_numpy(float), folds["second"].to_numpy(float), overlap_of(protocol, splits)
+def settled(runs: pd.DataFrame) -> pd.DataFrame:
+    """Adds `fold`, and marks all runs of a seed as missing until its rivals, and its fold's earlier seeds, have ended.
+
+    Otherwise the models that finish first would stand for all of them.
+    """
+    runs = runs.drop_duplicates("run_id")
+    runs = runs if "fold" in runs else runs.assign(fold=fold_of(runs))
+    unfinished = runs["seed"].where(runs["status"].isin(UNFINISHED)).astype(float)
+    waiting = runs["seed"] >= unfinished.groupby([runs[key] for key in FOLD]).transform("min")
+    return runs.assign(status=runs["status"].mask(waiting, "missing"))
+
+
+def _pair(
+    first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: str, pick: Callable[[pd.DataFrame], pd.DataFrame]
+) -> dict[str, Pairs]:
+    if first.empty or second.empty:
+        return {}
+    keys, needed = [*FOLD, *on], list(dict.fromkeys([*_NEEDED, *on, column]))
+    both = pd.concat([first[needed].assign(side=0), second[needed].assign(side=1)], ignore_index=True)
+    both = both.assign(fold=fold_of(both))
+    both = both[both.groupby(keys, dropna=False)["side"].transform("nunique") == 2]
+    # Of a dataset's protocols only the first is used.
+    both = both[both["protocol"] == both.groupby("dataset")["protocol"].transform("first")]
+    sides = [pick(settled(both[both["side"] == side])) for side in (0, 1)]
+    done = [side[side["status"] == "ok"].dropna(subset=column) for side in sides]
+    means = [side.groupby(keys, as_index=False, dropna=False)[column].mean() for side in done]
+    folds = means[0].merge(means[1], on=keys).groupby(FOLD, as_index=False)[[f"{column}_x", f"{column}_y"]].mean()
+    lacking = {name for side in sides for name in side.loc[side["status"] != "ok", "dataset"]}
+    return {
+        name: Pairs(
+            folds.loc[folds["dataset"] == name, f"{column}_x"].to_numpy(float),
+            folds.loc[folds["dataset"] == name, f"{column}_y"].to_numpy(float),
+            overlap=overlap_of(asked["protocol"].iloc[0], asked["split"].nunique()),
+            planned=asked["fold"].nunique(),
+            whole=name not in lacking,
         )
-    return found
+        for name, asked in both.groupby("dataset", sort=False)
+    }

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lgi.analysis.selection import best_within_folds, lots
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.methods.gated import LGI
@@ -14,13 +15,13 @@ from lgi.settings import LINKS
 
 
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
-    """For each seed the run with the best validation score votes, with its class probabilities."""
+    """On each fold the runs that validate best vote, with their class probabilities."""
     assert data.ids is not None
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
     if finished.empty or data.labelled.all():
         return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names))))
-    chosen = finished.loc[finished.groupby(["protocol", "seed"])["val_score"].idxmax(), "run_id"]
+    chosen = best_within_folds(finished, [])["run_id"]
     votes = [read_history(record_path(run_id)).probabilities for run_id in chosen]
     probabilities = np.mean([vote for vote in votes if vote is not None], axis=0, dtype=float)
     return prediction_table(data.ids[~data.labelled], data.class_names, probabilities)
@@ -36,8 +37,8 @@ def best_model(runs: pd.DataFrame) -> Path:
     finished = runs[(runs["status"] == "ok") & (runs["model"] == LGI.name)]
     if finished.empty:
         raise InputError("every LGI run diverged, so there is no model to keep; lower lr")
-    ranked = finished.assign(ablated=finished["settings"].str.contains("no_latent_graph"))
-    run_id = ranked.sort_values(["ablated", "val_score"], ascending=[True, False], kind="stable")["run_id"].iloc[0]
+    ranked = finished.assign(ablated=finished["settings"].str.contains("no_latent_graph"), lot=lots(finished["run_id"]))
+    run_id = ranked.sort_values(["ablated", "val_score", "lot"], ascending=[True, False, True])["run_id"].iloc[0]
     if not model_path(run_id).exists():
         raise InputError(f"{model_path(run_id)} is missing; make it with: lgi rerun {run_id}")
     return model_path(run_id)

@@ -1,16 +1,20 @@
-"""Intervals for differences between models that were trained on the same folds."""
+"""Intervals for differences between models that were trained on the same folds. docs/reports.md has the method."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.optimize import brentq
+from scipy.special import chdtri, ndtr, stdtrit
 
 FEWEST_PAIRS = 4  # fewer accuracies can agree by chance, and would seem to have no spread
 ALPHA = 0.05
+WANTED_POWER = 0.8
 # Test nodes per training node. Official splits are taken to be of the Geom-GCN kind, 20 to 48. Sets of few labels
 # hardly overlap, so their intervals cover the choice of labels on the nodes at hand.
 _TEST_TO_TRAIN = {"cv10": 1 / 8, "random": 1 / 3, "official": 20 / 48, "links": 10 / 85, "few_labels": 0}
+_NO_VARIANCE = 1e-14  # what rounding to float32 leaves of none
+_QUANTILES = (np.arange(400) + 0.5) / 400
 
 
 class Pairs(NamedTuple):
@@ -19,17 +23,45 @@ class Pairs(NamedTuple):
     first: np.ndarray
     second: np.ndarray
     overlap: float = 0  # 0 where pairs are independent
+    planned: int = 0  # how many folds the study asks for
+    whole: bool = True  # False if a run that belongs to them has no result
+
+    @property
+    def variance(self) -> float:
+        """Of the mean difference, with Nadeau and Bengio's (2003) correction for overlapping training sets."""
+        return float(np.var(self.first - self.second, ddof=1)) * (1 / len(self.first) + self.overlap)
 
 
 class Estimate(NamedTuple):
     first: float
     second: float
-    low: float  # of first - second; NaN where there are too few pairs
-    high: float
+    weights: tuple[float, ...]  # each dataset's share
+    error: float = np.nan  # the standard error of the difference; NaN where there are too few pairs
+    freedom: float = np.nan
+    critical: float = np.nan  # how many standard errors the interval reaches
+    between: float = 0  # the standard deviation of the datasets' true differences
 
     @property
     def difference(self) -> float:
         return self.first - self.second
+
+    @property
+    def low(self) -> float:
+        return self.difference - self.critical * self.error
+
+    @property
+    def high(self) -> float:
+        return self.difference + self.critical * self.error
+
+    def power(self, effect: float) -> float:
+        """The chance that a true difference of `effect` gives an interval above zero, at the observed spread."""
+        estimated_errors = np.sqrt(chdtri(self.freedom, _QUANTILES) / self.freedom)
+        return float(ndtr(effect / self.error - self.critical * estimated_errors).mean())
+
+    @property
+    def detectable(self) -> float:
+        """The difference that has the wanted power."""
+        return brentq(lambda effect: self.power(effect) - WANTED_POWER, 0, 4 * self.critical * self.error)
 
 
 def overlap_of(protocol: str, splits: int) -> float:
@@ -37,27 +69,47 @@ def overlap_of(protocol: str, splits: int) -> float:
     return _TEST_TO_TRAIN[protocol] if splits > 1 else 0
 
 
-def with_enough_pairs(datasets: Iterable[Pairs]) -> list[Pairs]:
+def with_enough_pairs(datasets: dict[str, Pairs]) -> dict[str, Pairs]:
     """Or all, if none has."""
-    given = list(datasets)
-    return [pairs for pairs in given if len(pairs.first) >= FEWEST_PAIRS] or given
+    return {name: pairs for name, pairs in datasets.items() if len(pairs.first) >= FEWEST_PAIRS} or datasets
 
 
 def estimate(datasets: Iterable[Pairs], comparisons: int = 1) -> Estimate:
-    """The mean difference over the datasets, each weighing the same, with a 95 % interval.
-
-    Training sets overlap, so a dataset's variance has Nadeau and Bengio's (2003) correction. The variances are joined
-    as by Welch and Satterthwaite, and the level is Bonferroni's for the number of comparisons.
-    """
-    used = with_enough_pairs(datasets)
-    first, second = np.mean([(pairs.first.mean(), pairs.second.mean()) for pairs in used], axis=0).tolist()
-    counts = np.array([len(pairs.first) for pairs in used])
+    """A random-effects mean of the datasets' differences, with a 95 % interval at Bonferroni's level."""
+    given = list(datasets)
+    means = np.array([(pairs.first.mean(), pairs.second.mean()) for pairs in given])
+    counts = np.array([len(pairs.first) for pairs in given])
     if counts.min() < FEWEST_PAIRS:
-        return Estimate(first, second, np.nan, np.nan)
-    spreads = np.array([np.var(pairs.first - pairs.second, ddof=1) for pairs in used])
-    variances = spreads * (1 / counts + [pairs.overlap for pairs in used]) / len(used) ** 2
-    reach = 0.0
-    if variances.any():
-        freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
-        reach = float(stdtrit(freedom, 1 - ALPHA / comparisons / 2) * np.sqrt(variances.sum()))
-    return Estimate(first, second, first - second - reach, first - second + reach)
+        first, second = means.mean(axis=0).tolist()
+        return Estimate(first, second, (1 / len(given),) * len(given))
+    within = _never_zero(np.array([pairs.variance for pairs in given]))
+    between = _variance_between(means[:, 0] - means[:, 1], within)
+    precisions = 1 / (within + between)
+    weights = precisions / precisions.sum()
+    # The shares of the pooled variance that each dataset's folds estimate. The datasets' scatter estimates the rest.
+    shares = weights * within * precisions
+    freedom = 1 / ((shares**2 / (counts - 1)).sum() + (1 - shares.sum()) ** 2 / max(len(given) - 1, 1))
+    # After Meier (1953): weights that are themselves estimates favour datasets whose folds agree by luck.
+    variance = (1 + 4 * (shares * (1 - weights) / (counts - 1)).sum()) / precisions.sum()
+    first, second = (weights @ means).tolist()
+    critical = float(stdtrit(freedom, 1 - ALPHA / comparisons / 2))
+    return Estimate(first, second, tuple(weights.tolist()), variance**0.5, float(freedom), critical, between**0.5)
+
+
+def _never_zero(variances: np.ndarray) -> np.ndarray:
+    """A dataset whose folds all agree would take the whole weight, so it gets the least variance of the others."""
+    real = variances[variances > _NO_VARIANCE]
+    return np.maximum(variances, real.min() if len(real) else _NO_VARIANCE)
+
+
+def _variance_between(differences: np.ndarray, within: np.ndarray) -> float:
+    """Paule and Mandel's (1982): the least that makes the datasets scatter no more than is expected."""
+
+    def excess(between: float) -> float:
+        precisions = 1 / (within + between)
+        mean = np.average(differences, weights=precisions)
+        return float(precisions @ (differences - mean) ** 2) - (len(differences) - 1)
+
+    if len(differences) == 1 or excess(0) <= 0:
+        return 0
+    return brentq(excess, 0, 2 * np.var(differences, ddof=1))

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from lgi.analysis.folds import fold_means
 from lgi.analysis.selection import cell_k, chosen, merit
 
 CELL = ["experiment", "dataset", "model", "k", "variant"]
@@ -17,15 +18,16 @@ PER_TARGET = ("test_mae ", "test_r2 ")  # the start of such a column's name
 
 
 def summarize(runs: pd.DataFrame) -> pd.DataFrame:
-    """One row per cell. The deviation is the population's, as the paper's appears to be.
+    """One row per cell, over its folds' means. The deviation is the population's, as the paper's appears to be.
 
     `rank` orders the mean test scores within an experiment's dataset, as they are printed, so that ties share a place.
     """
     measures = [*MEASURES, *(column for column in runs if column.startswith(PER_TARGET))]
-    cells = chosen(runs.assign(ok=runs["status"] == "ok", k=cell_k(runs))).groupby(CELL, sort=False, dropna=False)
-    counts = cells.agg(metric=("metric", "first"), runs=("ok", "size"), ok=("ok", "sum"))
-    spreads = cells[measures].std(ddof=0).add_suffix("_std")
-    summary = pd.concat([counts, cells[measures].mean(), spreads], axis=1).reset_index().astype({"k": "Int64"})
+    runs = chosen(runs.assign(ok=runs["status"] == "ok", k=cell_k(runs)))
+    cells = runs.groupby(CELL, sort=False, dropna=False)
+    counts = cells.agg(metric=("metric", "first"), runs=("ok", "size"), ok=("ok", "sum")).reset_index()
+    folds = fold_means(runs.assign(cell=cells.ngroup()), ["cell"]).groupby("cell")[measures]
+    summary = counts.join([folds.mean(), folds.std(ddof=0).add_suffix("_std")]).astype({"k": "Int64"})
     printed = merit(summary, "test_score").round(4)
     ranks = printed.groupby([summary["experiment"], summary["dataset"]]).rank(method="min", ascending=False)
     return summary.assign(rank=ranks.astype("Int64"))

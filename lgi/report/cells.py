@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from lgi.analysis.folds import fold_means
 from lgi.analysis.selection import cell_k, chosen
 from lgi.report.blocks import FAILED, OTHER_CODE, Entry, Row
 
@@ -34,11 +35,13 @@ def count_outdated(runs: pd.DataFrame) -> int:
 
 
 def entry_of(runs: pd.DataFrame, text: Callable[[pd.DataFrame], str], *notes: str) -> Entry:
-    """`text` is given the finished runs."""
+    """`text` is given the finished runs, with the seeds of each fold averaged."""
     finished = runs[runs["status"] == "ok"]
     marks = OTHER_CODE * bool(count_outdated(runs)) + FAILED * bool((~runs["status"].isin(["ok", "missing"])).any())
-    note = ", ".join(filter(None, [f"{len(finished)} of {len(runs)} runs", *notes]))
-    shown = text(finished) if len(finished) else "no result"
+    folds = fold_means(runs, [])
+    basis = f"{len(finished)} of {len(runs)} runs" + f" on {len(folds)} folds" * (len(folds) < len(finished))
+    note = ", ".join(filter(None, [basis, *notes]))
+    shown = text(folds) if len(finished) else "no result"
     return Entry(shown, note, incomplete=len(finished) < len(runs), marks=marks, runs=tuple(runs["run_id"]))
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from lgi import __version__
-from lgi.analysis.claims import judge_claims
+from lgi.analysis.claims import CLAIMS, judge_claims
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.grounds import grounds_of
+from lgi.analysis.papers_way import contests
 from lgi.benchmark.cases import METHODS
 from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
@@ -20,7 +22,7 @@ from lgi.report.pictures import Pictures
 from lgi.report.tables import homophily_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
 from lgi.report.timing_targets import target_table
-from lgi.report.verdicts import verdict_blocks
+from lgi.report.verdicts import papers_way_table, verdict_blocks
 from lgi.settings import FEW_LABELS, LINKS
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
@@ -53,7 +55,7 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         for kind in ("table", "figure")
     }
     sections = [
-        Section("Verdicts", _verdicts(evidence)),
+        Section("Verdicts", _verdicts(evidence, pictures)),
         Section("Limits of this study", [Items(study.limits)] if study.limits else []),
         *(Section(title, blocks) for title, blocks in exhibits.items()),
         *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
@@ -72,11 +74,16 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
     return Document(study.title, _opening(evidence), _with_file_names(filled), footer)
 
 
-def _verdicts(evidence: Evidence) -> list[Block]:
+def _verdicts(evidence: Evidence, pictures: Pictures) -> list[Block]:
     study = evidence.study
     if not study.claims and not study.comparisons:
         return []
-    return verdict_blocks(judge_claims(evidence), evidence.titles, of_the_paper=bool(study.claims))
+    judgements = judge_claims(evidence)
+    blocks = verdict_blocks(judgements, evidence.titles, pictures, of_the_paper=bool(study.claims))
+    if found := list(contests(grounds_of(evidence, "products"))):
+        fair = next(each for each in judgements if each.number == CLAIMS["products"].number)
+        blocks.append(papers_way_table(found, fair.findings[0], evidence.titles))
+    return blocks
 
 
 def _opening(evidence: Evidence) -> list[Block]:

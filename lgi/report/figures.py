@@ -14,6 +14,7 @@ import networkx
 import pandas as pd
 from matplotlib.figure import Figure
 
+from lgi.analysis.claims import judge_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
 from lgi.exhibit_kinds import FIGURE
@@ -24,6 +25,7 @@ from lgi.report.curves import training_curves
 from lgi.report.drawings import evolution
 from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
+from lgi.report.forests import forest
 from lgi.report.geometry_figures import geometry_pictures
 from lgi.report.pictures import write_index
 from lgi.report.plots import by_dataset, drawable_runs
@@ -87,6 +89,8 @@ def _lay_out(figure: Figure) -> None:
 
 def _plots(evidence: Evidence) -> Iterator[_OwnedPlot]:
     study = evidence.study
+    for judgement in judge_claims(evidence):
+        yield _OwnedPlot(f"claim {judgement.number}", partial(forest, judgement, evidence.titles))
     for exhibit in study.exhibits:
         if exhibit.section == FIGURE:
             yield from (_OwnedPlot(exhibit.name, *plot) for plot in resolve_name(exhibit.kind.make)(evidence, exhibit))

@@ -8,7 +8,7 @@ from lgi.files import write_json
 from lgi.report.blocks import Picture
 
 INDEX = "index.json"
-# By their owner: an exhibit's name, or "experiment", "dataset" or "timing" and a name.
+# By their owner: an exhibit's name, or "experiment", "dataset" or "timing" and a name, or "claim" and a number.
 Pictures = dict[str, list[Picture]]
 
 

@@ -8,13 +8,14 @@ import pandas as pd
 
 from lgi.analysis.comparisons import measure_of
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.folds import fold_means
 from lgi.analysis.pairing import pair_up, with_model_parts
 from lgi.analysis.published import published_under
 from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
 from lgi.report.blocks import Entry, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, spread, with_places
-from lgi.report.verdicts import difference_text
+from lgi.report.wording import difference_text
 
 _METRICS = {"accuracy": "accuracy in %", "roc_auc": "ROC AUC in %", "r2": "R² over the targets"}
 
@@ -29,7 +30,8 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
     def entry(cell: pd.DataFrame) -> Entry:
         return entry_of(cell, _score, _k_note(cell))
 
-    merits = merit(runs, "test_score").groupby([runs["label"], runs["dataset"]]).mean().round(4)
+    folds = fold_means(runs, ["label"])
+    merits = merit(folds, "test_score").groupby([folds["label"], folds["dataset"]]).mean().round(4)
     rows = with_places(pivot(runs, datasets, entry), datasets, merits)
     caption = (
         f"Test {' or '.join(dict.fromkeys(metrics.values()))}, mean ± standard deviation, at the epoch chosen on "
@@ -129,7 +131,7 @@ def target_tables(evidence: Evidence, runs: pd.DataFrame) -> list[Table]:
 def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[str] = ()) -> Table:
     def entry(cell: pd.DataFrame) -> Entry:
         found = entry_of(cell, lambda done: spread(done["latent_homophily"], ".2f"))
-        test, last = cell["test_latent_homophily"].mean(), cell["last_latent_homophily"].mean()
+        test, last = fold_means(cell, [])[["test_latent_homophily", "last_latent_homophily"]].mean()
         return (
             found
             if pd.isna(test)
@@ -173,7 +175,7 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
 
     def entry(cell: pd.DataFrame) -> Entry:
         found, pairs = entry_of(cell, _score), pair_up(cell, reference, [])
-        if cell["label"].iloc[0] == first or not pairs:
+        if cell["label"].iloc[0] == first or not any(len(each.first) for each in pairs.values()):
             return found
         gap = estimate(pairs.values(), comparisons)
         side = ", worse" if gap.high < 0 else ", better" if gap.low > 0 else ""

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from lgi.analysis.folds import fold_means
 from lgi.analysis.pairing import with_model_parts
 from lgi.report.drawn import Drawn
 from lgi.report.style import add_line_legend, line_style, marker, panel_grid
 
 
 def against_k(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Drawn]:
-    runs = runs.dropna(subset="k")
+    runs = fold_means(runs.dropna(subset="k"), ["label", "k"])
     runs = runs.assign(line=(runs["model"] + ", " + runs["variant"]).str.removesuffix(", "), k=runs["k"].astype(int))
     if runs.empty:
         return

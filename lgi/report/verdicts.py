@@ -1,56 +1,57 @@
-"""The verdicts, as tables."""
+"""The verdicts, as tables, with each claim's forest plot."""
 
 import math
+from collections import Counter
 from dataclasses import replace
-from string import ascii_lowercase
 
-from lgi.analysis.statistics import FEWEST_PAIRS, Estimate
-from lgi.analysis.verdicts import Finding, Judgement
+import numpy as np
+import pandas as pd
+
+from lgi.analysis.papers_way import Contest
+from lgi.analysis.statistics import FEWEST_PAIRS, WANTED_POWER
+from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN, REPRODUCED, Check, Finding, Judgement
 from lgi.report.blocks import Block, Entry, Paragraph, Row, Table
+from lgi.report.pictures import Pictures
+from lgi.report.wording import caveat, difference_text, lettered, number_text
 
 _BLANK = Entry("")
 _OF_THE_PAPER = (
     "A check is reproduced if its interval lies above zero, and not reproduced if it lies below the smallest gain that "
     "would matter: one point, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the speed. "
     "Where the paper denies an effect the two change places, and k may cost a quarter more time. Homophily and "
-    "accuracy share the test labels, which favours their correlation. Timings are of this study's device, and the "
-    "paper's were of GPUs."
+    "accuracy share the test labels, which favours their correlation. The paper timed GPUs, so timings on a CPU are a "
+    "stand-in. Claims 1 to 8 are the paper's, and any others are this study's."
 )
 _OF_A_STUDY = (
     "A check is reproduced if its interval lies above zero, and not reproduced if it lies below one point. Where a "
     "lead or a level is claimed, that decides both. A published score's level is its mean less its deviation."
 )
 _RULES = (
-    "A claim is reproduced if all its checks are, and not reproduced if one is not; a stand-in dataset decides "
-    f"nothing. Models are paired by fold, a dataset needs {FEWEST_PAIRS} folds to count, and the best of several "
-    "models is chosen within each fold, on validation."
+    "A check is also decided if every dataset's own interval decides it the same way. A claim is reproduced if all "
+    "its counted checks are, and not reproduced if one is not; a stand-in decides nothing. Models are paired by fold, "
+    f"a fold's seeds are averaged, and a dataset needs {FEWEST_PAIRS} folds to count. The best of several models is "
+    "chosen within each fold, on validation, and a tie goes by lot. Power is the chance that a true gain of the given "
+    "size would be found, at the spread that was observed. An undecided check gives the gain that it could have seen, "
+    f"with {100 * WANTED_POWER:.0f} % power."
 )
 
 
-def difference_text(found: Estimate, unit: str) -> str:
-    def spell(value: float) -> str:
-        text = {"points": f"{100 * value:+.1f}", "plain": f"{value:+.2f}"}.get(unit) or f"{math.exp(value):.2f}×"
-        return text.replace("-", "−")
-
-    interval = "too few folds" if math.isnan(found.low) else f"{spell(found.low)}, {spell(found.high)}"
-    return f"{spell(found.difference)} [{interval}]"
-
-
-def verdict_blocks(judgements: list[Judgement], titles: dict[str, str], *, of_the_paper: bool) -> list[Block]:
+def verdict_blocks(
+    judgements: list[Judgement], titles: dict[str, str], pictures: Pictures, *, of_the_paper: bool
+) -> list[Block]:
     rows, findings = [], []
-    for number, judgement in enumerate(judgements, start=1):
-        verdict = Entry(judgement.verdict, tone=judgement.verdict)
-        rows.append(Row(f"{number}. {judgement.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
-        for letter, finding in zip(ascii_lowercase, judgement.findings, strict=False):
-            several = len(judgement.findings) > 1
-            own = Entry(finding.verdict, "on a stand-in" * finding.on_stand_in) if several else _BLANK
-            rows.append(Row(f"{f'({letter}) ' * several}{finding.check.title}", [own, *_figures(finding)], "part"))
-            findings.append((f"{number}{letter * several}", finding))
-    comparisons = sum(finding.pooled is not None for _, finding in findings)
+    for judgement in judgements:
+        verdict = Entry(judgement.verdict, _qualifications(judgement), tone=judgement.verdict)
+        rows.append(Row(f"{judgement.number}. {judgement.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
+        for letter, finding in lettered(judgement):
+            own = Entry(finding.verdict, caveat(finding)) if letter else _BLANK
+            label = f"{f'({letter}) ' * bool(letter)}{finding.check.title}"
+            rows.append(Row(label, [own, *_figures(finding, titles)], "part"))
+            findings.append((f"{judgement.number}{letter}", finding))
     caption = (
         f"The {'paper' if of_the_paper else 'study'}'s claims. Scores are in %, and their differences in points. "
-        "Ours are means over the datasets. The 95 % intervals are corrected for overlapping folds and for these "
-        f"{comparisons} comparisons."
+        "Ours are means over the datasets, weighted by their precision. The 95 % intervals allow for real differences "
+        "between datasets, and are corrected for overlapping folds and for the number of checks in their claim."
     )
     method = Paragraph(f"{_OF_THE_PAPER if of_the_paper else _OF_A_STUDY} {_RULES}")
     columns = ["Verdict", "The paper", "Ours", "Difference"]
@@ -58,10 +59,21 @@ def verdict_blocks(judgements: list[Judgement], titles: dict[str, str], *, of_th
         columns.remove("The paper")
         rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in rows]
     table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
-    return [table, method, *_by_dataset(findings, titles)]
+    forests = [picture for judgement in judgements for picture in pictures.get(f"claim {judgement.number}", [])]
+    return [table, method, *forests, *_by_dataset(findings, titles)]
 
 
-def _figures(finding: Finding) -> list[Entry]:
+def _qualifications(judgement: Judgement) -> str:
+    aside = [f"({letter})" for letter, finding in lettered(judgement) if finding.check.aside]
+    notes = {
+        "provisional: some runs have no result": judgement.provisional,
+        "on a stand-in": all(finding.on_stand_in for finding in judgement.deciding),
+        f"judged without {', '.join(aside)}": aside and judgement.verdict != NOT_RUN,
+    }
+    return "\n".join(note for note, applies in notes.items() if applies)
+
+
+def _figures(finding: Finding, titles: dict[str, str]) -> list[Entry]:
     paper, found, unit = Entry(finding.check.paper or "no figure known"), finding.pooled, finding.check.unit
     if found is None:
         return [paper, Entry("–"), Entry("–")]
@@ -76,7 +88,28 @@ def _figures(finding: Finding) -> list[Entry]:
         if unit == "times"
         else f"{sum(pairs)} fold{'s' * (sum(pairs) > 1)} of {len(pairs)} dataset{'s' * (len(pairs) > 1)}"
     )
-    return [paper, Entry(ours, basis), Entry(difference_text(found, unit))]
+    if finding.gaps:
+        basis += f"\nruns lacking on {', '.join(titles.get(name, name) for name in finding.gaps)}"
+    return [paper, Entry(ours, basis), Entry(difference_text(found, unit), _power(finding))]
+
+
+def _power(finding: Finding) -> str:
+    found, check = finding.pooled, finding.check
+    if found is None or math.isnan(found.error):
+        return ""
+    if finding.unanimous:
+        return "decided on each dataset alone"
+    # A level has no smallest gain that would matter, so it takes the usual point.
+    step = check.margin if check.margin > 0 else Check.margin
+    notes = [f"{100 * found.power(step):.0f} % power for {number_text(check.lead + step, check.unit)}"]
+    if finding.verdict == INCONCLUSIVE:
+        seen = check.lead + found.detectable
+        possible = check.unit == "times" or seen < 1
+        notes.append(f"could have seen {number_text(seen, check.unit) if possible else 'no possible gain'}")
+        alone = Counter(finding.verdicts_alone)
+        if len(finding.weights) > 1 and (alone[REPRODUCED] or alone[NOT_REPRODUCED]):
+            notes.append(f"alone, it holds on {alone[REPRODUCED]} and fails on {alone[NOT_REPRODUCED]} of the datasets")
+    return "\n".join(notes)
 
 
 def _by_dataset(findings: list[tuple[str, Finding]], titles: dict[str, str]) -> list[Table]:
@@ -86,7 +119,10 @@ def _by_dataset(findings: list[tuple[str, Finding]], titles: dict[str, str]) -> 
         for dataset, title in titles.items()
         if any(dataset in finding.by_dataset for finding in pooled.values())
     ]
-    caption = "The same differences on each dataset, with intervals corrected for the number of datasets as well."
+    caption = (
+        "The same differences on each dataset. These intervals are not corrected for the number of datasets, so among "
+        "many of them one may miss zero by chance."
+    )
     columns = [f"Check {name}" for name in pooled]
     return [Table(caption, columns, rows, "Dataset", file="verdicts-by-dataset")] * bool(rows)
 
@@ -96,3 +132,35 @@ def _dataset_entry(finding: Finding, dataset: str) -> Entry:
         return Entry("–")
     difference, _, interval = difference_text(finding.by_dataset[dataset], finding.check.unit).partition(" ")
     return Entry(difference, interval)
+
+
+def papers_way_table(contests: list[Contest], fair: Finding, titles: dict[str, str]) -> Table:
+    """`fair` is the same comparison with the choice made on validation."""
+
+    def best(scores: pd.Series) -> Entry:
+        winners = " or ".join(sorted(scores.index[scores > scores.max() - 1e-6]))
+        return Entry(f"{100 * scores.max():.1f}", f"{winners}, of {len(scores)}")
+
+    def row(contest: Contest) -> Row:
+        low, high = (number_text(end, "points") for end in np.quantile(contest.chance, [0.025, 0.975]))
+        entries = [
+            best(contest.products),
+            best(contest.singles),
+            Entry(number_text(contest.lead, "points"), f"{contest.folds} folds"),
+            Entry(number_text(contest.chance.mean(), "points"), f"[{low}, {high}]"),
+            Entry(f"{100 * np.mean(contest.chance >= contest.lead):.0f} %"),
+            _dataset_entry(fair, contest.dataset),
+        ]
+        return Row(f"{titles[contest.dataset]}, {contest.family}", entries)
+
+    lead, luck = np.mean([(contest.lead, contest.chance.mean()) for contest in contests], axis=0)
+    means = [Entry(number_text(value, "points")) for value in (lead, luck)]
+    mean = Row("Mean", [_BLANK, _BLANK, *means, _BLANK, _BLANK], "rule")
+    caption = (
+        "Claim 1 in the paper's way: the best product and the best single space by mean test score. This choice sees "
+        "the test labels, and decides nothing. “By noise alone” is the mean lead, with its 95 % range, if all these "
+        "signatures were equally good and as noisy as here. “As large by noise” is how often that reaches the "
+        "observed lead. The fair test chooses within each fold, on validation."
+    )
+    columns = ["Best product", "Best single space", "Lead", "By noise alone", "As large by noise", "The fair test"]
+    return Table(caption, columns, [*map(row, contests), mean], "Dataset and model", file="verdicts-papers-way")

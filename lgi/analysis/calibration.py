@@ -1,0 +1,85 @@
+"""How often verdicts are right, by simulation with the noise of real folds.
+
+python -m lgi.analysis.calibration results/laptop/runs.csv
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lgi.analysis.pairing import pair_the_best, with_model_parts
+from lgi.analysis.selection import chosen
+from lgi.analysis.spreadsheet import read_csv
+from lgi.analysis.statistics import FEWEST_PAIRS, Pairs
+from lgi.analysis.verdicts import NOT_REPRODUCED, REPRODUCED, Check, judge
+
+NINE_GRAPHS = ("texas", "wisconsin", "squirrel", "chameleon", "cora", "citeseer", "pubmed", "cs", "physics")
+
+
+def fold_noise(runs: pd.DataFrame) -> dict[str, Pairs]:
+    """The best product and the best single space, on each of the nine graphs that a run table has."""
+    runs = with_model_parts(chosen(runs[runs["dataset"].isin(NINE_GRAPHS)]))
+    runs = runs[(runs["variant"] == "") & (runs["modules"] == 1)]
+    components = runs["signature"].str.len()
+    found = pair_the_best(runs[components > 1], runs[components == 1], ["family"])
+    return {name: pairs for name, pairs in found.items() if len(pairs.first) >= FEWEST_PAIRS}
+
+
+def simulate(
+    noise: dict[str, Pairs],
+    effect: float,
+    *,
+    between: float = 0,
+    dependent: bool = True,
+    checks: int = 1,
+    trials: int = 1000,
+) -> Counter[str]:
+    """How often one of a claim's `checks` gets each verdict, if the datasets' true differences are effect ± between.
+
+    Each dataset's folds are drawn anew from its own centred differences. If `dependent`, they also share an error as
+    large as Nadeau and Bengio's correction supposes, which no fold's spread reveals.
+    """
+    generator = np.random.RandomState(0)
+
+    def redrawn(pairs: Pairs) -> Pairs:
+        differences, count = pairs.first - pairs.second, len(pairs.first)
+        residuals = (differences - differences.mean()) * np.sqrt(count / (count - 1))
+        shared = dependent * np.sqrt(pairs.overlap) * residuals.std() * generator.randn()
+        drawn = effect + between * generator.randn() + shared + generator.choice(residuals, count)
+        return Pairs(drawn, np.zeros(count), pairs.overlap)
+
+    # The other checks take their share of the level without having run.
+    others = [Check("", {"": Pairs(np.empty(0), np.empty(0))})] * (checks - 1)
+    studies = ({name: redrawn(pairs) for name, pairs in noise.items()} for _ in range(trials))
+    return Counter(judge("", [Check("", study), *others], set()).findings[0].verdict for study in studies)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Simulate verdicts with the noise of a study's folds.")
+    parser.add_argument("runs", type=Path, help="a study's runs.csv")
+    parser.add_argument("--datasets", nargs="+", choices=NINE_GRAPHS, default=NINE_GRAPHS)
+    parser.add_argument("--checks", type=int, default=1, help="how many the claim has")
+    parser.add_argument("--trials", type=int, default=2000)
+    given = parser.parse_args()
+    if min(given.checks, given.trials) < 1:
+        parser.error("--checks and --trials must be at least 1")
+    if not given.runs.is_file():
+        parser.error(f"{given.runs} is not a file")
+    noise = {name: pairs for name, pairs in fold_noise(read_csv(given.runs)).items() if name in given.datasets}
+    if not noise:
+        parser.error(f"{given.runs} has no product and single space on {FEWEST_PAIRS} folds of these graphs")
+    print(f"With the noise of {', '.join(noise)}. Effects and their deviation between datasets are in points.")
+    print(f"effect  between  folds        {REPRODUCED}  {NOT_REPRODUCED}")
+    for effect, between in ((0, 0), (1, 0), (0, 1), (1, 1)):
+        for folds in ("dependent", "independent"):
+            options = {"dependent": folds == "dependent", "checks": given.checks, "trials": given.trials}
+            found = simulate(noise, effect / 100, between=between / 100, **options)
+            yes, no = (found[verdict] / given.trials for verdict in (REPRODUCED, NOT_REPRODUCED))
+            print(f"{effect:6}  {between:7}  {folds:11}  {yes:10.1%}  {no:14.1%}")
+
+
+if __name__ == "__main__":
+    main()

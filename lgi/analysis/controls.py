@@ -1,0 +1,47 @@
+"""Checks that the paper does not make: against baselines, against flat spaces, and on planted geometry."""
+
+from lgi.analysis.grounds import Grounds
+from lgi.analysis.pairing import pair_the_best, pair_up
+from lgi.analysis.verdicts import Check
+
+
+def against_baselines(grounds: Grounds) -> list[Check]:
+    baselines = grounds.runs[grounds.runs["model"].isin(["MLP", "GCN"])]
+    tuned = (baselines["choice"] != "") | baselines["variant"].str.contains("tuned")
+    rivals = {
+        f"the {kind} {model}": baselines[(baselines["model"] == model) & (tuned == (kind == "tuned"))]
+        for kind in ("plain", "tuned")
+        for model in ("MLP", "GCN")
+    }
+    return [
+        Check(f"The best latent-graph model against {name}", pair_the_best(grounds.latent, runs, []))
+        for name, runs in (rivals | {"the best of these baselines": baselines}).items()
+    ]
+
+
+def against_flat_spaces(grounds: Grounds) -> list[Check]:
+    """Runs are matched by k, as a side that could choose its k would have an advantage."""
+    runs, alike = grounds.candidates, ["family", "k", "modules"]
+    products, flat = runs[runs["signature"].str.len() > 1], runs[runs["signature"] == "E"]
+    narrow = flat["dimensions"] == flat.groupby(["dataset", "family"])["dimensions"].transform("min")
+    return [
+        Check("The mean product against E with as many dimensions", pair_up(products, flat, [*alike, "dimensions"])),
+        Check("That wide E against the narrow one", pair_up(flat[~narrow], flat[narrow], alike), aside=True),
+    ]
+
+
+def on_planted_geometry(grounds: Grounds) -> list[Check]:
+    planted = {name: each.options["signature"] for name, each in grounds.datasets.items() if each.reader == "planted"}
+    runs, alike = grounds.latent[grounds.latent["dataset"].isin(list(planted))], ["family", "dimensions"]
+    is_right = runs["signature"] == runs["dataset"].map(planted)
+    right, wrong = runs[is_right], runs[~is_right]
+    return [
+        Check(
+            "On curved data, the planted signature against E", pair_up(right, wrong.query("signature == 'E'"), alike)
+        ),
+        Check("The planted signature against the mean of the others", pair_up(right, wrong, alike)),
+        *(
+            Check(f"The planted signature against the {rival}", pair_the_best(right, grounds.of(rival), []), aside=True)
+            for rival in ("MLP", "GCN-kNN")
+        ),
+    ]

@@ -1,0 +1,22 @@
+"""Several seeds on one fold are one piece of evidence about the data, so they are averaged before anything else."""
+
+import pandas as pd
+
+
+def fold_of(runs: pd.DataFrame) -> pd.Series:
+    """Seeds that share a split are one fold, unless there is no other split."""
+    splits = runs.groupby(["dataset", "protocol"])["split"].transform("nunique")
+    return runs["split"].where(splits > 1, runs["seed"])
+
+
+def fold_means(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """One row for each group and fold, whose measures are the means over its finished seeds."""
+    if (runs["seed"] == runs["split"]).all():
+        return runs[runs["status"] == "ok"]
+    finished = runs.assign(fold=fold_of(runs))[runs["status"] == "ok"]
+    keys = list(dict.fromkeys([*by, "dataset", "protocol", "fold"]))
+    repeated = finished.duplicated(keys)
+    finished = finished.reset_index(drop=True)
+    measures = [column for column in finished.select_dtypes("number") if column not in (*keys, "seed", "split", "k")]
+    means = finished.groupby(keys, dropna=False)[measures].transform("mean")
+    return finished.assign(**means)[~repeated.to_numpy()]

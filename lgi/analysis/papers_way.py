@@ -1,0 +1,57 @@
+"""The paper's way to compare signatures: the best product against the best single space, both by mean test score.
+
+It looks at test scores, so it is shown beside the fair test and decides nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lgi.analysis.grounds import Grounds
+from lgi.analysis.pairing import settled
+from lgi.analysis.selection import best_within_folds
+from lgi.analysis.statistics import FEWEST_PAIRS
+
+_DRAWS = 20_000
+
+
+class Contest(NamedTuple):
+    dataset: str
+    family: str
+    products: pd.Series  # each signature's mean test score
+    singles: pd.Series
+    folds: int
+    chance: np.ndarray  # simulated leads of the best product, where all signatures are equally good
+
+    @property
+    def lead(self) -> float:
+        return float(self.products.max() - self.singles.max())
+
+
+def contests(grounds: Grounds) -> Iterator[Contest]:
+    """For each dataset and family, on the folds that all its signatures have finished."""
+    runs = grounds.latent[grounds.latent["metric"] != "r2"]
+    for (dataset, family), own in runs.groupby(["dataset", "family"], sort=False):
+        # A single space that was widened to match the products is our control, and was not in the paper's race.
+        is_product = own["signature"].str.len() > 1
+        own = own[own["dim"].isin(own.loc[is_product, "dim"]) & (own["protocol"] == own["protocol"].iloc[0])]
+        if own.empty:
+            continue
+        best = best_within_folds(settled(own), ["signature"]).query("status == 'ok'")
+        scores = best.groupby(["fold", "signature"])["test_score"].mean().unstack().dropna()
+        means = scores.mean()
+        products, singles = ([name for name in means.index if (len(name) > 1) == kind] for kind in (True, False))
+        if len(scores) >= FEWEST_PAIRS and products and singles:
+            chance = leads_by_chance(scores.to_numpy(), len(products))
+            yield Contest(dataset, family, means[products], means[singles], len(scores), chance)
+
+
+def leads_by_chance(scores: np.ndarray, products: int) -> np.ndarray:
+    """`scores` is [folds, signatures]. Its noise is what neither a fold's mean nor a signature's explains."""
+    folds, signatures = scores.shape
+    residuals = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()
+    error = np.sqrt((residuals**2).sum() / ((folds - 1) * (signatures - 1)) / folds)
+    means = error * np.random.RandomState(0).randn(_DRAWS, signatures)
+    return means[:, :products].max(axis=1) - means[:, products:].max(axis=1)

@@ -1,0 +1,37 @@
+"""Differences and findings in words, for tables and plots alike."""
+
+import math
+from string import ascii_lowercase
+
+from lgi.analysis.statistics import Estimate
+from lgi.analysis.verdicts import Finding, Judgement
+
+
+def number_text(value: float, unit: str) -> str:
+    if unit == "times":
+        return f"{math.exp(value):.2f}×" if value < math.log(1000) else "over 1000×"
+    return (f"{100 * value:+.1f}" if unit == "points" else f"{value:+.2f}").replace("-", "−")
+
+
+def difference_text(found: Estimate, unit: str) -> str:
+    ends = [] if math.isnan(found.low) else [number_text(end, unit) for end in (found.low, found.high)]
+    interval = ", ".join(ends) or f"too few {'cases' if unit == 'times' else 'folds'}"
+    return f"{number_text(found.difference, unit)} [{interval}]"
+
+
+def lettered(judgement: Judgement) -> list[tuple[str, Finding]]:
+    """The checks as a, b, ..., z, aa, bb and so on. A claim's only check needs no letter."""
+    several, letters = len(judgement.findings) > 1, len(ascii_lowercase)
+    return [
+        (ascii_lowercase[place % letters] * (place // letters + 1) * several, finding)
+        for place, finding in enumerate(judgement.findings)
+    ]
+
+
+def caveat(finding: Finding) -> str:
+    """Why a check's verdict does not count for its claim, if it does not."""
+    return "on a stand-in" if finding.on_stand_in else "not counted" * finding.check.aside
+
+
+def standing(finding: Finding) -> str:
+    return ", ".join(filter(None, [finding.verdict, caveat(finding)]))
