@@ -15,6 +15,7 @@ from lgi.kernels.jit import component_kinds
 
 QUICK = [
     *("noise in 10 columns", "sparse noise", "grid", "unit disc", "Poincaré disc", "tree"),
+    "noisy hyperboloid in 100 columns",
     *("neighbours in a wrapped normal", "noisy sphere in 100 columns", "the same, turned into 100 columns"),
 ]
 SINGLE = {"signatures": ["H", "S"], "dimension": 2}

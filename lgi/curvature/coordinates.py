@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
 from lgi.errors import InputError
 
 _WIDEST = 17  # In more columns than this, any noise lies close to a sphere.
 _MOST_SEARCHED = 64
 _ROWS_TESTED = 1000
+_MOST_EQUATIONS = 4
+_MOST_SIGNAL_AXES = 32
 _THICKNESS = 0.1  # How far rows may stray from a surface, as a share of their spread along its narrowest axis.
 
 
@@ -53,6 +56,22 @@ def split_surfaces(x: np.ndarray) -> tuple[list[Surface], np.ndarray, list[str]]
             return [*surfaces, from_poincare(rest)], rest[:, :0], [*notes, note]
         notes.append("The rows lie inside the unit ball. If that is the Poincaré ball, set the metric to poincare.")
     return surfaces, rest, notes
+
+
+def without_noise(x: np.ndarray) -> np.ndarray:
+    """Wide rows along only those few axes that stand out of an even floor of noise, or unchanged if there are none such.
+
+    Noise in many columns adds the same to every distance, and so hides which rows are neighbours. Noise of variance v
+    has no singular value above sqrt(v) (sqrt(rows) + sqrt(columns)).
+    """
+    if min(x.shape) <= _WIDEST:
+        return x
+    centred, count = x - x.mean(axis=0), min(_MOST_SIGNAL_AXES, min(x.shape) // 2)
+    _, sizes, axes = randomized_svd(centred, count, n_iter=3, random_state=0)
+    total = np.einsum("ij,ij->", centred, centred)
+    variance = max(total - np.square(sizes).sum(), 1e-12 * total) / np.prod(np.subtract(x.shape, count))
+    signal = axes[sizes > 1.5 * np.sqrt(variance) * np.sqrt(x.shape).sum()]
+    return x @ signal.T if 0 < len(signal) < count else x
 
 
 def from_poincare(x: np.ndarray) -> Surface:
@@ -118,7 +137,7 @@ def _stray(kind: str, block: np.ndarray) -> float:
 
 
 def _on_axes_of_quadrics(x: np.ndarray) -> np.ndarray | None:
-    """Undo a rotation or a shuffle of the columns, if the rows satisfy quadratic equations exactly.
+    """Undo a rotation or a shuffle of the columns, by the quadratic equations that the rows come closest to.
 
     The equations of a product's surfaces share their axes. In a random sum of them, each surface's axes have
     eigenvalues of one size, and so sorting by size puts them side by side.
@@ -135,9 +154,9 @@ def _on_axes_of_quadrics(x: np.ndarray) -> np.ndarray | None:
     products = sample[:, rows] * sample[:, columns]
     spreads = np.sqrt(np.square(products).mean(axis=0)) + 1e-300
     _, sizes, equations = np.linalg.svd((products - products.mean(axis=0)) / spreads, full_matrices=False)
-    equations = equations[sizes < 1e-5 * sizes[0]] / spreads
-    if not len(equations):
-        return None
+    # The equations that hold are those after the widest gap among the last few singular values.
+    last = np.maximum(sizes[-_MOST_EQUATIONS - 1 :], 1e-7 * sizes[0])
+    equations = equations[(last[:-1] / last[1:]).argmax() - _MOST_EQUATIONS :] / spreads
     quadric = np.zeros((len(basis), len(basis)))
     quadric[rows, columns] = np.random.default_rng(0).normal(size=len(equations)) @ equations
     values, axes = np.linalg.eigh(quadric + quadric.T)

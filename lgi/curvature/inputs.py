@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 
-from lgi.curvature.coordinates import Surface, from_poincare, split_surfaces
+from lgi.curvature.coordinates import Surface, from_poincare, split_surfaces, without_noise
 from lgi.curvature.distances import Distances, Given, Neighborhoods, Paths, Product, Rows
 from lgi.errors import InputError, unknown
 
@@ -197,11 +197,14 @@ def _coordinates(
     surfaces: list[Surface] = []
     if metric == "poincare":
         return [from_poincare(x if isinstance(x, np.ndarray) else x.toarray())], x[:, :0], places, notes
-    if isinstance(x, np.ndarray):
-        if metric == "auto":
-            surfaces, x, found = split_surfaces(x)
-            notes += found
-        x = x - x.mean(axis=0)  # Distances are computed from inner products, which a large offset would swamp.
+    if metric == "auto" and isinstance(x, np.ndarray):
+        surfaces, x, found = split_surfaces(x)
+        notes += found
     if standardize and x.shape[1] and metric != "cosine":
         x = StandardScaler(with_mean=False).fit_transform(x)
-    return surfaces, x, places, notes
+    if metric == "auto" and isinstance(x, np.ndarray) and (signal := without_noise(x)) is not x:
+        notes.append(f"Of {x.shape[1]:,} columns, only {signal.shape[1]} principal axes stand out of the noise.")
+        further, x, found = split_surfaces(signal)
+        surfaces, notes = surfaces + further, list(dict.fromkeys(notes + found))
+    # Distances are computed from inner products, which a large offset would swamp.
+    return surfaces, x - x.mean(axis=0) if isinstance(x, np.ndarray) else x, places, notes
