@@ -157,6 +157,13 @@ def test_a_metric_says_what_the_rows_alone_cannot(generator):
         assert table.iloc[0]["curvatures"] == pytest.approx((-1,), rel=0.05)
 
 
+@pytest.mark.parametrize("density", [0.02, 1.0])
+def test_a_row_of_zeros_does_not_make_noise_a_star(generator, density):
+    x = generator.normal(size=(700, 400)) * (generator.random((700, 400)) < density)
+    x[650] = 0
+    assert compare_geometries(x, signatures=["H"], dimension=4).iloc[0]["signature"] == "E"
+
+
 def test_indicator_columns_are_no_sphere(generator):
     x = np.hstack([np.eye(3)[generator.integers(3, size=200)], generator.normal(size=(200, 2))])
     assert "sphere" not in " ".join(compare_geometries(x, **SINGLE).attrs["notes"])

@@ -47,7 +47,7 @@ class Given:
 
     def flat_twin(self, generator: np.random.Generator) -> "Given":
         count = min(len(self.source.points if isinstance(self.source, Surface) else self.source), _SPECTRUM_ROWS)
-        return Given(euclidean_distances(_noise_like(self.between(count, count), count, generator)))
+        return Given(euclidean_distances(_noise(count, _variances(self.between(count, count)), generator)))
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,13 @@ class Neighborhoods:
         return np.vstack([paths, further])
 
     def flat_twin(self, generator: np.random.Generator) -> "Neighborhoods":
-        straight = euclidean_distances(self.x[:_SPECTRUM_ROWS])
-        return Neighborhoods(_noise_like(straight, min(self.x.shape[0], _MOST_JOINED_ROWS), generator))
+        joined, variances = self.x[:_MOST_JOINED_ROWS], _variances(euclidean_distances(self.x[:_SPECTRUM_ROWS]))
+        noise = _noise(joined.shape[0], variances, generator)
+        if variances.sum() ** 2 / np.square(variances).sum() > _MANY_DIMENSIONS:
+            # The rows nearest the centre are then hubs that most paths pass, so the noise takes the data's own radii.
+            radii = generator.permutation(euclidean_distances(joined, joined.mean(axis=0)[None]))
+            noise *= radii / np.linalg.norm(noise, axis=1, keepdims=True)
+        return Neighborhoods(noise)
 
 
 @dataclass(frozen=True)
@@ -137,15 +142,13 @@ class Paths:
         return float(distances.std() / distances.mean())
 
 
-def _noise_like(distances: np.ndarray, count: int, generator: np.random.Generator) -> np.ndarray:
-    """Gaussian rows with the principal variances of the points that have these distances."""
+def _variances(distances: np.ndarray) -> np.ndarray:
+    """The principal variances of points that have these distances."""
     squares = distances**2
     gram = (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2
     variances = np.linalg.eigvalsh(gram) / len(gram)
-    variances = variances[variances > 1e-6 * variances[-1]]
-    noise = generator.normal(size=(count, len(variances))) * np.sqrt(variances)
-    if variances.sum() ** 2 / np.square(variances).sum() > _MANY_DIMENSIONS:
-        # Here the rows nearest the centre become hubs, on which paths depend. So the noise takes the data's own radii.
-        radii = generator.choice(np.sqrt(np.maximum(np.diag(gram), 0)), (count, 1))
-        noise *= radii / np.linalg.norm(noise, axis=1, keepdims=True)
-    return noise
+    return variances[variances > 1e-6 * variances[-1]]
+
+
+def _noise(count: int, variances: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    return generator.normal(size=(count, len(variances))) * np.sqrt(variances)

@@ -18,7 +18,7 @@ class Geometry:
     Attributes:
         table: What `compare_geometries` returns.
         embedding: Tangent vectors at the origin [nodes, total dimension], one slice for each component, in the units
-            of the data's distances. A node outside the largest connected piece of a graph has a row of NaN.
+            of the data's distances. A node that was left out, as the notes then say, has a row of NaN.
     """
 
     table: pd.DataFrame

@@ -146,6 +146,8 @@ def _measured_edges(
     if graph.shape[0] > x.shape[0]:
         raise InputError(f"edge_index names node {graph.shape[0] - 1:,}, but x has only {x.shape[0]:,} rows")
     surfaces, rest, places, _ = _coordinates(x, metric, standardize, generator)
+    kept = (places[graph.row] >= 0) & (places[graph.col] >= 0)
+    graph = sparse.coo_array((graph.data[kept], (graph.row[kept], graph.col[kept])), graph.shape)
     lengths = np.zeros(graph.nnz)
     for start in range(0, graph.nnz, _EDGES_AT_ONCE):
         block = slice(start, start + _EDGES_AT_ONCE)
@@ -190,9 +192,14 @@ def _coordinates(
         x = normalize(x)
     # A random sum of the columns tells rows apart. Unlike a matrix product, it rounds equal rows alike.
     weights = np.random.default_rng(0).normal(size=x.shape[1])
-    kept, places = _distinct((x * weights).sum(axis=1), generator)
-    if len(kept) < len(places):
-        notes.append(f"Repeated rows, which count once: {len(places) - len(kept):,}.")
+    keys, places = (x * weights).sum(axis=1), np.full(x.shape[0], -1)
+    usable = np.flatnonzero(keys) if metric == "cosine" else np.arange(len(keys))
+    firsts, places[usable] = _distinct(keys[usable], generator)
+    kept = usable[firsts]
+    if len(usable) < len(places):
+        notes.append(f"Rows of zeros, which have no direction and are left out: {len(places) - len(usable):,}.")
+    if len(kept) < len(usable):
+        notes.append(f"Repeated rows, which count once: {len(usable) - len(kept):,}.")
     x = x[kept]
     surfaces: list[Surface] = []
     if metric == "poincare":
