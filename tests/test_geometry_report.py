@@ -96,6 +96,7 @@ def test_forecasts_are_judged_by_the_scores(geometries, hits, verdict):
 
 def test_only_runs_that_differ_in_their_signature_alone_compete():
     alike = runs_with({"a": {"E": 0.7, "S": 0.6}}, "GCN-dDGM*")
-    runs = pd.concat([alike, runs_with({"a": {"H": 0.9}}, "GCN-dDGM*", k=2)], ignore_index=True)
+    once = runs_with({"a": {"EH": 0.9}}, "GCN-dDGM*")[:1]
+    runs = pd.concat([alike, runs_with({"a": {"H": 0.9}}, "GCN-dDGM*", k=2), once], ignore_index=True)
     (row,) = forecasts(runs, {"a": found(graph="H", features="S")}).to_dict("records")
     assert (row["tried"], row["found"], row["won"]) == (["E", "S"], "S", "E")

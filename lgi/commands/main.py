@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lgi import __version__
+from lgi.commands.geometry import describe_geometry, geometry
 from lgi.commands.run import copy_profile, run
 from lgi.errors import InputError, one_line_errors
 
@@ -28,6 +29,8 @@ def main() -> None:
     with one_line_errors():
         if arguments.command == "profile":
             copy_profile(arguments.folder)
+        elif arguments.command == "geometry":
+            geometry(arguments)
         elif arguments.command == "predict":
             from lgi.commands.predict import predict
 
@@ -70,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_shared_options(merge)
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
+    describe_geometry(commands.add_parser("geometry", help="tell which geometry a table or a graph has"))
     return parser
 
 

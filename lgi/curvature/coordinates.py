@@ -59,7 +59,7 @@ def split_surfaces(x: np.ndarray) -> tuple[list[Surface], np.ndarray, list[str]]
 
 
 def without_noise(x: np.ndarray) -> np.ndarray:
-    """Wide rows along only those few axes that stand out of an even floor of noise, or unchanged if there are none such.
+    """Wide rows along only the few axes that stand out of an even floor of noise, or unchanged if there are none.
 
     Noise in many columns adds the same to every distance, and so hides which rows are neighbours. Noise of variance v
     has no singular value above sqrt(v) (sqrt(rows) + sqrt(columns)).

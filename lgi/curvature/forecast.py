@@ -34,6 +34,8 @@ def contests(runs: pd.DataFrame) -> list[pd.DataFrame]:
     runs = runs.join(runs["model"].astype(str).str.extract(_LATENT_MODEL)).dropna(subset="signature")
     widest: dict[tuple[str, bool], pd.DataFrame] = {}
     for _, alike in runs.groupby(_ALIKE, dropna=False, sort=False):
+        # A signature that ran once, for a figure, must not cost the others their folds.
+        alike = alike[alike.groupby("signature")["seed"].transform("nunique") >= FEWEST_PAIRS]
         count = alike["signature"].nunique()
         alike = alike[alike.groupby("seed")["signature"].transform("nunique") == count]
         if count > 1 and alike["seed"].nunique() >= FEWEST_PAIRS:
@@ -66,13 +68,8 @@ def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.Dat
 
 
 def _most_like(found: str, tried: list[str]) -> str:
-    """The first of those that share the most kinds of curvature with it, and then the most kinds of space."""
-
-    def likeness(signature: str) -> tuple[int, int]:
-        differing = set(signature) ^ set(found)
-        return -len(differing - {"E"}), -len(differing)
-
-    return max(tried, key=likeness)
+    """The first of those that lack the fewest of its kinds of curvature, and then differ in the fewest kinds."""
+    return min(tried, key=lambda each: (len(set(found) - {"E", *each}), len(set(found) ^ set(each))))
 
 
 def conclusion(table: pd.DataFrame) -> str:
