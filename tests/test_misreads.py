@@ -76,11 +76,12 @@ def test_empty_rows_that_may_shift_the_edges_are_warned_of(tmp_path):
     [
         ("edge,a,b\n0,5,6\n1,6,7\n", "which of 'edge', 'a', 'b' are the two ends is unclear"),
         ("source,target\n1,2\n3,4\n4,5,6\n", "line 4 has 3 cells"),
+        ("1,2\n#REF!,3\n", "line 2: unknown id '#REF!'"),
         ("1 2\n2 3 4 5\n", "line 2 has more than two ids"),
         ("\n".join(",".join(map(str, row)) for row in np.eye(30, k=1, dtype=int)), "adjacency matrix"),
         (pd.DataFrame(np.eye(30, k=1)).to_csv(), "adjacency matrix"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_edge_list_whose_ends_are_in_doubt_is_refused(tmp_path, edges, message):
     with pytest.raises(InputError, match=message):

@@ -1,5 +1,6 @@
 """Categorical columns, as one indicator for each value."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,11 +25,12 @@ def find_categories(texts: pd.Series) -> Categories:
     spellings = {value: spelling for value, spelling in distinct_values(texts)[1].items() if value}
     if len(spellings) > MOST_CATEGORIES:
         raise InputError(f"column {texts.name!r} has {len(spellings):,} categories; the limit is {MOST_CATEGORIES:,}")
-    values = sorted(spellings, key=lambda value: (spellings[value].casefold(), value))
+    lowered = {value: unicodedata.normalize("NFC", spelling).casefold() for value, spelling in spellings.items()}
+    values = sorted(spellings, key=lambda value: (lowered[value], value))
     cases = Counter(value.casefold() for value in values)
     alike = [value for value in values if cases[value.casefold()] > 1]
     # A feature's name is in lower case wherever that is unambiguous, because the hash of stored runs' data covers it.
-    names = [f"{texts.name}={value if value in alike else spellings[value].casefold()}" for value in values]
+    names = [f"{texts.name}={value if value in alike else lowered[value]}" for value in values]
     notes = [f"In column {texts.name!r}, letter case tells {quoted(alike)} apart."] if alike else []
     if doubtful := [value for value in values if value.casefold() in MISSING]:
         notes.append(f"In column {texts.name!r}, {quoted(doubtful)} is a category. Only an empty cell is missing.")

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from lgi.readers.file_formats import MOST_COLUMNS, check_columns, check_table_by
 SEPARATORS = ",;\t| "
 HEAD_ROWS = 50  # The header must be among these, not counting comments.
 COMMENT_MARKS = ("#", "%")
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _MOST_HEAD_LINES = 1000
 
 Row = tuple[int, list[str]]  # A line number and its cells.
@@ -39,10 +41,14 @@ def head_of(rows: Rows) -> list[Row]:
         for line, cells in islice(rows(), _MOST_HEAD_LINES):
             if any(stripped := [cell.strip() for cell in cells]):
                 head.append((line, stripped))
-                uncommented += not stripped[0].startswith(COMMENT_MARKS)
+                uncommented += not starts_comment(stripped[0])
             if uncommented == HEAD_ROWS:
                 break
     return head
+
+
+def starts_comment(cell: str) -> bool:
+    return cell.startswith(COMMENT_MARKS) and not _SPREADSHEET_ERROR.fullmatch(cell)
 
 
 def _is_gzipped(path: Path) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from lgi.datasets.edges import distinct_edges
 from lgi.datasets.nodes import WARNING
 from lgi.errors import InputError, unknown
-from lgi.readers.delimited import COMMENT_MARKS, Row, head_of
+from lgi.readers.delimited import COMMENT_MARKS, Row, head_of, starts_comment
 from lgi.readers.header import Header, without_mark
 from lgi.readers.tables import open_rows
 from lgi.spellings import canonical, fold, quoted
@@ -40,7 +40,7 @@ class _Ids:
     def is_comment(self, cells: list[str]) -> bool:
         """Where ids start with a comment's mark, as hashtags do, a comment needs a space after it."""
         first = cells[0]
-        if not first.startswith(COMMENT_MARKS) or first in self:
+        if not starts_comment(first) or first in self:
             return False
         return first.startswith(self._marks) or not first[1:2].strip()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lgi.errors import InputError, unknown
-from lgi.readers.delimited import COMMENT_MARKS, Row, Rows, head_of
+from lgi.readers.delimited import COMMENT_MARKS, Row, Rows, head_of, starts_comment
 from lgi.readers.file_formats import check_columns
 from lgi.readers.numbers import is_number, to_number
 from lgi.spellings import fold
@@ -25,7 +25,7 @@ class Header:
     def above(cls, rows: list[Row], line: int, cells: list[str]) -> "Header":
         """The header on this line, given the first rows under it."""
         named = cells[: max(place for place, name in enumerate(cells) if name) + 1]
-        below = [row for _, row in rows if row != cells and not row[0].startswith(COMMENT_MARKS)]
+        below = [row for _, row in rows if row != cells and not starts_comment(row[0])]
         usual = Counter(map(len, below)).most_common(1)[0][0] if below else len(cells)
         longer = [row for row in below if len(row) == usual and any(row[len(named) :])]
         if usual == len(cells) + 1 and longer and _are_row_names([row[0] for row in below]):
@@ -44,6 +44,8 @@ class Header:
         return len(cells) == self.width and not any(map(str.strip, cells[len(self.cells) + self.has_row_names :]))
 
     def misfit(self, line: int, cells: list[str]) -> InputError:
+        if len(cells) == self.width:
+            return InputError(f"line {line} has a value in a column that has no name on line {self.line}; give it one")
         if len(cells) == len(self.cells):
             return InputError(f"line {line} has {len(cells)} cells, but the other rows have {self.width}")
         return InputError(
@@ -62,7 +64,7 @@ def find_header(readings: dict[str, Rows], names: Sequence[str], hints: Sequence
     def merit(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
         """A title or a comment may hold a name too, but a title has fewer cells."""
         filled = sum(map(bool, cells := candidate[2]))
-        return len(wanted & _folded(cells)), filled > 1 and not cells[0].startswith(COMMENT_MARKS), filled
+        return len(wanted & _folded(cells)), filled > 1 and not starts_comment(cells[0]), filled
 
     spaced = [(" ", *row) for row in _spaced_headers(heads.get(" ", []))]
     others = [(separator, *row) for separator, head in heads.items() if separator != " " for row in head]
@@ -95,7 +97,7 @@ def body(rows: Rows, header: Header, oddities: "Oddities", *, keep_empty: bool) 
             continue
         if first == first_name and header.is_repeated_by(cells):
             continue
-        is_marked = first.startswith(COMMENT_MARKS) and first != "#N/A"
+        is_marked = starts_comment(first)
         if len(cells) != width or (trails and not header.fits(cells)):
             if not is_marked:
                 raise header.misfit(line, cells)

@@ -28,7 +28,7 @@ def read_ids(
     try:
         return checked_ids(texts[index]), [f"The index column {index!r} holds the ids, and is no feature."]
     except InputError as error:
-        if has_edge_list:
+        if has_edge_list or (texts[index] == "").any():
             raise
         return numbers, [
             f"The index column {index!r} is no feature. Rows go by their numbers, as it is no id: {error}."

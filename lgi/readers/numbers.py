@@ -67,7 +67,9 @@ def read_numbers(
     if reading.fault:
         place, text = reading.fault
         if _is_readable(text, _OTHER_MARK[reading.mark]):
-            raise InputError(f"{place} has another decimal mark than the rest")
+            raise InputError(
+                f"{place} has another decimal mark than {'expected; see decimal:' if decimal else 'the rest'}"
+            )
         raise InputError(f"{place} is not a number{advice}")
     return np.concatenate(reading.values), reading.mark if reading.marks_seen else decimal
 

@@ -176,8 +176,10 @@ def open_table(path: Path, options: Mapping[str, Any], names: Sequence[str], hin
     if format_of(path) == PARQUET:
         return FrameTable(parquet_frame(path), options.get("decimal"))
     readings, notes = open_rows(path, options)
-    # A worksheet's numbers are not text, so the user's decimal mark does not apply to them.
-    table = RowTable(readings, names, hints, "." if format_of(path) == EXCEL else options.get("decimal"))
+    try:
+        table = RowTable(readings, names, hints, options.get("decimal", "." if format_of(path) == EXCEL else None))
+    except InputError as error:
+        raise InputError(" ".join([str(error), *(f"({note})" for note in notes)])) from None
     table.notes += notes
     return table
 
@@ -186,7 +188,7 @@ def open_rows(path: Path, options: Mapping[str, Any]) -> tuple[dict[str, Rows], 
     """A file's rows as text, under each separator that it may have, and notes on how it was read."""
     check_size(path)
     if format_of(path) == EXCEL:
-        rows, notes = sheet_rows(path, options.get("sheet"))
+        rows, notes = sheet_rows(path, options.get("sheet"), options.get("decimal", "."))
     elif format_of(path) == PARQUET:
         frame = parquet_frame(path)
         frame = frame.reset_index(drop=not any(frame.index.names))

@@ -43,7 +43,7 @@ def _vectors(column: pd.Series) -> pd.DataFrame | None:
     return pd.DataFrame(values, index=column.index, columns=[f"{column.name}[{at}]" for at in range(values.shape[1])])
 
 
-def sheet_rows(path: Path, sheet: str | None) -> tuple[list[Row], list[str]]:
+def sheet_rows(path: Path, sheet: str | None, decimal: str) -> tuple[list[Row], list[str]]:
     """The rows of the named worksheet, or else of the first, and a note if there are others."""
     with read_by_library(path):
         values, title, titles = _cells(path, sheet, computed=False)
@@ -53,7 +53,12 @@ def sheet_rows(path: Path, sheet: str | None) -> tuple[list[Row], list[str]]:
     if formulas and all(values[row][at] is None for row, at in formulas):
         raise InputError(f"line {formulas[0][0] + 1} has a formula with no stored value; open and save the workbook")
     width = max(map(len, values), default=0)
-    rows = [(line, [*map(as_text, cells), *[""] * (width - len(cells))]) for line, cells in enumerate(values, start=1)]
+
+    def text(cell: Any) -> str:
+        """Numbers get the decimal mark of those that were typed as text."""
+        return as_text(cell).replace(".", decimal) if isinstance(cell, float) else as_text(cell)
+
+    rows = [(line, [*map(text, cells), *[""] * (width - len(cells))]) for line, cells in enumerate(values, start=1)]
     while rows and not any(rows[-1][1]):  # Formatting alone makes a row exist.
         rows.pop()
     others = [each for each in titles if each != title]
