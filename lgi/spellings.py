@@ -22,6 +22,8 @@ def fold(name: str) -> str:
 
 def canonical(value: str) -> str:
     """One spelling for each value: accents are composed, and 1.0 is 1. Letter case and leading zeros are kept."""
+    if value.isalnum() and value.isascii():
+        return value
     value = value.rstrip("\0")  # Exports of a fixed width pad with it, and NumPy drops it.
     if not value.isascii():
         value = unicodedata.normalize("NFC", value).replace("−", "-")

@@ -22,12 +22,12 @@ _LARGEST = float(np.finfo(np.float32).max)
 class Block(NamedTuple):
     """Some rows of a table."""
 
-    cells: np.ndarray  # [rows, columns] Python strings.
+    cells: list[str]  # Row after row.
+    width: int
     place: Callable[[int, int], str]  # Where a cell is, in words.
 
     def cite(self, index: int) -> str:
-        row, column = divmod(index, self.cells.shape[1])
-        return f"{self.place(row, column)}: {quoted([self.cells[row, column].strip()])}"
+        return f"{self.place(*divmod(index, self.width))}: {quoted([self.cells[index].strip()])}"
 
 
 def to_number(text: str, mark: str) -> float:
@@ -86,11 +86,10 @@ class _Reading:
 def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
     reading = _Reading(mark)
     for block in blocks:
-        texts = block.cells.ravel().tolist()
-        joined = "".join(texts)
+        texts, joined = block.cells, "".join(block.cells)
         reading.marks_seen |= {each for each in _OTHER_MARK if each in joined}
         try:
-            values = _convert(texts, mark, is_plain=mark == "." and "_" not in joined)
+            values = _convert(texts, joined, mark)
         except ValueError:
             index = next(index for index, text in enumerate(texts) if not _is_readable(text, mark))
             reading.cells_read, reading.fault = reading.cells_read + index, (block.cite(index), texts[index])
@@ -100,16 +99,18 @@ def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
             raise InputError(f"{block.cite(int(huge.argmax()))} is infinite, or too large for 32 bits")
         narrow = values.astype(np.float32)
         reading.values.append(
-            (narrow if np.array_equal(narrow, values, equal_nan=True) else values).reshape(block.cells.shape)
+            (narrow if np.array_equal(narrow, values, equal_nan=True) else values).reshape(-1, block.width)
         )
         reading.cells_read += len(texts)
     return reading
 
 
-def _convert(texts: list[str], mark: str, *, is_plain: bool) -> np.ndarray:
-    if is_plain:
+def _convert(texts: list[str], joined: str, mark: str) -> np.ndarray:
+    """Most blocks hold only plain numbers and empty cells, which Python converts several times as fast."""
+    if "_" not in joined and _OTHER_MARK[mark] not in joined:
+        plain = texts if mark == "." else [text.replace(",", ".") for text in texts]
         with suppress(ValueError):
-            return np.fromiter(map(float, texts), dtype=float, count=len(texts))
+            return np.array([text or "nan" for text in plain] if "" in plain else plain, dtype=float)
     return np.array([to_number(text, mark) for text in texts], dtype=float)
 
 

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from lgi.spellings import as_text, fold
 
 INDEX = "Unnamed: 0"  # What pandas calls a first column that has no name, and so what users know it as.
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_0__")
-_CELLS_PER_BLOCK = 200_000
+_CELLS_PER_BLOCK = 5000  # Larger blocks leave the processor's cache, and take twice as long.
 
 
 class Table(ABC):
@@ -53,9 +54,8 @@ class Table(ABC):
         return self.numbers_in(self.texts(names), advice)
 
     def numbers_in(self, texts: pd.DataFrame, advice: str = "") -> np.ndarray:
-        block = Block(
-            texts.to_numpy(dtype=object), lambda row, at: f"{place(texts, row)}, column {texts.columns[at]!r}"
-        )
+        cells = texts.to_numpy(dtype=object).ravel().tolist()
+        block = Block(cells, texts.shape[1], lambda row, at: f"{place(texts, row)}, column {texts.columns[at]!r}")
         return read_numbers(lambda: iter([block]), self.decimal, advice=advice)[0]
 
     @property
@@ -104,10 +104,14 @@ class RowTable(Table):
 
     def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
         places = [self._places[name] for name in names]
+        is_run = places == list(range(places[0], places[-1] + 1))
+        pick = itemgetter(slice(places[0], places[-1] + 1)) if is_run else itemgetter(*places)
 
         def block(rows: list[Row]) -> Block:
-            cells = np.array([row for _, row in rows], dtype=object).take(places, axis=1)
-            return Block(cells, lambda row, at: f"line {rows[row][0]}, column {names[at]!r}")
+            cells: list[str] = []
+            for _, row in rows:
+                cells += pick(row)
+            return Block(cells, len(names), lambda row, at: f"line {rows[row][0]}, column {names[at]!r}")
 
         values, self.decimal = read_numbers(
             lambda: map(block, self._batches()), self.decimal, comma_is_likely=self._separator == ";", advice=advice
