@@ -25,7 +25,7 @@ _NUMERICAL_SOURCES = (
     "sampling",
     "training",
 )
-_OPTIONAL = ("probabilities", "embedding", "edge_weights")
+_OPTIONAL = ("probabilities", "embedding", "edge_weights", "tested")
 _REMEDY = "delete it and its run is done again"
 DRAWN_GRAPHS = 12  # the first test graphs, whose kept edges GIL stores
 MOST_DRAWN_NODES = 6000  # more points only overplot
@@ -73,12 +73,13 @@ class Record:
 class History:
     curves: dict[str, np.ndarray]  # name -> [epochs]
     graphs: dict[int, np.ndarray]  # epoch -> the last module's neighbours [N, k]
-    probabilities: np.ndarray | None = None  # [unlabelled nodes, classes]
+    probabilities: np.ndarray | None = None  # [unlabelled nodes, classes], or one column of values
     embedding: np.ndarray | None = None  # the last module's tangent vectors at the chosen epoch, of a small graph
     edge_weights: np.ndarray | None = None  # of the edges of DRAWN_GRAPHS; 0 for one that is dropped
     spaces: str = ""  # the signature of the embedding; records of the first release lack it
     window: int | None = None  # if the curves are thinned: each value is the mean of a window of so many epochs
     omitted: frozenset[str] = frozenset()  # what the run had beside its curves, and its recorded form lacks
+    tested: np.ndarray | None = None  # [test nodes, 2] of a user's data: the true and the predicted class or value
 
     @property
     def parts(self) -> dict[str, dict[str, np.ndarray]]:

@@ -65,6 +65,12 @@ class DataSettings:
         "`raw`, `row_sum` (rows sum to 1) or `standardize` (columns, by the training nodes' mean and deviation)",
         choices=("raw", "row_sum", "standardize"),
     )
+    class_weights: str = setting(
+        "none",
+        "`balanced` weights each training node's loss by the inverse size of its class. It applies to the nodes of a "
+        "whole graph or a table",
+        choices=("none", "balanced"),
+    )
     interplay_hops: int | None = setting(
         None,
         "Also score test nodes in groups by their [interplay](companions/workspace.md), up to this distance",

@@ -21,7 +21,8 @@ properties:
   group: *name
   group_copies: {type: boolean, description: Whether rows with equal features stay in one fold.}
   split: *name
-  task: {enum: [classification]}
+  task: {enum: [classification, regression]}
+  metric: {enum: [accuracy, balanced_accuracy, macro_f1, roc_auc, average_precision, r2]}
   sheet: *name
   layer: {type: string}
   obsm: {type: string}

@@ -1,4 +1,4 @@
-"""Classes for the nodes that have no label."""
+"""Classes or values for the nodes that have no label."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
     if finished.empty or data.labelled.all():
-        return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names))))
+        return prediction_table(data.ids[:0], data.class_names, np.empty((0, len(data.class_names) or 1)))
     chosen = best_within_folds(finished, [])["run_id"]
     votes = [read_history(record_path(run_id)).probabilities for run_id in chosen]
     probabilities = np.mean([vote for vote in votes if vote is not None], axis=0, dtype=float)
@@ -28,6 +28,9 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
+    """Without classes, the one column of `probabilities` holds values in the target's unit."""
+    if not len(classes):
+        return pd.DataFrame({"id": ids, "prediction": probabilities[:, 0]})
     keys = pd.DataFrame({"id": ids, "prediction": classes[probabilities.argmax(axis=1)]})
     return keys.join(pd.DataFrame(probabilities.astype(float).round(4), columns=[f"p({name})" for name in classes]))
 

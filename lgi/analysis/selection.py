@@ -7,8 +7,9 @@ import pandas as pd
 
 from lgi.analysis.folds import fold_of
 from lgi.files import short_hash
+from lgi.metrics import METRIC_NAMES
 
-HIGHER_IS_BETTER = {"accuracy": True, "roc_auc": True, "r2": True}
+HIGHER_IS_BETTER = dict.fromkeys(METRIC_NAMES, True)
 UNFINISHED = ("missing", "failed")
 _TIE = 1e-6  # scores are float32, so equal means may differ in the seventh place
 

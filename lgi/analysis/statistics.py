@@ -7,6 +7,8 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtri, ndtr, stdtrit
 
+from lgi.metrics import PARTS
+
 FEWEST_PAIRS = 4  # fewer accuracies can agree by chance, and would seem to have no spread
 ALPHA = 0.05
 WANTED_POWER = 0.8
@@ -66,7 +68,7 @@ class Estimate(NamedTuple):
 
 def overlap_of(protocol: str, splits: int) -> float:
     """Seeds on a single split are independent, and say nothing of other splits."""
-    return _TEST_TO_TRAIN[protocol] if splits > 1 else 0
+    return _TEST_TO_TRAIN[protocol] if splits > 1 and protocol != PARTS else 0
 
 
 def with_enough_pairs(datasets: dict[str, Pairs]) -> dict[str, Pairs]:

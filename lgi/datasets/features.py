@@ -1,4 +1,4 @@
-"""The `features` setting: how input columns are scaled. Whatever it learns comes from the training rows."""
+"""The `features` setting: how input columns are scaled. Means and deviations come from the training rows."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -77,7 +77,7 @@ def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray,
         return Scaler(method)
     if not guarded:
         return Scaler(method, *_moments(x, train))
-    return _fit_sparse(x[train]) if isinstance(x, sparse.csr_array) else _fit_guarded(x[train], method)
+    return _fit_sparse(x, train) if isinstance(x, sparse.csr_array) else _fit_guarded(x[train], method)
 
 
 def scale_features(
@@ -96,19 +96,19 @@ def _fit_guarded(rows: np.ndarray, method: str) -> Scaler:
     return Scaler(method, mean, deviation, np.where(varies, low - margin, mean), np.where(varies, high + margin, mean))
 
 
-def _fit_sparse(rows: sparse.csr_array) -> Scaler:
+def _fit_sparse(x: sparse.csr_array, train: np.ndarray) -> Scaler:
     """A column that is mostly filled is standardised, and any other is divided by its typical non-zero value.
 
     That value is the geometric mean, which one wild value hardly moves, and which leaves zeros and ones as they are.
+    It comes from all rows, because a few labelled ones lack most words, and the others still speak through a graph.
     """
-    rows.eliminate_zeros()
-    width = rows.shape[1]
-    counts = np.bincount(rows.indices, minlength=width)
-    sizes = np.exp(np.bincount(rows.indices, np.log(np.abs(rows.data)), minlength=width) / np.maximum(counts, 1))
+    width, is_set = x.shape[1], x.data != 0
+    counts = np.bincount(x.indices[is_set], minlength=width)
+    sizes = np.exp(np.bincount(x.indices[is_set], np.log(np.abs(x.data[is_set])), width) / np.maximum(counts, 1))
     high = np.where(counts > 0, _MOST_SPARSE_SIZES * sizes, 0)
     parts = {"mean": np.zeros(width), "deviation": sizes, "low": -high, "high": high}
-    filled = np.flatnonzero(2 * counts > rows.shape[0])
-    of_filled = _fit_guarded(rows[:, filled].toarray(), "standardize")
+    filled = np.flatnonzero(2 * counts > x.shape[0])
+    of_filled = _fit_guarded(x[:, filled][train].toarray(), "standardize")
     for name, values in parts.items():
         values[filled] = getattr(of_filled, name)
     return replace(of_filled, method=_SPARSELY, **parts)

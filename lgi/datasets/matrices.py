@@ -33,6 +33,13 @@ def checked_matrix(x: Any, name: str) -> Matrix:
     return x
 
 
+def sparse_if_thin(x: Matrix) -> Matrix:
+    """A dense matrix that is mostly zeros, such as a bag of words, is then treated just as its sparse copy."""
+    if isinstance(x, np.ndarray) and np.count_nonzero(x) < _DENSE_FROM * x.size and not np.isnan(x).any():
+        return sparse.csr_array(x.astype(np.promote_types(x.dtype, np.float32), copy=False))
+    return x
+
+
 def narrowed(x: Matrix) -> Matrix:
     """The matrix in float32, unless that would blur a column, as it does Unix times. Those are centred first."""
     if isinstance(x, np.ndarray):

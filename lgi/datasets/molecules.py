@@ -22,7 +22,7 @@ class MoleculeData:
     environments: np.ndarray | None = None  # [molecules] of generated graphs: the kind of base
     in_motif: np.ndarray | None = None  # [bonds] likewise: whether it is one that decides the label
 
-    folds = groups = homophily = None
+    folds = groups = strata = homophily = None
 
     @property
     def counts(self) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +30,13 @@ class NodeData:
     positions: np.ndarray | None = None  # [N, 2 or 3] for plots only
     notes: np.ndarray | None = None  # text: what the reader decided or found
     groups: np.ndarray | None = None  # [N] int64: nodes with one number stay in one fold
+    strata: np.ndarray | None = None  # [N] int64: nodes with one number are spread evenly over the folds
     reading: np.ndarray | None = None  # JSON text: what `lgi predict` needs to read new rows as these were read
 
     @property
     def counts(self) -> dict[str, int]:
-        counts = {"nodes": len(self.y), "features": self.x.shape[1], "classes": len(self.class_names)}
+        outputs = {"targets": 1} if self.is_regression else {"classes": len(self.class_names)}
+        counts = {"nodes": len(self.y), "features": self.x.shape[1]} | outputs
         return counts if self.edge_index is None else counts | {"edges": self.edge_index.shape[1]}
 
     @property
@@ -64,6 +67,15 @@ class NodeData:
         sources, targets = self.y.astype(np.int32)[edges]
         counted = (sources != UNLABELLED) & (targets != UNLABELLED)
         return float((sources == targets)[counted].mean()) if counted.any() else None
+
+    def with_classes(self, rows: np.ndarray | None = None) -> "NodeData":
+        """For what needs classes: a measured target is cut at the quintiles of `rows`, or of all its values."""
+        if not self.is_regression:
+            return self
+        bounds = np.unique(np.quantile(self.y[self.labelled if rows is None else rows], np.linspace(0, 1, 6)))
+        y = np.where(self.labelled, np.searchsorted(bounds[1:-1], self.y, side="right"), UNLABELLED)
+        names = [f"{low:.4g} to {high:.4g}" for low, high in pairwise(bounds)] or [f"{bounds[0]:.4g}"]
+        return replace(self, y=y, class_names=np.array(names))
 
     def features_of(self, split: int) -> np.ndarray | sparse.csr_array:
         return self.x if self.fold_x is None else self.fold_x[split]

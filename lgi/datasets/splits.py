@@ -25,6 +25,8 @@ class Splittable(Protocol):
     @property
     def groups(self) -> np.ndarray | None: ...
     @property
+    def strata(self) -> np.ndarray | None: ...
+    @property
     def official_splits(self) -> np.ndarray | None: ...
 
 
@@ -38,23 +40,39 @@ def fold_roles(folds: np.ndarray, index: int) -> np.ndarray:
     return np.select([folds == index, folds == (index + 1) % FOLDS], [TEST, VALIDATION], TRAIN)
 
 
-def deal(members: np.ndarray, groups: np.ndarray | None, parts: int, seed: int) -> np.ndarray:
-    """A random part for each member, and the same for all of a group. Labels play no role, so none can leak."""
+def deal(
+    members: np.ndarray, groups: np.ndarray | None, parts: int, seed: int, strata: np.ndarray | None = None
+) -> np.ndarray:
+    """A random part for each member, and the same for all of a group. Each stratum is spread evenly over the parts."""
     generator, dealt = np.random.RandomState(seed), np.zeros(len(members), dtype=np.int64)
-    if groups is None:
+    if groups is None and strata is None:
         dealt[members] = generator.permutation(int(members.sum())) % parts
         return dealt
-    _, owners, sizes = np.unique(groups[members], return_inverse=True, return_counts=True)
-    loads, chosen = [(0, part) for part in range(parts)], np.zeros(len(sizes), dtype=np.int64)
-    for group in generator.permutation(len(sizes)):  # Each joins the part that is smallest so far.
-        load, chosen[group] = loads[0]
-        heapq.heapreplace(loads, (load + int(sizes[group]), int(chosen[group])))
+    owners = np.arange(members.sum()) if groups is None else np.unique(groups[members], return_inverse=True)[1]
+    sizes = np.bincount(owners)
+    kinds = np.zeros(len(sizes), dtype=np.int64) if strata is None else _rarest_strata(strata[members], owners)
+    order, loads, chosen = generator.permutation(len(sizes)), np.zeros(parts, dtype=np.int64), np.zeros_like(sizes)
+    for kind in np.unique(kinds):
+        # Each group joins the part that has the least of its stratum so far, and then the least in all.
+        waiting = sorted((0, int(load), part) for part, load in enumerate(loads))
+        for group in order[kinds[order] == kind]:
+            own, _, part = waiting[0]
+            chosen[group], loads[part] = part, loads[part] + sizes[group]
+            heapq.heapreplace(waiting, (own + int(sizes[group]), int(loads[part]), part))
     dealt[members] = chosen[owners]
     return dealt
 
 
+def _rarest_strata(strata: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """For each group, the rarest of its members' strata, as a rank that is 0 for the rarest of all."""
+    _, places, counts = np.unique(strata, return_inverse=True, return_counts=True)
+    rarest = np.full(owners.max() + 1, len(counts))
+    np.minimum.at(rarest, owners, counts.argsort(kind="stable").argsort()[places])
+    return rarest
+
+
 def folds_of(data: Splittable) -> np.ndarray:
-    return deal(data.labelled, data.groups, FOLDS, 0) if data.folds is None else data.folds
+    return deal(data.labelled, data.groups, FOLDS, 0, data.strata) if data.folds is None else data.folds
 
 
 def _cross_validation(data: Splittable, index: int) -> np.ndarray:
@@ -63,7 +81,9 @@ def _cross_validation(data: Splittable, index: int) -> np.ndarray:
 
 
 def _random(data: Splittable, index: int) -> np.ndarray:
-    return np.array([TEST, VALIDATION, TRAIN, TRAIN, TRAIN])[deal(data.labelled, data.groups, 5, index + 1)]
+    return np.array([TEST, VALIDATION, TRAIN, TRAIN, TRAIN])[
+        deal(data.labelled, data.groups, 5, index + 1, data.strata)
+    ]
 
 
 def _official(data: Splittable, index: int) -> np.ndarray:

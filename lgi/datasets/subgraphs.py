@@ -28,7 +28,7 @@ class MappedGraph:
     data_hash: np.ndarray
     official_splits: np.ndarray | None = None
 
-    folds = groups = None
+    folds = groups = strata = None
 
     @property
     def labelled(self) -> np.ndarray:

@@ -55,7 +55,7 @@ def read_new_rows(path: Path, features: list[str], reading: Mapping[str, Any], o
     has_category = (texts[list(categories)].to_numpy() != "").any(axis=1)
     if missing.any():
         notes.append(f"Missing values, each replaced by its column's training mean: {int(missing.sum()):,}.")
-    return NewRows(x, ids, file.edge_index, ~(has_number | has_category), [*table.notes, *notes])
+    return NewRows(x, ids, file.edge_index, ~(has_number | has_category), [*dict.fromkeys(table.notes), *notes])
 
 
 def _columns(

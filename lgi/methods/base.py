@@ -185,7 +185,7 @@ class Model:
         conditions = {
             ("protocol", "features"): True,
             ("labels_per_class",): settings.protocol == FEW_LABELS,
-            ("interplay_hops",): task == NODES and settings.protocol != LINKS,
+            ("interplay_hops", "class_weights"): task == NODES and settings.protocol != LINKS,
             names_of(TrainingSettings): self.method.trains,
             ("symmetrize", "self_loops"): self.takes_graph,
             ("batch_size",): task != NODES,

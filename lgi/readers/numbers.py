@@ -106,11 +106,13 @@ def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
 
 
 def _convert(texts: list[str], joined: str, mark: str) -> np.ndarray:
-    """Most blocks hold only plain numbers and empty cells, which Python converts several times as fast."""
+    """Most blocks hold only plain numbers and gaps, which Python converts several times as fast."""
     if "_" not in joined and _OTHER_MARK[mark] not in joined:
         plain = texts if mark == "." else [text.replace(",", ".") for text in texts]
         with suppress(ValueError):
-            return np.array([text or "nan" for text in plain] if "" in plain else plain, dtype=float)
+            return np.array(plain, dtype=float)
+        with suppress(ValueError):
+            return np.array(["nan" if text in ("", "NA") else text for text in plain], dtype=float)
     return np.array([to_number(text, mark) for text in texts], dtype=float)
 
 

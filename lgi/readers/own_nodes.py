@@ -11,8 +11,8 @@ import pandas as pd
 
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.matrices import Matrix, copy_numbers, narrowed
-from lgi.datasets.nodes import WARNING, NodeData
-from lgi.datasets.splits import FOLDS
+from lgi.datasets.nodes import TEST, VALIDATION, WARNING, NodeData
+from lgi.datasets.splits import FOLDS, folds_of
 from lgi.errors import InputError, located
 from lgi.readers.categories import find_categories, indicators
 from lgi.readers.edge_list import read_edge_list
@@ -21,7 +21,6 @@ from lgi.readers.labels import encode_labels, read_targets
 from lgi.readers.node_arrays import ArrayTable
 from lgi.readers.node_files import NodeFile, open_nodes
 from lgi.readers.own_splits import complete_roles, merge_groups, read_groups, roles_in_column, roles_in_masks
-from lgi.readers.tables import Table
 from lgi.spellings import distinct_values, text_array
 
 _ADVICE = "; if the column is not numeric, name it under categorical:, ignore:, group: or id:"
@@ -61,15 +60,17 @@ def interpret(file: NodeFile, options: Mapping[str, Any], *, has_edge_list: bool
     named = [name for name in (label, key, group, split, *categorical) if name]
     taken = {*named, *ignored}
     index = [name for name in table.index_columns if name not in taken]
-    texts = table.texts(list(dict.fromkeys([*named, *index, *ignored[:_MOST_IGNORED_SEEN]])))
+    numeric = [name for name in table.columns if name not in taken and name not in index and file.x is None]
+    of_text = list(dict.fromkeys([*named, *index, *ignored[:_MOST_IGNORED_SEEN]]))
+    texts, x = table.texts_and_numbers(of_text, numeric, _ADVICE)
+    x = narrowed(x)
     is_regression = options.get("task") == "regression"
     if file.x is None and (is_regression or not texts[label].iloc[-1]):
         refuse_summary_row(texts)
 
     names: list[str] | None
     if file.x is None:
-        numeric = [name for name in table.columns if name not in taken and name not in index]
-        x, names, categories, notes = _features(table, numeric, texts[list(dict.fromkeys(categorical))])
+        x, names, categories, notes = _features(x, numeric, texts[list(dict.fromkeys(categorical))])
     else:
         x, names, categories, notes = file.x, file.feature_names, {}, []
     if is_regression:
@@ -91,20 +92,24 @@ def interpret(file: NodeFile, options: Mapping[str, Any], *, has_edge_list: bool
         class_names=labels.class_names,
         edge_index=file.edge_index,
         ids=ids,
+        # Accuracy's folds ignore the labels. The other metrics need each class in each fold.
+        strata=None if options.get("metric", "accuracy") in ("accuracy", "r2") else labels.y,
         feature_names=None if names is None else text_array(names),
         reading=np.array(json.dumps(reading | {"label": label, "categories": categories})),
     )
     data, about_splits = _with_splits(data, file, texts, group, split, options.get("group_copies", False))
+    if options.get("metric") in ("roc_auc", "average_precision"):
+        _check_rankable(data, has_folds=split is None)
     if group is None and split is None:
         about_splits += _unnamed_groups(data, texts[[name for name in texts if name in ignored and name != label]])
     return replace(data, notes=np.array([*table.notes, *about_ids, *labels.notes, *notes, *about_splits], dtype=str))
 
 
 def _features(
-    table: Table, numeric: list[str], categorical: pd.DataFrame
+    numbers: np.ndarray, numeric: list[str], categorical: pd.DataFrame
 ) -> tuple[Matrix, list[str], dict[str, list[str]], list[str]]:
     """The matrix, its columns' names, each categorical column's values, and notes."""
-    blocks = [table.numbers(numeric, _ADVICE)] if numeric else []
+    blocks = [numbers]
     names, categories = list(numeric), {}
     notes: list[str] = []
     for name, column in categorical.items():
@@ -115,8 +120,6 @@ def _features(
         notes += found.notes
     if not names:
         raise InputError("it has no feature columns")
-    if numeric:
-        blocks[0] = narrowed(blocks[0])
     return np.hstack(blocks) if len(blocks) > 1 else blocks[0], names, categories, notes
 
 
@@ -129,10 +132,10 @@ def _with_splits(
     roles = None
     notes: list[str] = []
     if split is not None:
-        roles, notes = complete_roles(roles_in_column(texts[split]), data.labelled, groups)
+        roles, notes = complete_roles(roles_in_column(texts[split]), data.labelled, groups, data.strata)
     elif file.masks:
         try:
-            roles, notes = complete_roles(roles_in_masks(file.masks, len(data.y)), data.labelled, groups)
+            roles, notes = complete_roles(roles_in_masks(file.masks, len(data.y)), data.labelled, groups, data.strata)
         except InputError as error:  # Other protocols do without them.
             notes = [f"{WARNING}The masks cannot serve as a split: {error}."]
     if groups is not None and split is None and (count := len(np.unique(groups[data.labelled]))) < FOLDS:
@@ -141,6 +144,18 @@ def _with_splits(
             "give a split of your own with split:"
         )
     return replace(data, groups=groups, official_splits=roles), notes
+
+
+def _check_rankable(data: NodeData, *, has_folds: bool) -> None:
+    """A metric that ranks one class against the others is undefined on a held-out set with a single class."""
+    held_out = [folds_of(data) == fold for fold in range(FOLDS)] if has_folds else []
+    if data.official_splits is not None:
+        held_out += [roles == role for roles in data.official_splits for role in (VALIDATION, TEST)]
+    if any(len(np.unique(data.y[rows & data.labelled])) < 2 for rows in held_out):
+        raise InputError(
+            "a validation or test set would hold one class only, where its metric is undefined; "
+            "use metric: balanced_accuracy, or give more rows of the rare class"
+        )
 
 
 def _unnamed_groups(data: NodeData, ignored: pd.DataFrame) -> list[str]:

@@ -66,7 +66,9 @@ def roles_in_masks(masks: Mapping[str, np.ndarray], count: int) -> np.ndarray:
     return roles
 
 
-def complete_roles(roles: np.ndarray, labelled: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, list[str]]:
+def complete_roles(
+    roles: np.ndarray, labelled: np.ndarray, groups: np.ndarray | None = None, strata: np.ndarray | None = None
+) -> tuple[np.ndarray, list[str]]:
     """Supply the parts that a split lacks. The test rows never pick the epoch."""
     roles, notes = roles.copy(), []
     for own in roles:
@@ -78,7 +80,9 @@ def complete_roles(roles: np.ndarray, labelled: np.ndarray, groups: np.ndarray |
         if not has_validation:
             source, parts, share = (TRAIN, FOLDS, "tenth") if has_test else (TEST, 3, "third")
             members = labelled & (own == source)
-            own[members & (deal(members, groups, parts, seed=0) == 0)] = VALIDATION
+            if not members.any():
+                raise InputError(f"the given split has no labelled rows for {_WORDS[source]}")
+            own[members & (deal(members, groups, parts, 0, strata) == 0)] = VALIDATION
             notes.append(f"The given split has no validation rows, so a {share} of its {_WORDS[source]} rows validate.")
         for role in (role for role in _WORDS if not (labelled & (own == role)).any()):
             raise InputError(f"the given split leaves no labelled rows for {_WORDS[role]}")

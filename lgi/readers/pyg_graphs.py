@@ -42,7 +42,7 @@ def join_graphs(dataset: Sequence[Data], options: Mapping[str, Any]) -> Molecule
         notes.append("The nodes have no features, so each was given the feature 1.")
     roles = None
     if masks := _masks(dataset, graphs):
-        roles, supplied = complete_roles(roles_in_masks(masks, len(graphs)), np.ones(len(graphs), dtype=bool), None)
+        roles, supplied = complete_roles(roles_in_masks(masks, len(graphs)), np.ones(len(graphs), dtype=bool))
         notes += supplied
     data = MoleculeData(
         x=torch.cat(x).detach().float().numpy(force=True),

@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
+from dataclasses import replace
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from torch_geometric.data import Data
 from torch_geometric.data import Dataset as PygDataset
 
 from lgi.datasets.catalogue import Dataset
+from lgi.datasets.matrices import sparse_if_thin
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError, located, unknown
@@ -43,7 +45,8 @@ def open_pyg(path: Path, options: Mapping[str, Any]) -> NodeFile:
     graphs = build(path, options["build"])
     if len(graphs) != 1:
         raise InputError(f"{options['build']}() must return one graph; it returned {len(graphs):,}")
-    return open_arrays(_arrays_of(graphs[0]))
+    file = open_arrays(_arrays_of(graphs[0]))
+    return replace(file, x=sparse_if_thin(file.x))
 
 
 def build(path: Path, function: str) -> Sequence[Data]:

@@ -4,9 +4,11 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -53,6 +55,13 @@ class Table(ABC):
         """[rows, names], with NaN where a value is missing."""
         return self.numbers_in(self.texts(names), advice)
 
+    def texts_and_numbers(
+        self, of_text: Sequence[str], numeric: Sequence[str], advice: str = ""
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Both at once, which spares a text file a second reading."""
+        texts = self.texts(of_text)
+        return texts, self.numbers(numeric, advice) if numeric else np.empty((len(texts), 0), dtype=np.float32)
+
     def numbers_in(self, texts: pd.DataFrame, advice: str = "") -> np.ndarray:
         cells = texts.to_numpy(dtype=object).ravel().tolist()
         block = Block(cells, texts.shape[1], lambda row, at: f"{place(texts, row)}, column {texts.columns[at]!r}")
@@ -66,6 +75,10 @@ class Table(ABC):
 
 def place(texts: pd.DataFrame | pd.Series, row: int) -> str:
     return f"{texts.index.name} {texts.index[row]}"
+
+
+def _cell_place(lines: np.ndarray, names: Sequence[str], row: int, column: int) -> str:
+    return f"line {lines[row]}, column {names[column]!r}"
 
 
 class RowTable(Table):
@@ -89,34 +102,47 @@ class RowTable(Table):
             self.notes.append("Each row has one cell more than the header, and its first was taken as its name.")
 
     def texts(self, names: Sequence[str]) -> pd.DataFrame:
-        places, lines, parts = [self._places[name] for name in names], [], []
-        for rows in self._batches():
-            lines.append(np.array([line for line, _ in rows]))
-            cells = np.array([row[at].strip() for _, row in rows for at in places], dtype=object)
-            codes, distinct = pd.factorize(cells)  # Equal texts then share their memory.
-            parts.append(distinct[codes].reshape(len(rows), len(places)))
+        return self._frame(names, [self._texts_in(rows, names) for rows in self._batches()])
+
+    def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
+        return self.texts_and_numbers([], names, advice)[1]
+
+    def texts_and_numbers(
+        self, of_text: Sequence[str], numeric: Sequence[str], advice: str = ""
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        if not numeric:
+            return super().texts_and_numbers(of_text, numeric)
+        places = [self._places[name] for name in numeric]
+        is_run = places == list(range(places[0], places[-1] + 1))
+        pick = itemgetter(slice(places[0], places[-1] + 1)) if is_run else itemgetter(*places)
+        parts: list[tuple[np.ndarray, np.ndarray]] = []
+
+        def blocks() -> Iterator[Block]:
+            """Reading starts again if the decimal mark was the wrong one, so the texts are kept only once."""
+            for number, rows in enumerate(self._batches()):
+                if number == len(parts):
+                    parts.append(self._texts_in(rows, of_text))
+                cells: list[str] = []
+                for _, row in rows:
+                    cells += pick(row)
+                yield Block(cells, len(numeric), partial(_cell_place, parts[number][0], numeric))
+
+        values, self.decimal = read_numbers(blocks, self.decimal, comma_is_likely=self._separator == ";", advice=advice)
+        return self._frame(of_text, parts), values
+
+    def _texts_in(self, rows: list[Row], names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The rows' line numbers, and their cells in these columns."""
+        places = [self._places[name] for name in names]
+        cells = [intern(row[at].strip()) for _, row in rows for at in places]  # Equal texts share their memory.
+        return np.array([line for line, _ in rows]), np.array(cells, dtype=object).reshape(len(rows), len(places))
+
+    def _frame(self, names: Sequence[str], parts: list[tuple[np.ndarray, np.ndarray]]) -> pd.DataFrame:
         if (line := self._oddities.marked_row) and self._oddities.has_unmarked_rows:
             self.notes.append(
                 f"{WARNING}Line {line} starts as a comment does, but has a row's cells and is read as one."
             )
-        index = pd.Index(np.concatenate(lines), name="line")
-        return pd.DataFrame(np.concatenate(parts), index=index, columns=list(names), dtype=object)
-
-    def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
-        places = [self._places[name] for name in names]
-        is_run = places == list(range(places[0], places[-1] + 1))
-        pick = itemgetter(slice(places[0], places[-1] + 1)) if is_run else itemgetter(*places)
-
-        def block(rows: list[Row]) -> Block:
-            cells: list[str] = []
-            for _, row in rows:
-                cells += pick(row)
-            return Block(cells, len(names), lambda row, at: f"line {rows[row][0]}, column {names[at]!r}")
-
-        values, self.decimal = read_numbers(
-            lambda: map(block, self._batches()), self.decimal, comma_is_likely=self._separator == ";", advice=advice
-        )
-        return values
+        lines, cells = map(np.concatenate, zip(*parts, strict=True))
+        return pd.DataFrame(cells, index=pd.Index(lines, name="line"), columns=list(names), dtype=object)
 
     @property
     def skipped_row(self) -> int | None:

@@ -6,9 +6,15 @@ from typing import Any
 import pandas as pd
 
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.held_out import score_interval
 from lgi.datasets.catalogue import Dataset
+from lgi.metrics import RECALL
+from lgi.report.held_out import own_cells
 from lgi.settings import LINKS
+from lgi.spellings import quoted
 from lgi.study.plan import Study
+
+_ROUNDING = 1e-6
 
 
 def cautions(evidence: Evidence) -> list[str]:
@@ -20,6 +26,8 @@ def cautions(evidence: Evidence) -> list[str]:
             *_of_runs(dataset, facts, runs[runs["status"] == "ok"]),
         ]
         found += [f"{dataset.label}: {sentence}" for sentence in sentences]
+    for dataset, cells in own_cells(evidence):
+        found += [f"{dataset.label}: {sentence}" for sentence in _of_models(dataset, cells)]
     return found
 
 
@@ -53,3 +61,23 @@ def _of_runs(dataset: Dataset, facts: dict[str, Any], runs: pd.DataFrame) -> Ite
             f"{stale:,} runs were trained when lgi read these files differently. To use the present reading, "
             f"delete results/data/{dataset.name} and results/runs/{dataset.name}, and run again."
         )
+
+
+def _of_models(dataset: Dataset, cells: dict[str, pd.DataFrame]) -> Iterator[str]:
+    leads = {label: score_interval(runs, over_trivial=True) for label, runs in cells.items()}
+    worse = [label for label, lead in leads.items() if lead.difference <= _ROUNDING]
+    unclear = [label for label, lead in leads.items() if lead.low <= 0 and label not in worse]
+    trivial = "the mean" if dataset.metric == "r2" else "the largest class"
+    if worse:
+        yield f"These models score no better than always answering with {trivial}: {quoted(worse, 10)}."
+    if unclear:
+        yield (
+            f"These models may be no better than always answering with {trivial}, as the 95 % interval of their lead "
+            f"reaches zero: {quoted(unclear, 10)}."
+        )
+    recalls = {label: runs.filter(regex=f"^{RECALL}").astype(float).max().dropna() for label, runs in cells.items()}
+    blind = [label for label, own in recalls.items() if (own == 0).any()]
+    if blind:
+        missed = dict.fromkeys(name.removeprefix(RECALL) for own in recalls.values() for name in own.index[own == 0])
+        advice = " If rare classes matter, set metric: balanced_accuracy." * (dataset.metric == "accuracy")
+        yield f"Some classes are never found in the test rows ({quoted(missed)}), by {quoted(blind, 10)}.{advice}"

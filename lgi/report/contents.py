@@ -18,6 +18,7 @@ from lgi.report.cells import count_outdated
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_tables, dataset_table, settings_table
 from lgi.report.geometry import geometry_blocks
+from lgi.report.held_out import metric_table, own_cells, recall_table
 from lgi.report.pictures import Pictures
 from lgi.report.tables import homophily_table, score_table, target_tables
 from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
@@ -59,6 +60,7 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         Section("Limits of this study", [Items(study.limits)] if study.limits else []),
         *(Section(title, blocks) for title, blocks in exhibits.items()),
         *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
+        Section("Predictions for the test rows", _held_out(evidence, pictures)),
         Section("Runtime", _timings(evidence, pictures)),
         Section("Runs without a result", _failures(evidence)),
         Section("Datasets", _datasets(evidence, pictures)),
@@ -133,6 +135,15 @@ def _experiment(evidence: Evidence, experiment: Experiment, pictures: Pictures) 
     return [*tables, settings_table(experiment, evidence.titles), *pictures.get(f"experiment {experiment.name}", [])]
 
 
+def _held_out(evidence: Evidence, pictures: Pictures) -> list[Block]:
+    blocks: list[Block] = []
+    for dataset, cells in own_cells(evidence):
+        sizes = evidence.facts[dataset.name].get("class_sizes", {})
+        blocks += [metric_table(dataset, cells, sizes), *recall_table(dataset, cells, sizes)]
+        blocks += pictures.get(f"test rows {dataset.name}", [])
+    return blocks
+
+
 def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
     blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if evidence.timings["measure"].isin(METHODS).any() else []
     if any(timing.target for timing in evidence.study.timings):
@@ -162,7 +173,7 @@ def _datasets(evidence: Evidence, pictures: Pictures) -> list[Block]:
         sentences = [f"{dataset.label}. {dataset.credit}.", *[f"Licence: {dataset.licence}."] * bool(dataset.licence)]
         sentences += remarks(dataset, facts)
         if dataset.has_ids and facts.get("unlabelled"):
-            sentences.append(f"Their predicted classes are in results/{study.name}/predictions/{name}.csv.")
+            sentences.append(f"Their predictions are in results/{study.name}/predictions/{name}.csv.")
         blocks += [Paragraph(" ".join(sentences)), *pictures.get(f"dataset {name}", [])]
     return blocks
 

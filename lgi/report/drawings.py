@@ -27,7 +27,7 @@ _EXPLAINED = "h is the share of the graph's edges that join nodes of one class."
 
 def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published: list[str]) -> Iterator[Drawn]:
     """Each run's latent graph at `epochs` and at its last. With none: the input graph, and all that are stored."""
-    data = NodeData.load(dataset.data_path)
+    data = NodeData.load(dataset.data_path).with_classes()
     for run in runs.itertuples():
         stored = read_history(record_path(run.run_id)).graphs
         shown = [epoch for epoch in sorted(stored) if not epochs or epoch in epochs or epoch == max(stored)]
@@ -49,7 +49,7 @@ def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published
 
 def final_graphs(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     """The input graph, if any, beside each run's last latent graph."""
-    data, exports = NodeData.load(dataset.data_path), {}
+    data, exports = NodeData.load(dataset.data_path).with_classes(), {}
     panels = {} if data.edge_index is None else {"Input graph": _placed(data.edge_index, data)}
     for number, run in enumerate(runs.itertuples(), start=1):
         stored = read_history(record_path(run.run_id)).graphs

@@ -27,6 +27,8 @@ from lgi.report.drawn import Drawn
 from lgi.report.fields import field_figure
 from lgi.report.forests import forest
 from lgi.report.geometry_figures import geometry_pictures
+from lgi.report.held_out import own_cells
+from lgi.report.held_out_figures import held_out_figure
 from lgi.report.pictures import write_index
 from lgi.report.plots import by_dataset, drawable_runs
 from lgi.report.style import use_style
@@ -101,6 +103,10 @@ def _plots(evidence: Evidence) -> Iterator[_OwnedPlot]:
             if len(drawn := drawable_runs(evidence, dataset, firsts, "graphs")):
                 yield _OwnedPlot(owner, partial(evolution, dataset, drawn, [], []), bool(dataset.terms))
             yield _OwnedPlot(owner, partial(training_curves, dataset, runs))
+    for dataset, cells in own_cells(evidence):
+        classes = list(evidence.facts[dataset.name].get("class_sizes", {}))
+        if classes or dataset.metric == "r2":
+            yield _OwnedPlot(f"test rows {dataset.name}", partial(held_out_figure, dataset, cells, classes))
     exhibited = {name for exhibit in study.exhibits if exhibit.show == "field" for name in exhibit.datasets}
     for name, dataset in study.datasets.items():
         if dataset.is_flow_field and name not in exhibited and dataset.data_path.exists():

@@ -20,7 +20,7 @@ _NAMES = {"E": "the plane", "H": "the Poincaré disc", "S": "the sphere"}
 
 
 def embeddings(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
-    data = NodeData.load(dataset.data_path)
+    data = NodeData.load(dataset.data_path).with_classes()
     node_colors, size = class_colors(len(data.class_names))[data.y], float(np.clip(400 / len(data.y) ** 0.5, 3, 25))
     for run in runs.itertuples():
         history = read_history(record_path(run.run_id))

@@ -13,16 +13,22 @@ from lgi.analysis.pairing import pair_up, with_model_parts
 from lgi.analysis.published import published_under
 from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
+from lgi.metrics import METRIC_NAMES
 from lgi.report.blocks import Entry, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, spread, with_places
 from lgi.report.wording import difference_text
 
-_METRICS = {"accuracy": "accuracy in %", "roc_auc": "ROC AUC in %", "r2": "R² over the targets"}
+_METRICS = {name: f"{words} in %" for name, words in METRIC_NAMES.items()} | {"r2": "R² over the targets"}
 
 
 def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()) -> Table:
     runs = labelled(runs)
     metrics = dict(zip(runs["dataset"], runs["metric"].map(_METRICS), strict=True))
+    metrics |= {
+        name: "R²"
+        for name, words in metrics.items()
+        if words == _METRICS["r2"] and evidence.study.datasets[name].has_ids
+    }
     datasets, titles = list(metrics), evidence.titles
     if len(set(metrics.values())) > 1:
         titles = {name: f"{titles[name]}\n{metric}" for name, metric in metrics.items()}

@@ -8,6 +8,7 @@ from typing import Any
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, located
 from lgi.files import short_hash
+from lgi.methods.own.source import checksum
 from lgi.readers.file_formats import EXCEL, H5AD, NPZ, PYTHON, check_size, format_of
 from lgi.settings import NODES
 from lgi.study.checksums import remembered_sha256
@@ -57,6 +58,11 @@ def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
     files = {key: folder / Path(entry[key]).expanduser() for key in (*_SOURCES, "edges") if key in entry}
     contents = tuple(_checksum(path, reader) for path in files.values())
     recipe = model.recipes["all"] | ({"symmetrize": True} if "label" in keys else {})
+    metric = entry.get("metric", "r2" if entry.get("task") == "regression" else model.metric)
+    if "metric" in entry and (metric == "r2") != (entry.get("task") == "regression"):
+        raise InputError("the metric r2 and task: regression go together; the other metrics are for classes")
+    if entry.get("metric") not in (None, "accuracy", "r2"):  # Under these, a rare class counts as much as a common one.
+        recipe["class_weights"] = "balanced"
     if "split" in entry:
         recipe["protocol"] = "official"
     dataset = Dataset(
@@ -66,7 +72,7 @@ def define_dataset(name: str, entry: dict[str, Any], folder: Path) -> Dataset:
         stand_in=entry.get("stand_in", model.stand_in),
         reader=reader,
         task=model.task,
-        metric=model.metric,
+        metric=metric,
         has_graph=model.has_graph or "edges" in files or "obsp" in entry,
         options={key: _normalized(key, entry[key]) for key in keys if key in entry and key not in files},
         official_splits=1 if "split" in entry else model.official_splits,
@@ -148,6 +154,8 @@ def _checksum(path: Path, reader: str) -> str | None:
         return short_hash([[member.relative_to(path).as_posix(), remembered_sha256(member)] for member in members])
     if not path.is_file():
         return None
+    if reader == "pyg":
+        return checksum([path], path.parent)
     if reader not in _ARCHIVES:
         with located(path.name):
             check_size(path)

@@ -67,6 +67,7 @@ class Assessment:
     answers: np.ndarray | None = None  # for the unlabelled nodes
     embedding: np.ndarray | None = None
     edge_weights: np.ndarray | None = None
+    tested: np.ndarray | None = None  # of a user's test nodes: their true and predicted class or value
 
 
 class Task(ABC):

@@ -8,10 +8,11 @@ import torch
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
 from torch import Tensor
 
 from lgi.training.fitting import Fit
-from lgi.training.objectives import Classes
+from lgi.training.objectives import RANK_METRICS, Classes
 from lgi.training.task import NodeTask
 
 _LEAST_PROBABILITY = 1e-12
@@ -49,7 +50,11 @@ def _fitted(estimator: Any, x: Any, task: NodeTask) -> Any:
     parameters, seed = estimator.get_params(), torch.initial_seed() % 2**32
     unseeded = [name for name, value in parameters.items() if name.endswith("random_state") and value is None]
     estimator.set_params(**dict.fromkeys(unseeded, seed))
-    estimator.fit(x[task.roles.train], task.data.y[task.roles.train])
+    y, weights = task.data.y[task.roles.train], getattr(task.objective, "weights", None)
+    if weights is not None and has_fit_parameter(estimator, "sample_weight"):
+        estimator.fit(x[task.roles.train], y, sample_weight=weights.cpu().numpy()[y])
+    else:
+        estimator.fit(x[task.roles.train], y)
     return estimator
 
 
@@ -60,7 +65,7 @@ def _outputs(fitted: Any, x: Any, task: NodeTask) -> Tensor:
     # Some estimators' scores and predictions disagree, or tie. Their accuracy is that of `predict`.
     predicted = np.asarray(fitted.predict(x)).reshape(-1).astype(np.int64)
     rows = np.flatnonzero(logits.argmax(axis=1) != predicted)
-    if task.metric != "roc_auc":
+    if task.metric not in RANK_METRICS:
         logits[rows, predicted[rows]] = np.nextafter(logits[rows].max(axis=1), np.float32(np.inf))
     return task.tensor(logits)
 

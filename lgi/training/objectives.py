@@ -1,7 +1,7 @@
 """What is predicted, and how a prediction is judged: classes, values or binary labels. Any loader takes any of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,13 +9,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from lgi.errors import InputError
-from lgi.training.scores import accuracy, roc_auc
+from lgi.training.scores import accuracy, against_the_rest, average_precision, balanced_accuracy, macro_f1, roc_auc
 
-# Each maps logits [items, classes] and classes [items] to a score, for which higher is better.
-CLASS_METRICS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
-    "accuracy": accuracy,
-    "roc_auc": lambda logits, y: roc_auc(logits[:, 1] - logits[:, 0], y),
-}
+# Higher is better for all. The first kind scores the predicted classes, and the second how the logits rank the items.
+CHOICE_METRICS = {"accuracy": accuracy, "balanced_accuracy": balanced_accuracy, "macro_f1": macro_f1}
+RANK_METRICS = {"roc_auc": roc_auc, "average_precision": average_precision}
 
 
 class Objective(ABC):
@@ -57,10 +55,10 @@ class Objective(ABC):
 
 
 class Classes(Objective):
-    """One class of several. `weights` has one for each class."""
+    """One class of several. `weights` has one for each class. Of two classes, `positive` is the one that is sought."""
 
-    def __init__(self, count: int, metric: str = "accuracy", weights: Tensor | None = None) -> None:
-        self.outputs, self.metric, self.weights = count, metric, weights
+    def __init__(self, count: int, metric: str = "accuracy", weights: Tensor | None = None, positive: int = 1) -> None:
+        self.outputs, self.metric, self.weights, self.positive = count, metric, weights, positive
 
     def encode(self, y: np.ndarray) -> np.ndarray:
         return y.reshape(-1).astype(np.int64, copy=False)
@@ -75,7 +73,12 @@ class Classes(Objective):
         return outputs.max(dim=1).indices == y
 
     def score(self, outputs: Tensor, y: Tensor) -> Tensor:
-        return CLASS_METRICS[self.metric](outputs, y)
+        return self.score_by(self.metric, outputs, y)
+
+    def score_by(self, metric: str, outputs: Tensor, y: Tensor) -> Tensor:
+        if metric in RANK_METRICS:
+            return against_the_rest(RANK_METRICS[metric], outputs, y, self.positive)
+        return CHOICE_METRICS[metric](outputs, y)
 
     def answers(self, outputs: Tensor) -> np.ndarray:
         return outputs.softmax(dim=1).cpu().numpy()

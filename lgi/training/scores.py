@@ -1,5 +1,7 @@
 """Scores of predictions and of latent graphs, left on the device."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 
@@ -24,3 +26,44 @@ def roc_auc(margins: Tensor, y: Tensor) -> Tensor:
     ranks = (torch.searchsorted(ordered, margins) + torch.searchsorted(ordered, margins, right=True) - 1).double() / 2
     count = positive.sum()
     return (((ranks * positive).sum() - count * (count - 1) // 2) / (count * (len(y) - count))).float()
+
+
+def average_precision(margins: Tensor, y: Tensor) -> Tensor:
+    """The mean, over the items of class 1, of the precision among all items that rank at least as high."""
+    positive = y == 1
+    ranked = len(y) - torch.searchsorted(margins.sort().values, margins)
+    found = len(y) - torch.searchsorted(margins.where(positive, -torch.inf).sort().values, margins)
+    return ((found.double() / ranked * positive).sum() / positive.sum()).float()
+
+
+def class_counts(logits: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For each class: its items that are predicted rightly, all its items, and the items predicted to be of it."""
+    predicted, zeros = logits.max(dim=1).indices, logits.new_zeros(logits.shape[1])
+    ones = torch.ones_like(y, dtype=zeros.dtype)
+    return (
+        zeros.index_add(0, y, ones * (predicted == y)),
+        zeros.index_add(0, y, ones),
+        zeros.index_add(0, predicted, ones),
+    )
+
+
+def balanced_accuracy(logits: Tensor, y: Tensor) -> Tensor:
+    """The mean recall of the classes that occur."""
+    right, members, _ = class_counts(logits, y)
+    return (right / members).nanmean()
+
+
+def macro_f1(logits: Tensor, y: Tensor) -> Tensor:
+    """The mean F1 of the classes that occur or are predicted."""
+    right, members, predicted = class_counts(logits, y)
+    return (2 * right / (members + predicted)).nanmean()
+
+
+def against_the_rest(
+    rank_score: Callable[[Tensor, Tensor], Tensor], logits: Tensor, y: Tensor, positive: int
+) -> Tensor:
+    """Of two classes, `positive` is ranked against the other. Of more, each that occurs is, and the mean is taken."""
+    if logits.shape[1] == 2:
+        return rank_score(logits[:, positive] - logits[:, 1 - positive], y == positive)
+    chances = logits.log_softmax(dim=1).T.contiguous()
+    return torch.stack([rank_score(own, y == label) for label, own in enumerate(chances)]).nanmean()

@@ -17,6 +17,7 @@ from lgi.nn.graphs import StaticGraph
 from lgi.records import MOST_DRAWN_NODES
 from lgi.settings import Settings
 from lgi.training.batches import Assessment, Batch, Draw, Infer
+from lgi.training.held_out import HeldOut
 from lgi.training.objectives import Classes, Objective, Regression
 from lgi.training.scores import count_edges
 from lgi.training.whole_graph import Derived, WholeGraphTask
@@ -41,11 +42,23 @@ class NodeTask(WholeGraphTask):
         self.scaler = fit_scaler(data.features_of(split), settings.features, roles.train, guarded=data.is_own)
         super().__init__(self.scaler(data.features_of(split)), edges, settings, device, derived)
         self.data, self._settings, self.one_step = data, settings, "parts" not in self.derived
-        self.objective = _objective_for(data, roles.train, metric)
+        self.objective = self._objective(roles.train, metric)
         self.outputs, self.y = self.objective.outputs, self.tensor(self.objective.encode(data.y))
         self.nodes = torch.arange(len(self.y), device=device)
         self._fully_labelled = bool(data.labelled.all())
         self._assign(roles)
+
+    def _objective(self, train: np.ndarray, metric: str) -> Objective:
+        y, count = self.data.y, len(self.data.class_names)
+        if metric == Regression.metric:
+            return Regression(y[train], ["target"])
+        weights = None
+        if self._settings.class_weights == "balanced":
+            sizes = np.maximum(np.bincount(y[train], minlength=count), 1)
+            weights = self.tensor((len(train) / count / sizes).astype(np.float32))
+        # The rarer of a user's two classes is the one sought, whatever its name.
+        is_first_rarer = self.data.is_own and (y == 0).sum() < (y == 1).sum()
+        return Classes(count, metric, weights, positive=0 if is_first_rarer else 1)
 
     def _assign(self, roles: Split) -> None:
         self.roles, self.rewarded = roles, len(roles.train)
@@ -83,9 +96,17 @@ class NodeTask(WholeGraphTask):
         draws = infer(self.whole)
         outputs, embedding = self.objective.average([draw.outputs for draw in draws]), draws[0].embedding
         test = outputs[self.test]
+        figures, tested = self.objective.figures(test, self._test_labels) | self._by_interplay(test), None
+        if self.data.is_own:
+            splits = self.data.official_splits if self._settings.protocol == "official" else None
+            has_one_split = splits is not None and len(splits) == 1
+            held_out = HeldOut(self.data, self.roles.test, self.objective, test, self._test_labels)
+            figures |= held_out.figures() | (held_out.part_scores() if has_one_split else {})
+            tested = held_out.truths_and_predictions()
         return replace(
             self._score(outputs, draws),
-            figures=self.objective.figures(test, self._test_labels) | self._by_interplay(test),
+            figures=figures,
+            tested=tested,
             answers=self.objective.answers(outputs[self.tensor(~self.data.labelled)]),
             embedding=None if embedding is None or len(self.y) > MOST_DRAWN_NODES else embedding.half().cpu().numpy(),
         )
@@ -114,9 +135,3 @@ class NodeTask(WholeGraphTask):
         right = self.objective.rewards(test_outputs, self._test_labels).cpu().numpy()
         groups = groups_by(interplay(data.edge_index, len(data.y), roles.train, roles.test, hops))
         return {f"interplay group {n}": float(right[own].mean()) for n, own in enumerate(groups, start=1) if len(own)}
-
-
-def _objective_for(data: NodeData, train: np.ndarray, metric: str) -> Objective:
-    if metric == Regression.metric:
-        return Regression(data.y[train], ["target"])
-    return Classes(len(data.class_names), metric)

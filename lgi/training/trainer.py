@@ -60,6 +60,7 @@ def train(
         chosen.embedding,
         chosen.edge_weights,
         learner.network.spaces,
+        tested=chosen.tested,
     )
     return Outcome(result, history, learner)
 

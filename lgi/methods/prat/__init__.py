@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lgi.methods.base import CLASSES, Method, Model
+from lgi.methods.base import Method, Model
 from lgi.methods.checks import check_heads
 from lgi.settings import LayerSettings, Settings, names_of, setting
 
@@ -36,7 +36,6 @@ PRAT = Method(
     recipe={"symmetrize": True, "weight_decay": 5e-4, "width": 64, "dropout": 0.5, "input_dropout": 0.5}
     | {"epochs": 1000, "patience": 100},
     ignores_but_names=_ignores_but_names,
-    predicts=(CLASSES,),
     check=lambda model, settings, dataset: check_heads(settings),
 )
 

@@ -28,7 +28,8 @@ def build(task: NodeTask, model: Model, settings: PratSettings) -> PratNetwork:
 
 
 def first_eigenvalues(task: NodeTask, start: str) -> np.ndarray:
-    data, classes = task.data, task.outputs
+    data = task.data.with_classes(task.roles.train)
+    classes = len(data.class_names)
     assert data.edge_index is not None
     labels = pseudo_labels(task.features, classes) if start == "kmeans" else only_of(data.y, task.roles.train)
     values = signature_eigenvalues(data.edge_index, labels, classes)

@@ -1,0 +1,16 @@
+"""The names of the metrics, and of the further columns that runs on a user's nodes have in runs.csv."""
+
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "macro_f1": "macro F1",
+    "roc_auc": "ROC AUC",
+    "average_precision": "average precision",
+    "r2": "R²",
+}
+
+TRIVIAL_SCORE = "trivial_score"  # That of always answering with the largest class, or with the mean.
+RECALL = "test_recall "  # Followed by a class's name.
+PART_SCORE = "test_score of part "  # Followed by a number. These stand in for folds where there is only one split.
+PARTS = "parts"  # The protocol that they then go by.
+MOST_RECALLED_CLASSES = 50

@@ -1,0 +1,65 @@
+"""What a run on a user's data records of its test nodes, beyond its one score."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lgi.datasets.nodes import NodeData
+from lgi.datasets.splits import FOLDS, deal
+from lgi.metrics import MOST_RECALLED_CLASSES, PART_SCORE, RECALL, TRIVIAL_SCORE
+from lgi.training.objectives import CHOICE_METRICS, RANK_METRICS, Classes, Objective
+from lgi.training.scores import class_counts
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    data: NodeData
+    nodes: np.ndarray
+    objective: Objective
+    outputs: Tensor
+    y: Tensor  # As the objective encodes it.
+
+    def truths_and_predictions(self) -> np.ndarray:
+        """[nodes, 2], as class numbers or in the target's unit."""
+        answers = self.objective.answers(self.outputs)
+        predicted = answers[:, 0] if self.data.is_regression else self.outputs.argmax(dim=1).cpu().numpy()
+        return np.column_stack([self.data.y[self.nodes], predicted])
+
+    def figures(self) -> dict[str, float]:
+        """Every metric, each class's recall, and the score of a trivial answer. Undefined ones are left out."""
+        objective, outputs, y = self.objective, self.outputs, self.y
+        if not isinstance(objective, Classes):
+            errors = np.diff(self.truths_and_predictions(), axis=1)
+            return _finite({"test_rmse": np.sqrt(np.square(errors).mean()), TRIVIAL_SCORE: 0})
+        figures = {f"test_{name}": objective.score_by(name, outputs, y) for name in (*CHOICE_METRICS, *RANK_METRICS)}
+        trivial = torch.zeros_like(outputs)
+        trivial[:, np.bincount(self.data.y[self.data.labelled]).argmax()] = 1
+        figures[TRIVIAL_SCORE] = objective.score(trivial, y)
+        if objective.outputs <= MOST_RECALLED_CLASSES:
+            right, members, _ = class_counts(outputs, y)
+            figures |= {RECALL + name: each for name, each in zip(self.data.class_names, right / members, strict=True)}
+        return _finite(figures)
+
+    def part_scores(self) -> dict[str, float]:
+        """The jackknife's pseudo-values over ten parts of the test nodes, none of which divides a group.
+
+        Their mean is the test score. Their spread tells how much it depends on which groups were tested.
+        """
+        groups, strata = (None if each is None else each[self.nodes] for each in (self.data.groups, self.data.strata))
+        parts = torch.from_numpy(deal(np.ones(len(self.nodes), dtype=bool), groups, FOLDS, 0, strata)).to(self.y.device)
+        score = self.objective.score(self.outputs, self.y).item()
+        kept = [parts != part for part in parts.unique()]
+        without = np.array(
+            [self.objective.score(self.outputs[rows], self.y[rows]).item() for rows in kept if rows.any()]
+        )
+        if len(without) < 2 or not np.isfinite(without).all():
+            return _finite({f"{PART_SCORE}1": score})  # With one part there is no interval.
+        values = score + (len(without) - 1) * (without.mean() - without)
+        return _finite({f"{PART_SCORE}{number}": value for number, value in enumerate(values, start=1)})
+
+
+def _finite(figures: dict[str, Tensor] | dict[str, float]) -> dict[str, float]:
+    return {name: float(f"{value:.7g}") for name, value in figures.items() if math.isfinite(value)}
