@@ -291,6 +291,7 @@ figures:
     drawn = {
         owner: [re.search("Latent|Plain|LGI", each.caption)[0] for each in pictures]
         for owner, pictures in read_pictures(folder / "figures").items()
+        if owner.startswith("figure_")
     }
     assert drawn == {
         "figure_graphs": ["Latent", "LGI"],

@@ -19,7 +19,7 @@ experiments:
   values: {datasets: prices, models: [MLP, GCN-dDGM*-E], seeds: 1, epochs: 60}
   classes: {datasets: [copies, visits], models: MLP, seeds: 2, epochs: 2}
 """
-PRICES = 900 + 50 * noise(200)["f0"]
+PRICES = 900 + 40 * noise(200)["f0"] + 20 * noise(200)["f1"]
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_unlabelled_rows_get_values_in_the_targets_unit(finished):
 def test_warnings_head_the_report_and_reach_the_terminal(finished):
     workflow, output = finished
     opening = workflow.page.partition("runs finished")[0]
-    for warning in ("rows are repeated in another fold", "no better than always answering with the largest class"):
+    for warning in ("rows are repeated in another fold", "no better than the largest class"):
         assert warning in opening
         assert warning in output
     assert "prices:" not in opening
@@ -58,6 +58,8 @@ def test_the_confusion_matrix_and_the_recalls_are_of_the_same_rows(finished):
     run = workflow.runs.query("dataset == 'visits'").iloc[0]
     counts = confusion_matrix(read_history(workflow.folder / record_path(run["run_id"])).tested, 2)
     assert counts.sum() == 60
-    assert (counts.diagonal() / counts.sum(axis=1)).tolist() == pytest.approx([run["test_recall a"], run["test_recall b"]])
+    assert (counts.diagonal() / counts.sum(axis=1)).tolist() == pytest.approx(
+        [run["test_recall a"], run["test_recall b"]]
+    )
     for text in ("confusion matrix", "the recall of each class", "95 % interval of macro F1", "divides a group"):
         assert text in workflow.page

@@ -69,10 +69,10 @@ def _of_models(dataset: Dataset, cells: dict[str, pd.DataFrame]) -> Iterator[str
     unclear = [label for label, lead in leads.items() if lead.low <= 0 and label not in worse]
     trivial = "the mean" if dataset.metric == "r2" else "the largest class"
     if worse:
-        yield f"These models score no better than always answering with {trivial}: {quoted(worse, 10)}."
+        yield f"These models are no better than {trivial} as the answer to every row: {quoted(worse, 10)}."
     if unclear:
         yield (
-            f"These models may be no better than always answering with {trivial}, as the 95 % interval of their lead "
+            f"These models may be no better than {trivial} as the answer to every row, as the 95 % interval of their lead "
             f"reaches zero: {quoted(unclear, 10)}."
         )
     recalls = {label: runs.filter(regex=f"^{RECALL}").astype(float).max().dropna() for label, runs in cells.items()}
