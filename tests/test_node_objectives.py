@@ -9,6 +9,7 @@ from own_files import noise, read_frame, read_text
 from sklearn import metrics
 
 from lgi.analysis.held_out import score_interval
+from lgi.analysis.pairing import pair_the_best, pair_up
 from lgi.datasets.derived import derive
 from lgi.datasets.splits import make_split
 from lgi.errors import InputError
@@ -129,3 +130,19 @@ def test_on_a_single_split_the_interval_covers_the_choice_of_groups(tmp_path):
         assert found.first == pytest.approx(is_right.mean(), abs=1e-6)
         covered.append(found.low < 0.7 < found.high)
     assert np.mean(covered) > 0.85
+
+
+@pytest.mark.parametrize("pair", [pair_up, pair_the_best])
+def test_on_a_single_split_two_models_are_paired_by_parts_and_not_by_seeds(pair):
+    def runs(name, parts):
+        run = {"dataset": "d", "protocol": "official", "split": 0, "status": "ok", "metric": "accuracy"}
+        run |= {
+            "val_score": 0.5,
+            "test_score": np.mean(parts),
+            **{f"{PART_SCORE}{at}": v for at, v in enumerate(parts)},
+        }
+        return pd.DataFrame([run | {"seed": seed, "run_id": f"d/{name}/seed{seed}"} for seed in range(3)])
+
+    found = pair(runs("a", [1, 0.2, 0.9, 0.5, 0.6]), runs("b", [0.5] * 5), [])["d"]
+    np.testing.assert_allclose(found.first - found.second, [0.5, -0.3, 0.4, 0, 0.1])
+    assert (found.overlap, found.planned, found.whole) == (0, 5, True)

@@ -6,8 +6,10 @@ from collections.abc import Callable
 import pandas as pd
 
 from lgi.analysis.folds import fold_of
+from lgi.analysis.held_out import parts_as_folds
 from lgi.analysis.selection import UNFINISHED, best_within_folds
 from lgi.analysis.statistics import Pairs, overlap_of
+from lgi.metrics import PART_SCORE
 from lgi.models import built_in_model, parse_model
 from lgi.settings import Settings
 
@@ -69,8 +71,10 @@ def _pair(
 ) -> dict[str, Pairs]:
     if first.empty or second.empty:
         return {}
-    keys, needed = [*FOLD, *on], list(dict.fromkeys([*_NEEDED, *on, column]))
+    parts = [name for name in first if name.startswith(PART_SCORE)]
+    keys, needed = [*FOLD, *on], list(dict.fromkeys([*_NEEDED, *on, column, *parts, *["test_score"] * bool(parts)]))
     both = pd.concat([first[needed].assign(side=0), second[needed].assign(side=1)], ignore_index=True)
+    both = parts_as_folds(both, column)
     both = both.assign(fold=fold_of(both))
     both = both[both.groupby(keys, dropna=False)["side"].transform("nunique") == 2]
     # Of a dataset's protocols only the first is used.

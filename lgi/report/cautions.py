@@ -72,8 +72,8 @@ def _of_models(dataset: Dataset, cells: dict[str, pd.DataFrame]) -> Iterator[str
         yield f"These models are no better than {trivial} as the answer to every row: {quoted(worse, 10)}."
     if unclear:
         yield (
-            f"These models may be no better than {trivial} as the answer to every row, as the 95 % interval of their lead "
-            f"reaches zero: {quoted(unclear, 10)}."
+            f"These models may be no better than {trivial} as the answer to every row, as the 95 % interval of "
+            f"their lead reaches zero: {quoted(unclear, 10)}."
         )
     recalls = {label: runs.filter(regex=f"^{RECALL}").astype(float).max().dropna() for label, runs in cells.items()}
     blind = [label for label, own in recalls.items() if (own == 0).any()]

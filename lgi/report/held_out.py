@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.folds import fold_means
 from lgi.analysis.held_out import score_interval
 from lgi.datasets.catalogue import Dataset
 from lgi.metrics import METRIC_NAMES, RECALL, TRIVIAL_SCORE
@@ -64,4 +65,4 @@ def recall_table(dataset: Dataset, cells: dict[str, pd.DataFrame], sizes: dict[s
 
 
 def _entry(runs: pd.DataFrame, column: str, form: str, scale: float) -> Entry:
-    return Entry(spread(runs[column].astype(float), form, scale)) if column in runs else NOTHING
+    return Entry(spread(fold_means(runs, [])[column].astype(float), form, scale)) if column in runs else NOTHING
