@@ -8,6 +8,7 @@ import laws
 import numpy as np
 import pytest
 import torch
+from scipy import stats
 
 from lgi import ProductManifold
 from lgi.sampling.neighbors import draw_neighbors
@@ -61,11 +62,11 @@ def test_queries_find_the_nearest_rows_of_a_bank_at_any_width(signature, dim):
     torch.testing.assert_close(drawn, distances.topk(6, largest=False).values, rtol=1e-5, atol=1e-6)
 
 
-def test_processors_without_avx512_pack_the_chosen_lanes_too(tmp_path):
+def test_processors_without_avx512_pack_and_permute_lanes_too(tmp_path):
     program = """
 import numpy as np
 from lgi.kernels.jit import kernel
-from lgi.kernels.lanes import count_chosen, load, store_chosen
+from lgi.kernels.lanes import count_chosen, load, permute, store, store_chosen
 
 @kernel
 def positives(values, packed):
@@ -75,9 +76,31 @@ def positives(values, packed):
         end += count_chosen(0.0 < load(values, at))
     return packed[:end]
 
+@kernel
+def shuffle(values, lanes):
+    for at in range(0, len(values), 16):
+        store(values, at, permute(load(values, at), load(lanes, at)))
+
 values = np.random.default_rng(0).standard_normal(32000, np.float32)
 assert np.array_equal(positives(values, np.empty_like(values)), values[values > 0])
+lanes = np.random.default_rng(1).integers(2**32, size=len(values), dtype=np.uint32)
+expected = values[np.arange(len(values)) // 16 * 16 + lanes % 16]
+shuffle(values, lanes)
+assert np.array_equal(values, expected)
 """
     (tmp_path / "program.py").write_text(program)
     environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     subprocess.run([sys.executable, tmp_path / "program.py"], check=True, env=environment)
+
+
+@pytest.mark.parametrize("count", [16, 300])
+def test_the_noise_of_a_blocks_members_is_independent_between_members_and_queries(count):
+    """On equal points the keys are the noise itself, so every value of it can be seen."""
+    indices, keys = draws_and_keys(torch.zeros(2000, 12), count, 1.0, bank=torch.zeros(count, 12))
+    uniforms = torch.empty_like(keys).scatter_(1, indices, -torch.expm1(-keys.exp())).numpy()
+    assert stats.kstest(uniforms.ravel(), "uniform").pvalue > laws.SIGNIFICANCE
+    for table in (uniforms.T, uniforms[:300]):
+        correlations = np.corrcoef(table)[np.triu_indices(len(table), 1)]
+        null = stats.beta(table.shape[1] / 2 - 1, table.shape[1] / 2 - 1, loc=-1, scale=2)
+        assert stats.kstest(correlations, null.cdf).pvalue > laws.SIGNIFICANCE
+        assert 2 * null.sf(np.abs(correlations).max()) * len(correlations) > laws.SIGNIFICANCE

@@ -37,14 +37,15 @@ DESK = np.dtype(
         ("floors", np.float32, LEVELS * QUEUE),  # the least noise in the block, or in the point's leaf
         ("uniforms", np.float32, QUEUE),  # which give the points' noise above that floor
         # By visit of the present step.
-        ("hashes", np.uint64, VISITS),
+        ("hashes", np.uint32, 2 * VISITS),  # two words each
         ("holders", np.uint32, VISITS),  # the child that holds the block's least noise
         ("noises", np.float32, VISITS * WIDTH),  # a lane for each child
         # By pair of a query and a point.
-        ("pair_queries", np.uint32, PAIRS),
         ("pair_points", np.uint32, PAIRS),
         ("energies", np.float32, PAIRS),
         ("log_noises", np.float32, PAIRS),
+        ("pair_seats", np.uint32, PAIRS),  # of the pairs whose keys pass
+        ("passed_points", np.uint32, PAIRS),
         # By query of the present turn.
         ("spacings", np.float32, QUERIES_PER_TURN),
     ]

@@ -63,11 +63,21 @@ def mix(key: np.uint64, counter: int) -> np.uint64:
 @routine
 def uniforms(key: np.uint64) -> Lanes:
     """A hashed number strictly inside (0, 1) for each lane, in steps of 2^-31 near zero."""
-    x = lane_numbers() * 0x9E3779B9 + key
-    x = (x ^ (x >> 16)) * 0x21F0AAAD + (key >> np.uint64(32))
-    x = (x ^ (x >> 15)) * 0x735A2D97
-    x = x ^ (x >> 15)
-    return min(signed_to_float(x >> 1) * 2.0**-31 + 2.0**-32, full(_BELOW_ONE))
+    x = scrambled(key, key >> np.uint64(32))
+    return to_uniforms(x ^ (x >> 15))
+
+
+@routine
+def scrambled(first: Lanes, second: Lanes) -> Lanes:
+    """A hash of two random words and the lane's number. Its leading bits are the best mixed."""
+    x = lane_numbers() * 0x9E3779B9 + first
+    x = (x ^ (x >> 16)) * 0x21F0AAAD + second
+    return (x ^ (x >> 15)) * 0x735A2D97
+
+
+@routine
+def to_uniforms(words: Lanes) -> Lanes:
+    return min(signed_to_float(words >> 1) * 2.0**-31 + 2.0**-32, full(_BELOW_ONE))
 
 
 @routine

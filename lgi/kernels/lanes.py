@@ -81,6 +81,7 @@ for _operation, _lanes, _emit, _result in [
     (operator.mul, _FLOATS, lambda b, x, y: b.fmul(x, y, flags=_FUSE), _FLOATS),
     (operator.truediv, _FLOATS, lambda b, x, y: b.fdiv(x, y), _FLOATS),
     (operator.lt, _FLOATS, lambda b, x, y: b.fcmp_ordered("<", x, y), _MASK),
+    (operator.le, _FLOATS, lambda b, x, y: b.fcmp_ordered("<=", x, y), _MASK),
     (operator.eq, _FLOATS, lambda b, x, y: b.fcmp_ordered("==", x, y), _MASK),
     (max, _FLOATS, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), _FLOATS),
     (min, _FLOATS, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y), _FLOATS),
@@ -94,6 +95,8 @@ for _operation, _lanes, _emit, _result in [
     (min, _WORDS, lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y), _WORDS),
     (operator.rshift, _WORDS, lambda b, x, y: b.lshr(x, y), _WORDS),
     (operator.lt, _WORDS, lambda b, x, y: b.icmp_signed("<", x, y), _MASK),
+    (operator.ne, _WORDS, lambda b, x, y: b.icmp_signed("!=", x, y), _MASK),
+    (operator.and_, _MASK, lambda b, x, y: b.and_(x, y), _MASK),
     (operator.eq, _WORDS, lambda b, x, y: b.icmp_signed("==", x, y), _MASK),
 ]:
     _define_operator(_operation, _lanes, _emit, _result)
@@ -239,7 +242,7 @@ def store_chosen(typing_context: Any, array: Any, offset: Any, value: Any, mask:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, words = _address(context, builder, signature, args), builder.bitcast(args[2], _WORDS.vector)
-        if "+avx512f" in context.codegen().magic_tuple()[2].split(","):
+        if _has_avx512(context):
             packed = _call(builder, "llvm.x86.avx512.mask.compress.v16i32", words.type, words, words, args[3])
             builder.store(packed, _vector_address(builder, address, words.type), align=4)
         else:
@@ -259,9 +262,44 @@ def _store_chosen_by_table(context: Any, builder: Any, address: Any, words: Any,
     for first in (0, 8):
         byte = builder.and_(builder.lshr(builder.zext(bits, word), word(first)), word(255))
         lanes = builder.load(_vector_address(builder, table.data, half, builder.mul(byte, word(8))), align=4)
-        source, packed = builder.shuffle_vector(words, words, half(list(range(first, first + 8)))), half(ir.Undefined)
-        for place in map(word, range(8)):
-            chosen = builder.extract_element(source, builder.extract_element(lanes, place))
-            packed = builder.insert_element(packed, chosen, place)
+        packed = _permuted_half(builder, _half(builder, words, first), lanes)
         builder.store(packed, _vector_address(builder, address, half), align=4)
         address = builder.gep(address, [builder.ctpop(byte)])
+
+
+@intrinsic
+def permute(typing_context: Any, value: Any, lanes: Any) -> Any:
+    """Each lane takes the lane of `value` that the last four bits of its word in `lanes` name."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = builder.bitcast(args[0], _WORDS.vector)
+        if _has_avx512(context):
+            return builder.bitcast(
+                _call(builder, "llvm.x86.avx512.permvar.si.512", words.type, words, args[1]), value.vector
+            )
+        halves = []
+        for wanted in (_half(builder, args[1], 0), _half(builder, args[1], 8)):
+            within = builder.and_(wanted, wanted.type([7] * 8))
+            lower, upper = (_permuted_half(builder, _half(builder, words, first), within) for first in (0, 8))
+            is_lower = builder.icmp_unsigned("==", builder.and_(wanted, wanted.type([8] * 8)), wanted.type(None))
+            halves.append(builder.select(is_lower, lower, upper))
+        return builder.bitcast(builder.shuffle_vector(*halves, _WORDS.vector(list(range(WIDTH)))), value.vector)
+
+    return (value(value, lanes), emit) if value in (_FLOATS, _WORDS) and lanes == _WORDS else None
+
+
+def _has_avx512(context: Any) -> bool:
+    return "+avx512f" in context.codegen().magic_tuple()[2].split(",")
+
+
+def _half(builder: Any, words: Any, first: int) -> Any:
+    return builder.shuffle_vector(words, words, ir.VectorType(ir.IntType(32), 8)(list(range(first, first + 8))))
+
+
+def _permuted_half(builder: Any, source: Any, lanes: Any) -> Any:
+    """With AVX2, LLVM turns these steps into one instruction."""
+    permuted = source.type(ir.Undefined)
+    for place in map(ir.IntType(32), range(8)):
+        chosen = builder.extract_element(source, builder.extract_element(lanes, place))
+        permuted = builder.insert_element(permuted, chosen, place)
+    return permuted

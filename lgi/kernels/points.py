@@ -6,7 +6,7 @@ import numpy as np
 
 from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, SPHERICAL, kernel, routine, stage
 from lgi.kernels.lane_math import Lanes, arc, log
-from lgi.kernels.lanes import WIDTH, full, gather_columns, load, repeat, sqrt, store, where
+from lgi.kernels.lanes import WIDTH, full, gather_columns, load, permute, repeat, sqrt, store, where
 
 EXTRA_FEATURES = {"E": 0, "H": 3, "S": 1}
 _EXTRA_BY_KIND = tuple(EXTRA_FEATURES.values())
@@ -114,42 +114,38 @@ def rotate(flat: np.ndarray, axes: np.ndarray) -> None:
 
 
 @routine
-def _squared_chords(left: np.ndarray, right: np.ndarray, at: int, count: int) -> Lanes:
-    total = full(0.0)
+def _squared_chords(queries: np.ndarray, seats: Lanes, points: np.ndarray, at: int, count: int) -> tuple[Lanes, Lanes]:
+    """|x - y|² and |x + y|² over `count` features."""
+    apart = together = full(0.0)
     for axis in range(count):
-        gap = load(left, at + axis * WIDTH) - load(right, at + axis * WIDTH)
-        total = total + gap * gap
-    return total
+        x, y = permute(load(queries, at + axis * WIDTH), seats), load(points, at + axis * WIDTH)
+        apart, together = apart + (x - y) * (x - y), together + (x + y) * (x + y)
+    return apart, together
 
 
 @routine
-def squared_distances(left: np.ndarray, right: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int) -> Lanes:
-    """The squared product distances of 16 pairs of points, whose features are stored by column.
+def squared_distances(
+    queries: np.ndarray, seats: Lanes, points: np.ndarray, kinds: np.ndarray, scales: np.ndarray, dim: int
+) -> Lanes:
+    """The squared product distance from each of 16 points to the one of 16 queries that its lane of `seats` names.
 
-    The formulas are those of `lgi.sampling.features`.
+    The features of both are stored by column. The formulas are those of `lgi.sampling.features`.
     """
     total, at = full(0.0), 0
     for component in range(len(kinds)):
-        squared = _squared_chords(left, right, at, dim)
-        after = at + dim * WIDTH
+        if kinds[component] == SPHERICAL:
+            distance = arc(*_squared_chords(queries, seats, points, at, dim + 1))
+            squared, at = distance * distance, at + (dim + 1) * WIDTH
+        else:
+            squared, at = _squared_chords(queries, seats, points, at, dim)[0], at + dim * WIDTH
         if kinds[component] == HYPERBOLIC:
-            a, b = load(left, after), load(right, after)
-            decay_a, decay_b = load(left, after + WIDTH), load(right, after + WIDTH)
-            spread = load(left, after + 2 * WIDTH) * load(right, after + 2 * WIDTH)
+            a, b = permute(load(queries, at), seats), load(points, at)
+            decay_a, decay_b = permute(load(queries, at + WIDTH), seats), load(points, at + WIDTH)
+            spread = permute(load(queries, at + 2 * WIDTH), seats) * load(points, at + 2 * WIDTH)
             t = (decay_a - decay_b) * (decay_a - decay_b) + spread * squared
             mean_root = (sqrt(t) + sqrt(t + 4.0 * decay_a * decay_b)) * 0.5
             distance = where(t < 1e-36, 0.0, a + b + 2.0 * log(mean_root))
             distance = max(distance, max(a - b, b - a))
-            squared = distance * distance
-            after += 3 * WIDTH
-        elif kinds[component] == SPHERICAL:
-            together = full(0.0)
-            for axis in range(dim + 1):
-                middle = load(left, at + axis * WIDTH) + load(right, at + axis * WIDTH)
-                together = together + middle * middle
-            height = load(left, after) - load(right, after)
-            distance = arc(squared + height * height, together)
-            squared = distance * distance
-            after += WIDTH
-        total, at = total + squared * (scales[component] * scales[component]), after
+            squared, at = distance * distance, at + 3 * WIDTH
+        total = total + squared * (scales[component] * scales[component])
     return total

@@ -7,7 +7,19 @@ import numpy as np
 from lgi.kernels.desk import Desk
 from lgi.kernels.jit import stage
 from lgi.kernels.lane_math import exponentials, log
-from lgi.kernels.lanes import WIDTH, float_bits, gather_columns, load, sqrt, store, where
+from lgi.kernels.lanes import (
+    WIDTH,
+    count_chosen,
+    float_bits,
+    gather_columns,
+    lane_numbers,
+    load,
+    permute,
+    sqrt,
+    store,
+    store_chosen,
+    where,
+)
 from lgi.kernels.points import squared_distances
 from lgi.kernels.tree_walk import Law, block_and_seat
 
@@ -25,25 +37,16 @@ class Shortlist(NamedTuple):
 
 @stage
 def set_energies(
-    desk: Desk,
-    head: int,
-    count: int,
-    order: np.ndarray,
-    query_features: np.ndarray,
-    features: np.ndarray,
-    by_column: np.ndarray,
-    law: Law,
+    desk: Desk, head: int, count: int, order: np.ndarray, features: np.ndarray, by_column: np.ndarray, law: Law
 ) -> None:
-    """Put T·d in `desk.energies` for `count` points of the queue."""
+    """Put T·d in `desk.energies` for `count` points of the queue. `by_column[0]` holds the seats' features."""
     for pair in range(count):
-        position, seat = block_and_seat(desk, head + pair)
-        desk.pair_queries[pair], desk.pair_points[pair] = desk.queries[seat], order[position]
-    left, right = by_column[0], by_column[1]
-    for at in range(0, count, WIDTH):  # past `count`, the lanes hold earlier pairs, whose keys nobody reads
+        desk.pair_points[pair] = order[block_and_seat(desk, head + pair)[0]]
+    queries, points = by_column[0], by_column[1]
+    for at in range(0, count, WIDTH):  # past `count`, the lanes hold earlier points, whose keys nobody reads
         for column in range(0, features.shape[1], WIDTH):
-            gather_columns(query_features, column, desk.pair_queries[at:], left, column * WIDTH)
-            gather_columns(features, column, desk.pair_points[at:], right, column * WIDTH)
-        squared = squared_distances(left, right, law.kinds, law.scales, law.dim)
+            gather_columns(features, column, desk.pair_points[at:], points, column * WIDTH)
+        squared = squared_distances(queries, load(desk.entries, head + at), points, law.kinds, law.scales, law.dim)
         store(desk.energies, at, (squared if law.squared else sqrt(squared)) * law.temperature)
 
 
@@ -52,12 +55,23 @@ def enter_pairs(desk: Desk, head: int, count: int, shortlist: Shortlist) -> None
     """Put the points whose keys pass on their seats' lists."""
     for at in range(0, count, WIDTH):
         store(desk.log_noises, at, log(load(desk.floors, head + at) + exponentials(load(desk.uniforms, head + at))))
-    for pair in range(count):
-        seat, point = block_and_seat(desk, head + pair)[1], desk.pair_points[pair]
-        energy, log_noise, slot = desk.energies[pair], desk.log_noises[pair], np.int64(desk.counts[seat])
-        desk.counts[seat] = slot + ((energy + log_noise <= desk.cutoffs[seat]) & (point != desk.excluded[seat]))
-        at = slot * WIDTH + seat
-        shortlist.energies[at], shortlist.log_noises[at], shortlist.points[at] = energy, log_noise, point
+    passed = 0
+    for at in range(0, count, WIDTH):
+        seats, points = load(desk.entries, head + at) & WIDTH - 1, load(desk.pair_points, at)
+        energies, log_noises = load(desk.energies, at), load(desk.log_noises, at)
+        passes = (energies + log_noises <= permute(load(desk.cutoffs, 0), seats)) & (lane_numbers() < count - at)
+        passes = passes & (points != permute(load(desk.excluded, 0), seats))
+        store_chosen(desk.pair_seats, passed, seats, passes)
+        store_chosen(desk.passed_points, passed, points, passes)
+        store_chosen(desk.energies, passed, energies, passes)
+        store_chosen(desk.log_noises, passed, log_noises, passes)
+        passed += count_chosen(passes)
+    for pair in range(passed):
+        seat = np.int64(desk.pair_seats[pair])
+        at = desk.counts[seat] * WIDTH + seat
+        shortlist.energies[at], shortlist.log_noises[at] = desk.energies[pair], desk.log_noises[pair]
+        shortlist.points[at] = desk.passed_points[pair]
+        desk.counts[seat] += 1
 
 
 @stage

@@ -12,6 +12,7 @@ from numba import prange
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from lgi.kernels.jit import aligned, kernel, routine
+from lgi.kernels.lane_math import mix
 from lgi.kernels.lanes import WIDTH, bitmask, full, gather_columns, lane_numbers, least, load, store, where
 
 LEVEL_BITS = 4  # log2 of WIDTH
@@ -27,6 +28,7 @@ class Forest(NamedTuple):
     order: np.ndarray  # [points] the point at each position
     sizes: np.ndarray  # [blocks] how many points each holds
     firsts: np.ndarray  # [blocks] a node's first child, or a leaf's first position
+    names: np.ndarray  # [blocks] 64 scrambled bits, from which its noise is hashed
     leaves: np.ndarray  # [leaves, axes, WIDTH] the points' flat coordinates
     boxes: np.ndarray  # [nodes, axes, 2, WIDTH] the children's low and high corners
     shares: np.ndarray  # [nodes, WIDTH] one over each child's size
@@ -36,11 +38,11 @@ def build_forest(starts: np.ndarray, flat: np.ndarray, axes: int) -> Forest:
     """Index points that are sorted by graph, on the first `axes` columns of `flat`."""
     if len(flat) > MOST_POINTS:
         raise ValueError(f"the tree backend takes at most {MOST_POINTS:,} points; got {len(flat):,}")
-    height, leaves, sizes, firsts = _lay_out(starts)
+    height, leaves, sizes, firsts, names = _lay_out(starts)
     nodes, first_root = len(sizes) - leaves, len(sizes) - (len(starts) - 1)
     tables = aligned(leaves, axes, WIDTH), aligned(nodes, axes, 2, WIDTH), aligned(nodes, WIDTH)
-    forest = Forest(height, first_root, _order_points(starts, flat), sizes, firsts, *tables)
-    _fill_blocks(*forest[2:], flat)
+    forest = Forest(height, first_root, _order_points(starts, flat), sizes, firsts, names, *tables)
+    _fill_blocks(forest.order, sizes, firsts, *tables, flat)
     return forest
 
 
@@ -59,13 +61,13 @@ def root_level(count: int) -> int:
 
 
 @kernel
-def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray]:
-    """The forest's height, its number of leaves, and each block's size and first child."""
+def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray, np.ndarray]:
+    """The forest's height, its number of leaves, and each block's size, first child and name."""
     graphs, height = len(starts) - 1, 2
     for graph in range(graphs):
         height = max(height, root_level(starts[graph + 1] - starts[graph]))
     most = starts[graphs] // (WIDTH - 1) + graphs * height
-    sizes, firsts = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    sizes, firsts, names = np.empty(most, np.uint32), np.empty(most, np.uint32), np.empty(most, np.uint64)
     block = leaves = child = 0
     for level in range(1, height + 1):
         span = 1 << LEVEL_BITS * level
@@ -73,11 +75,12 @@ def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray]:
             count = starts[graph + 1] - starts[graph]
             for index in range(max(blocks(count, level), np.int64(level == height))):  # an empty graph has a root too
                 sizes[block], firsts[block] = min(span, count - index * span), child
+                names[block] = mix(np.uint64(0), block)
                 child += blocks(np.int64(sizes[block]), level - 1)
                 block += 1
         if level == 1:
             leaves, child = block, 0
-    return height, leaves, sizes[:block], firsts[:block]
+    return height, leaves, sizes[:block], firsts[:block], names[:block]
 
 
 @kernel

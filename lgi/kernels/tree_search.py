@@ -15,7 +15,18 @@ from lgi.kernels.desk import DESK, PAIRS, QUERIES_PER_TURN, QUEUE, VISITS, Desk
 from lgi.kernels.guesses import MOST_WALKS, first_guess, first_trend, measure_spacings, raised_guess, updated
 from lgi.kernels.jit import aligned, kernel, routine, stage
 from lgi.kernels.lane_math import exponentials, mix, uniforms
-from lgi.kernels.lanes import WIDTH, bitmask, full, lane_numbers, least, load, signed_to_float, store, summed
+from lgi.kernels.lanes import (
+    WIDTH,
+    bitmask,
+    full,
+    gather_columns,
+    lane_numbers,
+    least,
+    load,
+    signed_to_float,
+    store,
+    summed,
+)
 from lgi.kernels.shortlist import Shortlist, enter_pairs, keep_draws, set_energies, sort_tags, write_draws
 from lgi.kernels.tree_build import FEW_POINTS, Forest
 from lgi.kernels.tree_walk import (
@@ -59,6 +70,7 @@ def home_leaves(
     order: np.ndarray,
     sizes: np.ndarray,
     firsts: np.ndarray,
+    names: np.ndarray,
     leaves: np.ndarray,
     boxes: np.ndarray,
     shares: np.ndarray,
@@ -83,6 +95,7 @@ def _search(  # numba cannot pass tuples of arrays into a parallel loop
     order: np.ndarray,
     sizes: np.ndarray,
     firsts: np.ndarray,
+    names: np.ndarray,
     leaves: np.ndarray,
     boxes: np.ndarray,
     shares: np.ndarray,
@@ -107,7 +120,7 @@ def _search(  # numba cannot pass tuples of arrays into a parallel loop
     by_column: np.ndarray,
 ) -> None:
     for thread in prange(len(desks)):
-        forest = Forest(height, first_root, order, sizes, firsts, leaves, boxes, shares)
+        forest = Forest(height, first_root, order, sizes, firsts, names, leaves, boxes, shares)
         law = Law(kinds, scales, dim, temperature, squared, seed)
         shortlist = Shortlist(lists[thread, 0], lists[thread, 1], list_words[thread, 2], list_words[thread, 3])
         count = len(query_order)
@@ -132,7 +145,7 @@ def _answer_turn(
 ) -> None:
     """After each walk, those with too few keys keep a seat, and the next queries take the others."""
     for pair in range(PAIRS):
-        desk.pair_queries[pair] = desk.pair_points[pair] = 0  # unused lanes are read too
+        desk.queries[pair % WIDTH] = desk.pair_points[pair] = 0  # unused lanes are read too
     measure_spacings(desk, forest.leaves, queries.order, queries.homes, queries.flat, law, by_column)
     k, seated, upcoming = keys.shape[1], np.int64(0), 0
     trend = first_trend(k, len(features))
@@ -194,6 +207,8 @@ def _walk(
     keys: np.ndarray,
 ) -> None:
     """Empty the queues, always from the lowest that holds anything, and write each seat's least keys."""
+    for column in range(0, features.shape[1], WIDTH):
+        gather_columns(queries.features, column, desk.queries, by_column[0], column * WIDTH)
     level, longest = forest.height, np.int64(0)
     while True:
         cutoffs = load(desk.cutoffs, 0)
@@ -205,11 +220,11 @@ def _walk(
             if count == 0:
                 level += 1
             elif level == 0:
-                set_energies(desk, head, count, forest.order, queries.features, features, by_column, law)
+                set_energies(desk, head, count, forest.order, features, by_column, law)
                 enter_pairs(desk, head, count, shortlist)
                 longest = np.int64(-least(0.0 - signed_to_float(load(desk.counts, 0))))
             else:
-                draw_uniforms(desk, head, count, level, forest.sizes)
+                draw_uniforms(desk, head, count, level, forest.sizes, forest.names)
                 level -= 1
                 desk.heads[level] = level * QUEUE
                 if level:

@@ -12,7 +12,7 @@ import numpy as np
 
 from lgi.kernels.desk import Desk
 from lgi.kernels.jit import routine, stage
-from lgi.kernels.lane_math import Lanes, exponentials, log_floor, mix, uniforms
+from lgi.kernels.lane_math import Lanes, exponentials, log_floor, scrambled, to_uniforms
 from lgi.kernels.lanes import WIDTH, count_chosen, lane_numbers, load, repeat, sqrt, store, store_chosen, where
 from lgi.kernels.tree_build import LEVEL_BITS, Forest
 
@@ -38,15 +38,15 @@ def block_and_seat(desk: Desk, at: int) -> tuple[np.int64, np.int64]:
 
 
 @stage
-def draw_uniforms(desk: Desk, head: int, count: int, level: int, sizes: np.ndarray) -> None:
+def draw_uniforms(desk: Desk, head: int, count: int, level: int, sizes: np.ndarray, names: np.ndarray) -> None:
     """A uniform number for each child; zero for the one that holds the block's least noise."""
     for visit in range(count):
         block, seat = block_and_seat(desk, head + visit)
-        hashed = mix(desk.streams[seat], block)
+        hashed = desk.streams[seat] ^ names[block]
         holder = np.int64((hashed * _SCRAMBLE >> _HALF_WORD) * sizes[block] >> _HALF_WORD) >> LEVEL_BITS * (level - 1)
-        desk.hashes[visit], desk.holders[visit] = hashed, holder
+        desk.hashes[2 * visit], desk.hashes[2 * visit + 1], desk.holders[visit] = hashed, hashed >> _HALF_WORD, holder
     for visit in range(count):
-        u = uniforms(desk.hashes[visit])
+        u = to_uniforms(scrambled(repeat(desk.hashes, 2 * visit), repeat(desk.hashes, 2 * visit + 1)))
         store(desk.noises, visit * WIDTH, where(lane_numbers() == repeat(desk.holders, visit), 0.0, u))
 
 

@@ -7,7 +7,7 @@ from torch import Tensor
 from lgi.kernels.jit import aligned, component_kinds, share_threads
 from lgi.kernels.lanes import WIDTH
 from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
-from lgi.kernels.tree_build import build_forest
+from lgi.kernels.tree_build import FEW_POINTS, build_forest
 from lgi.kernels.tree_search import Queries, home_leaves, search
 from lgi.kernels.tree_walk import AXES_PER_STEP, Law
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE
@@ -74,8 +74,9 @@ def _draw(
     threads = share_threads()
     features, flat = _describe(references, signature, law)
     width = references.shape[1] + signature.count("S")
-    axes, useful = None, width
-    if (starts[1:] - starts[:-1]).max() > _FEWEST_TO_ROTATE:
+    largest = (starts[1:] - starts[:-1]).max()
+    axes, useful = None, width if largest > FEW_POINTS else 1  # graphs that are searched whole need no bounds
+    if largest > _FEWEST_TO_ROTATE:
         axes, useful = _principal_axes(flat, width, law)
         rotate(flat, axes)
     forest = build_forest(starts, flat, _round_up(useful, AXES_PER_STEP))
