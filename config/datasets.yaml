@@ -3,7 +3,7 @@
 # There, `download_mb` is that copy's size or, for OGB, a rough one; upstream's file may be several times larger.
 # A recipe gives the paper's settings where it states them. docs/datasets.md says where the rest come from.
 
-digits:
+digits: &digits
   title: Digits
   credit: Alpaydin and Kaynak 1998, UCI repository, as shipped with scikit-learn
   licence: CC BY 4.0
@@ -13,7 +13,7 @@ digits:
   recipes:
     all: &pointcloud {features: standardize, weight_decay: 1.0e-4, epochs: 500}
 
-breast-cancer:
+breast-cancer: &cancer
   title: Breast cancer
   credit: Wolberg, Street and Mangasarian 1995, UCI repository, as shipped with scikit-learn
   licence: CC BY 4.0
@@ -35,7 +35,7 @@ cora:
   seeds_per_job: 5
   recipes:
     all: &homophilic {weight_decay: 1.0e-4, epochs: 1500}
-  files:
+  files: &cora_files
     - url: https://github.com/kimiyoung/planetoid/raw/master/data
       folder: planetoid
       sha256:
@@ -60,7 +60,7 @@ citeseer:
   seeds_per_job: 5
   recipes:
     all: *homophilic
-  files:
+  files: &citeseer_files
     - url: https://github.com/kimiyoung/planetoid/raw/master/data
       folder: planetoid
       sha256:
@@ -85,7 +85,7 @@ pubmed:
   seeds_per_job: 1
   recipes:
     all: *homophilic
-  files:
+  files: &pubmed_files
     - url: https://github.com/kimiyoung/planetoid/raw/master/data
       folder: planetoid
       sha256:
@@ -691,6 +691,313 @@ ogbg-molsider:
       pinned: false
       sha256:
         sider.zip: []
+
+# The benchmarks of the rival methods (docs/rivals.md).
+
+wine: &wine
+  title: Wine
+  credit: Aeberhard and Forina 1991, UCI repository, as shipped with scikit-learn
+  licence: CC BY 4.0
+  has_graph: false
+  reader: sklearn
+  counts: {nodes: 178, features: 13, classes: 3}
+  recipes:
+    all: *pointcloud
+
+# These have the numbers of training and validation rows that Franceschi et al. 2019 set, in ten splits of our own.
+wine-few:
+  <<: *wine
+  title: Wine, 10 labels
+  source: wine
+  options: {labels: [10, 20], standardize: true}
+  official_splits: 10
+  recipes:
+    all: &published_labels {<<: *pointcloud, features: raw, protocol: official}
+breast-cancer-few:
+  <<: *cancer
+  title: Breast cancer, 10 labels
+  source: breast-cancer
+  options: {labels: [10, 20], standardize: true}
+  official_splits: 10
+  recipes:
+    all: *published_labels
+digits-few:
+  <<: *digits
+  title: Digits, 50 labels
+  source: digits
+  options: {labels: [50, 100]}
+  official_splits: 10
+  recipes:
+    all: *published_labels
+
+cora-no-edges:
+  title: Cora without edges
+  credit: Sen et al. 2008; files by Yang et al. 2016
+  licence: MIT
+  reader: planetoid
+  source: cora
+  has_graph: false
+  counts: {nodes: 2708, features: 1433, classes: 7}
+  official_splits: 1
+  seeds_per_job: 5
+  recipes:
+    all: &public_split {<<: *homophilic, protocol: official}
+  files: *cora_files
+
+citeseer-no-edges:
+  title: CiteSeer without edges
+  credit: Sen et al. 2008; files by Yang et al. 2016
+  licence: MIT
+  reader: planetoid
+  source: citeseer
+  has_graph: false
+  counts: {nodes: 3327, features: 3703, classes: 6}
+  official_splits: 1
+  seeds_per_job: 5
+  recipes:
+    all: *public_split
+  files: *citeseer_files
+
+pubmed-no-edges:
+  title: PubMed without edges
+  credit: Namata et al. 2012; files by Yang et al. 2016
+  licence: MIT
+  reader: planetoid
+  source: pubmed
+  has_graph: false
+  counts: {nodes: 19717, features: 500, classes: 3}
+  official_splits: 1
+  seeds_per_job: 1
+  recipes:
+    all: *public_split
+  files: *pubmed_files
+
+cora-attacked-0: &attacked_cora
+  title: Cora, 0 % attacked
+  credit: Sen et al. 2008; attack by Zügner and Günnemann 2019; files by Jin et al. 2020
+  licence: MIT for the clean graph; none stated for the rest
+  reader: attacked
+  download_mb: 0.8
+  options: {graph: cora, rate: 0}
+  counts: {nodes: 2485, edges: 10138, features: 1433, classes: 7}
+  homophily: 0.804
+  official_splits: 1
+  seeds_per_job: 5
+  recipes:
+    all: *public_split
+  files:
+    - url: https://github.com/danielzuegner/gnn-meta-attack/raw/982d900d05f1/data
+      folder: attacked
+      sha256:
+        cora.npz: 398a5c8f949a4f2a3c8fb248f777d2756c654de714762d6a18c04eaa19a96271
+    - url: https://github.com/ChandlerBang/Pro-GNN/raw/90e11956bf81/meta
+      folder: attacked
+      sha256:
+        cora_meta_adj_0.1.npz: fbb6b1485cdfa93ae23501f950b43f4dc96eb09099f5fec3d67b93a92394dbd7
+        cora_meta_adj_0.25.npz: 2e0e4eb2293a48f9a54c612bb1ac36b7ef4e643626acf4c159792b2cb6b534d8
+    - url: https://github.com/ChandlerBang/Pro-GNN/raw/90e11956bf81/splits
+      folder: attacked
+      sha256:
+        cora_prognn_splits.json: 40a3e7e4025c349095d425c597a9db53b2ddd2437f0d5ccf7b46417d912f1db0
+cora-attacked-10:
+  <<: *attacked_cora
+  title: Cora, 10 % attacked
+  source: cora-attacked-0
+  options: {graph: cora, rate: 0.1}
+  counts: {nodes: 2485, edges: 11134, features: 1433, classes: 7}
+  homophily: 0.745
+cora-attacked-25:
+  <<: *attacked_cora
+  title: Cora, 25 % attacked
+  source: cora-attacked-0
+  options: {graph: cora, rate: 0.25}
+  counts: {nodes: 2485, edges: 12492, features: 1433, classes: 7}
+  homophily: 0.661
+
+citeseer-attacked-0: &attacked_citeseer
+  title: CiteSeer, 0 % attacked
+  credit: Sen et al. 2008; attack by Zügner and Günnemann 2019; files by Jin et al. 2020
+  licence: MIT for the clean graph; none stated for the rest
+  reader: attacked
+  download_mb: 1.5
+  options: {graph: citeseer, rate: 0}
+  counts: {nodes: 2110, edges: 7336, features: 3703, classes: 6}
+  homophily: 0.736
+  official_splits: 1
+  seeds_per_job: 5
+  recipes:
+    all: *public_split
+  files:
+    - url: https://github.com/danielzuegner/gnn-meta-attack/raw/982d900d05f1/data
+      folder: attacked
+      sha256:
+        citeseer.npz: 36e9a5bbe84eaa0c3c6b226f8b27450bb79246a5df22c375b3bacddb856efa8e
+    - url: https://github.com/ChandlerBang/Pro-GNN/raw/90e11956bf81/meta
+      folder: attacked
+      sha256:
+        citeseer_meta_adj_0.1.npz: 5c333f8c92267ccd6f08ec27c421e9f0a17d9dda58729c93c7c823794c7c23f3
+        citeseer_meta_adj_0.25.npz: 63ff4f587683c93f36ff9ef987b9efad36260af5407bdf1a4175359dfb25ce91
+    - url: https://github.com/ChandlerBang/Pro-GNN/raw/90e11956bf81/splits
+      folder: attacked
+      sha256:
+        citeseer_prognn_splits.json: 12ab5787371b8826691d0c6f33ba7c250dff2754a0f571578bc83920594bb9a3
+citeseer-attacked-10:
+  <<: *attacked_citeseer
+  title: CiteSeer, 10 % attacked
+  source: citeseer-attacked-0
+  options: {graph: citeseer, rate: 0.1}
+  counts: {nodes: 2110, edges: 8064, features: 3703, classes: 6}
+  homophily: 0.68
+citeseer-attacked-25:
+  <<: *attacked_citeseer
+  title: CiteSeer, 25 % attacked
+  source: citeseer-attacked-0
+  options: {graph: citeseer, rate: 0.25}
+  counts: {nodes: 2110, edges: 9098, features: 3703, classes: 6}
+  homophily: 0.611
+
+mnist-test: &mnist
+  title: MNIST's test images
+  credit: LeCun, Cortes and Burges 1998
+  licence: none stated
+  reader: mnist
+  download_mb: 1.7
+  has_graph: false
+  counts: {nodes: 10000, features: 784, classes: 10}
+  seeds_per_job: 2
+  recipes:
+    all: {<<: *pointcloud, features: raw}
+  files:
+    - url: https://github.com/daniel-e/machine_learning/raw/7d1684e309da/data/mnist
+      folder: mnist-test
+      sha256:
+        t10k-images-idx3-ubyte.gz: 9fe7630f90c0e670227960a294637bc2e78a29d724810e24204eb342c9f033a1
+        t10k-labels-idx1-ubyte.gz: 2c54c993d38068b3c3adb720a5cdee07065a066a7b36e7d1df720548d6359eba
+mnist-test-pca:
+  <<: *mnist
+  title: MNIST's test images, 50 components
+  source: mnist-test
+  options: {components: 50}
+  counts: {nodes: 10000, features: 50, classes: 10}
+
+optdigits: &pmlb
+  credit: The Penn Machine Learning Benchmarks (Olson et al. 2017; Romano et al. 2021), from UCI, StatLib and OpenML
+  licence: MIT for the collection; each table keeps its source's terms
+  reader: pmlb
+  has_graph: false
+  recipes:
+    all: *pointcloud
+  title: Optdigits
+  download_mb: 0.2
+  counts: {nodes: 5620, features: 64, classes: 10}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/optdigits
+      folder: pmlb
+      sha256:
+        optdigits.tsv.gz: 9c7fee638e6c594594b341f20fdea947071368f283864438665ad40c3cccd40b
+
+letter:
+  <<: *pmlb
+  title: Letter
+  download_mb: 0.2
+  counts: {nodes: 18668, features: 16, classes: 26}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/letter
+      folder: pmlb
+      sha256:
+        letter.tsv.gz: 3625cf5ad30cc57081ad3c2d4ec81de36cf1e7a701fbf6c3ed7c285832c37f4e
+
+segmentation:
+  <<: *pmlb
+  title: Segmentation
+  download_mb: 0.1
+  counts: {nodes: 2086, features: 19, classes: 7}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/segmentation
+      folder: pmlb
+      sha256:
+        segmentation.tsv.gz: 4b8bacb1d83ddc158984252fd940dbd027f4ac7710f7d7cfd4cc2d50bc61d75f
+
+texture:
+  <<: *pmlb
+  title: Texture
+  download_mb: 0.4
+  counts: {nodes: 5473, features: 40, classes: 11}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/texture
+      folder: pmlb
+      sha256:
+        texture.tsv.gz: 4abcda152325d471ff8df173cb7e77bcbca31a88df76209008ee4a9d555e61a1
+
+vehicle:
+  <<: *pmlb
+  title: Vehicle
+  download_mb: 0.1
+  counts: {nodes: 846, features: 18, classes: 4}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/vehicle
+      folder: pmlb
+      sha256:
+        vehicle.tsv.gz: d266e2ce18af9213ea9baa7be74e76d9866b7ad8f707572aeb72589f4eb98d19
+
+vowel:
+  <<: *pmlb
+  title: Vowel
+  download_mb: 0.1
+  options: {ignore: [Train or Test, Speaker Number, Sex], group: Speaker Number}
+  counts: {nodes: 990, features: 10, classes: 11}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/vowel
+      folder: pmlb
+      sha256:
+        vowel.tsv.gz: 4f69667ba312e6e2cc8c5a349141e9be989362257ed1d2f437caa47f33c262e8
+
+mfeat-factors:
+  <<: *pmlb
+  title: Mfeat factors
+  download_mb: 0.6
+  counts: {nodes: 1994, features: 216, classes: 10}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/mfeat-factors
+      folder: pmlb
+      sha256:
+        mfeat-factors.tsv.gz: bbab5528542c7b48bac65a98d83039e756c63d6a8cda83fad6415adab6f1e38c
+
+spambase:
+  <<: *pmlb
+  title: Spambase
+  download_mb: 0.1
+  counts: {nodes: 4207, features: 57, classes: 2}
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/spambase
+      folder: pmlb
+      sha256:
+        spambase.tsv.gz: 86ea30003635540affc196305f6aa789acef80fbc492fe25400fa34f740f8847
+
+magic:
+  <<: *pmlb
+  title: MAGIC
+  download_mb: 0.7
+  counts: {nodes: 18905, features: 10, classes: 2}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/magic
+      folder: pmlb
+      sha256:
+        magic.tsv.gz: 34edb17437831ba7fc4e0157d3d01bf36b30a31cf9e8c802211b470d81db429c
+
+shuttle:
+  <<: *pmlb
+  title: Shuttle
+  download_mb: 0.5
+  counts: {nodes: 58000, features: 9, classes: 7}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/classification/shuttle
+      folder: pmlb
+      sha256:
+        shuttle.tsv.gz: a80ce2e4dd57220649f9040ac1f9166e9c7fed178af5fa64c527251c7b617ad2
 
 # Generated here, so they need no network.
 

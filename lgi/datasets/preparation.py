@@ -20,6 +20,8 @@ READERS = {
     **dict.fromkeys(["qm9", "tu"], "molecules"),
     **dict.fromkeys(["su2", "plot3d", "field"], "flow_files"),
     **dict.fromkeys(["mixing", "blocks"], "generated_graphs"),
+    **dict.fromkeys(["pmlb", "mnist"], "benchmark_tables"),
+    "attacked": "attacked",
     "motifs": "motifs",
     "planted": "planted",
     "ogb": "ogb_layout",

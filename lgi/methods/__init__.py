@@ -19,6 +19,8 @@ FOLDERS = (
     "cusp",
     "workspace",
     "gil",
+    "propagation",
+    "tabular",
 )
 
 

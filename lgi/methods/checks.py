@@ -1,5 +1,7 @@
 """Checks of settings that several methods share."""
 
+from collections.abc import Callable
+
 from lgi.errors import InputError
 from lgi.settings import Settings
 
@@ -9,3 +11,14 @@ ATTENTION_LAYERS = ("GAT", "GATv2")
 def check_heads(settings: Settings) -> None:
     if settings.width % settings.heads:
         raise InputError(f"a width of {settings.width} does not divide among {settings.heads} heads")
+
+
+def at_most_nodes(limit: int, because: str) -> Callable[[Settings, dict[str, int]], str | None]:
+    """A method's `refusal` of data that has more nodes than it can take."""
+
+    def refusal(settings: Settings, counts: dict[str, int]) -> str | None:
+        if counts["nodes"] <= limit:
+            return None
+        return f"{counts['nodes']:,} nodes are past the limit of {limit:,}: {because}"
+
+    return refusal

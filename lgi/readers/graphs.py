@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ _SPARSE_BELOW = 0.2
 def read_planetoid(dataset: Dataset, raw: Path) -> NodeData:
     from torch_geometric.io import read_planetoid_data
 
-    return _from_pyg(read_planetoid_data(str(raw), dataset.name))
+    data = _from_pyg(read_planetoid_data(str(raw), dataset.source or dataset.name))
+    return data if dataset.has_graph else replace(data, edge_index=None)
 
 
 def read_geom_gcn(dataset: Dataset, raw: Path) -> NodeData:
@@ -40,14 +42,7 @@ def read_geom_gcn(dataset: Dataset, raw: Path) -> NodeData:
 def read_coauthor(dataset: Dataset, raw: Path) -> NodeData:
     """What PyG's `read_npz` gives, without its gigabyte of dense features."""
     with np.load(raw / dataset.files[0].name) as stored:
-        x, links = (
-            sparse.csr_array(
-                tuple(stored[f"{name}_{part}"] for part in ("data", "indices", "indptr")),
-                tuple(stored[f"{name}_shape"]),
-            )
-            for name in ("attr", "adj")
-        )
-        y = stored["labels"]
+        x, links, y = stored_matrix(stored, "attr"), stored_matrix(stored, "adj"), stored["labels"]
     edges = np.stack(links.tocoo().coords)
     return _node_data((x > 0).astype(np.float32), y, symmetrized(edges[:, edges[0] != edges[1]], len(y)), None)
 
@@ -73,6 +68,12 @@ def read_musae(dataset: Dataset, raw: Path) -> NodeData:
 
         x = TruncatedSVD(components, random_state=0).fit_transform(x)
     return _node_data(x, y.to_numpy(), symmetrized(edges.to_numpy().T, len(y)), None)
+
+
+def stored_matrix(stored: Any, name: str) -> sparse.csr_array:
+    """A matrix of an npz file in the layout of Bojchevski and Günnemann."""
+    parts = tuple(stored[f"{name}_{part}"] for part in ("data", "indices", "indptr"))
+    return sparse.csr_array(parts, tuple(stored[f"{name}_shape"]))
 
 
 def compact(x: np.ndarray) -> np.ndarray | sparse.csr_array:

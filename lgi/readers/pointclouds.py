@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lgi.datasets.catalogue import Dataset
-from lgi.datasets.nodes import NodeData
+from lgi.datasets.nodes import TEST, TRAIN, VALIDATION, NodeData
 from lgi.datasets.splits import FOLDS, fold_roles
 
 _TADPOLE_FEATURES = 30  # as in Kazi et al.'s code
@@ -14,10 +14,29 @@ _TADPOLE_FEATURES = 30  # as in Kazi et al.'s code
 
 def read_sklearn(dataset: Dataset, raw: Path) -> NodeData:
     from sklearn import datasets
+    from sklearn.preprocessing import scale
 
-    bunch = getattr(datasets, f"load_{dataset.name.replace('-', '_')}")()
-    classes = np.array(bunch.target_names, dtype=str)
-    return NodeData(x=bunch.data.astype(np.float32), y=bunch.target.astype(np.int64), class_names=classes)
+    options = dataset.options
+    bunch = getattr(datasets, f"load_{(dataset.source or dataset.name).replace('-', '_')}")()
+    x, y = scale(bunch.data) if options.get("standardize") else bunch.data, bunch.target.astype(np.int64)
+    splits = [_stratified_roles(y, options["labels"], seed) for seed in range(dataset.official_splits)]
+    return NodeData(
+        x=x.astype(np.float32),
+        y=y,
+        class_names=np.array(bunch.target_names, dtype=str),
+        official_splits=np.stack(splits) if splits else None,
+    )
+
+
+def _stratified_roles(y: np.ndarray, labels: list[int], seed: int) -> np.ndarray:
+    """So many rows train and validate, in the classes' proportions, and all others test."""
+    from sklearn.model_selection import train_test_split
+
+    roles = np.full(len(y), TEST, dtype=np.int8)
+    for role, size in zip((TRAIN, VALIDATION), labels, strict=True):
+        rest = np.flatnonzero(roles == TEST)
+        roles[train_test_split(rest, train_size=size, stratify=y[rest], random_state=seed)[0]] = role
+    return roles
 
 
 def read_tadpole(dataset: Dataset, raw: Path) -> NodeData:

@@ -1,0 +1,30 @@
+"""The nearest rows of a table, from which several methods make their graph or their first guess at one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lgi.settings import Settings, setting
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+@dataclass(frozen=True, kw_only=True)
+class NeighborSettings(Settings):
+    neighbor_metric: str = setting(
+        "auto",
+        "The distance between feature rows: `cosine`, `euclidean`, or `auto`, which is the cosine for sparse features "
+        "such as words",
+        choices=("cosine", "euclidean", "auto"),
+    )
+
+
+def nearest_rows(x: Any, k: int, metric: str) -> "tuple[np.ndarray, np.ndarray]":
+    """The distances to each row's k nearest other rows, and those rows. Cosine distances are chords of unit rows."""
+    from scipy import sparse
+    from sklearn.neighbors import NearestNeighbors
+    from sklearn.preprocessing import normalize
+
+    if metric == "cosine" or (metric == "auto" and sparse.issparse(x)):
+        x = normalize(x)
+    return NearestNeighbors(n_neighbors=min(k, x.shape[0] - 1)).fit(x).kneighbors()
