@@ -17,8 +17,8 @@ def plan(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
 
-    def seconds_by_line(more="", **config):
-        (tmp_path / "mine.yaml").write_text(STUDY % more)
+    def seconds_by_line(more="", top="", **config):
+        (tmp_path / "mine.yaml").write_text(STUDY % more + top)
         loaded = load_config({"study": "mine.yaml", "device": "cpu"} | config, tmp_path)
         show_plan(load_study(loaded.study_path), loaded)
         lines = re.findall(r"^([\w -]+): roughly (\d+) seconds", capsys.readouterr().out, re.MULTILINE)
@@ -57,3 +57,7 @@ def test_a_choice_changes_the_part_that_it_costs(plan, more, config, line, sign)
     before, after = plan(), plan(more, **config)
     assert {name for name in before if before[name] != after[name]} == {"In all", line}
     assert sign * (after[line] - before[line]) > 0
+
+
+def test_finding_the_geometry_counts_unless_the_study_turns_it_off(plan):
+    assert plan(top="\ngeometry: false")["Start-up and data"] < plan()["Start-up and data"]

@@ -26,6 +26,9 @@ def preload(command: list[str]) -> None:
                 _for_preparing(dataset=arguments[1])
             case "describe":
                 import_module("sklearn.cluster")
+            case "geometry":
+                import_module("lgi.curvature.comparison")
+                _set_up_numba()
             case "train":
                 _for_training()
                 _import_method(setup=arguments[0])
@@ -72,10 +75,15 @@ def _import_method(setup: str) -> None:
 
 @cache
 def _for_training() -> None:
-    from numba.core.registry import cpu_target
-
     from lgi.records import source_fingerprint
 
     source_fingerprint()  # records must name the code that is imported now, even if it is edited later
     import_module("lgi.training.job")
-    cpu_target.target_context.refresh()  # numba does this before it loads its first kernel
+    _set_up_numba()
+
+
+def _set_up_numba() -> None:
+    """numba fills these tables before it loads its first kernel."""
+    from numba.core.registry import cpu_target
+
+    cpu_target.target_context.refresh()

@@ -11,6 +11,7 @@ from lgi.records import MOST_DRAWN_NODES
 from lgi.settings import MOLECULES, NODES
 from lgi.study.costs import flow_cost, item_count, own_bytes, timing_cost
 from lgi.study.exhibits import Exhibit
+from lgi.study.geometries import geometry_paths
 from lgi.study.jobs import Job
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy
@@ -24,11 +25,17 @@ _COMPILING_SECONDS = {"compiled": 12, "kernels": 16}  # by the folder of lgi tha
 
 
 def data_seconds(study: Study, jobs: list[Job]) -> float:
-    """For preparing the datasets that are missing, and the arrays that `jobs` derive from them."""
+    """For preparing the datasets that are missing, finding their geometry, and the arrays that `jobs` derive."""
     missing = [dataset for dataset in study.datasets.values() if not dataset.data_path.exists()]
     derived = {path: study.datasets[job.setup.dataset] for job in jobs for path in job.derived if not path.exists()}
     edges = sum(dataset.counts.get("edges", 10 * item_count(dataset)) for dataset in derived.values())
-    return _IMPORT_SECONDS * bool(missing) + sum(map(_preparing_seconds, missing)) + 2e-3 * edges
+    unfound = {path for path in map(Path, geometry_paths(study)) if not path.exists()}
+    geometry = sum(_geometry_seconds(each) for each in study.datasets.values() if each.geometry_path in unfound)
+    return _IMPORT_SECONDS * bool(missing) + sum(map(_preparing_seconds, missing)) + geometry + 2e-3 * edges
+
+
+def _geometry_seconds(dataset: Dataset) -> float:
+    return 1.5 + 1.5e-3 * item_count(dataset) * dataset.has_graph
 
 
 def _preparing_seconds(dataset: Dataset) -> float:
