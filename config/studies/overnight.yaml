@@ -115,8 +115,8 @@ claims:
     [small heterophilic, large heterophilic, small heterophilic with the graph, large heterophilic with the graph,
      citation, large homophilic, small baselines, baselines, tuned baselines]
   curvature:
-    [small heterophilic, large heterophilic, citation, large homophilic, pointclouds,
-     small heterophilic wide, large heterophilic wide, homophilic wide, pointclouds wide]
+    [small heterophilic, large heterophilic, citation, large homophilic, components, pointclouds,
+     small heterophilic wide, large heterophilic wide, homophilic wide, components wide, pointclouds wide]
   planted: planted
 
 tables:
