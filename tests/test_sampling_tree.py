@@ -8,6 +8,7 @@ import laws
 import numpy as np
 import pytest
 import torch
+from llvmlite import binding
 from scipy import stats
 
 from lgi import ProductManifold
@@ -62,7 +63,10 @@ def test_queries_find_the_nearest_rows_of_a_bank_at_any_width(signature, dim):
     torch.testing.assert_close(drawn, distances.topk(6, largest=False).values, rtol=1e-5, atol=1e-6)
 
 
-def test_processors_without_avx512_pack_and_permute_lanes_too(tmp_path):
+@pytest.mark.parametrize("features", ["", "+avx2"])
+def test_processors_without_avx512_pack_and_permute_lanes_too(features, tmp_path):
+    if features and not binding.get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor has no AVX2")
     program = """
 import numpy as np
 from lgi.kernels.jit import kernel
@@ -89,7 +93,7 @@ shuffle(values, lanes)
 assert np.array_equal(values, expected)
 """
     (tmp_path / "program.py").write_text(program)
-    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     subprocess.run([sys.executable, tmp_path / "program.py"], check=True, env=environment)
 
 

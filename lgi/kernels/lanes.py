@@ -242,7 +242,7 @@ def store_chosen(typing_context: Any, array: Any, offset: Any, value: Any, mask:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, words = _address(context, builder, signature, args), builder.bitcast(args[2], _WORDS.vector)
-        if _has_avx512(context):
+        if _has(context, "avx512f"):
             packed = _call(builder, "llvm.x86.avx512.mask.compress.v16i32", words.type, words, words, args[3])
             builder.store(packed, _vector_address(builder, address, words.type), align=4)
         else:
@@ -262,7 +262,7 @@ def _store_chosen_by_table(context: Any, builder: Any, address: Any, words: Any,
     for first in (0, 8):
         byte = builder.and_(builder.lshr(builder.zext(bits, word), word(first)), word(255))
         lanes = builder.load(_vector_address(builder, table.data, half, builder.mul(byte, word(8))), align=4)
-        packed = _permuted_half(builder, _half(builder, words, first), lanes)
+        packed = _permuted_half(context, builder, _half(builder, words, first), lanes)
         builder.store(packed, _vector_address(builder, address, half), align=4)
         address = builder.gep(address, [builder.ctpop(byte)])
 
@@ -273,14 +273,14 @@ def permute(typing_context: Any, value: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = builder.bitcast(args[0], _WORDS.vector)
-        if _has_avx512(context):
+        if _has(context, "avx512f"):
             return builder.bitcast(
                 _call(builder, "llvm.x86.avx512.permvar.si.512", words.type, words, args[1]), value.vector
             )
         halves = []
         for wanted in (_half(builder, args[1], 0), _half(builder, args[1], 8)):
             within = builder.and_(wanted, wanted.type([7] * 8))
-            lower, upper = (_permuted_half(builder, _half(builder, words, first), within) for first in (0, 8))
+            lower, upper = (_permuted_half(context, builder, _half(builder, words, first), within) for first in (0, 8))
             is_lower = builder.icmp_unsigned("==", builder.and_(wanted, wanted.type([8] * 8)), wanted.type(None))
             halves.append(builder.select(is_lower, lower, upper))
         return builder.bitcast(builder.shuffle_vector(*halves, _WORDS.vector(list(range(WIDTH)))), value.vector)
@@ -288,16 +288,17 @@ def permute(typing_context: Any, value: Any, lanes: Any) -> Any:
     return (value(value, lanes), emit) if value in (_FLOATS, _WORDS) and lanes == _WORDS else None
 
 
-def _has_avx512(context: Any) -> bool:
-    return "+avx512f" in context.codegen().magic_tuple()[2].split(",")
+def _has(context: Any, feature: str) -> bool:
+    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
 
 
 def _half(builder: Any, words: Any, first: int) -> Any:
     return builder.shuffle_vector(words, words, ir.VectorType(ir.IntType(32), 8)(list(range(first, first + 8))))
 
 
-def _permuted_half(builder: Any, source: Any, lanes: Any) -> Any:
-    """With AVX2, LLVM turns these steps into one instruction."""
+def _permuted_half(context: Any, builder: Any, source: Any, lanes: Any) -> Any:
+    if _has(context, "avx2"):  # LLVM does not find this instruction in the steps below
+        return _call(builder, "llvm.x86.avx2.permd", source.type, source, lanes)
     permuted = source.type(ir.Undefined)
     for place in map(ir.IntType(32), range(8)):
         chosen = builder.extract_element(source, builder.extract_element(lanes, place))
