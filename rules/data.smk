@@ -65,9 +65,10 @@ rule geometry:
         command("geometry", '"$LGI_STUDY" {wildcards.dataset:q}')
 
 
+# ancient() marks the object that it is given, so without str() the rules above would never see new data either.
 rule map_graph:
     input:
-        data=ancient(rules.prepare.output.data),
+        data=ancient(str(rules.prepare.output.data)),
     output:
         graph=directory("results/data/{dataset}/{identity}/{edges}/graph"),
     log:
@@ -102,7 +103,7 @@ rule subgraphs:
 # Ollivier-Ricci curvature, node2vec encodings and METIS parts.
 rule derive:
     input:
-        data=ancient(rules.prepare.output.data),
+        data=ancient(str(rules.prepare.output.data)),
     output:
         arrays="results/data/{dataset}/{identity}/derived/{kind}-{digest}.npz",
     log:

@@ -1,5 +1,8 @@
 """Regression, groups and rare classes, from a study file to the report and the predictions."""
 
+import json
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,3 +66,12 @@ def test_the_confusion_matrix_and_the_recalls_are_of_the_same_rows(finished):
     )
     for text in ("confusion matrix", "the recall of each class", "95 % interval of macro F1", "divides a group"):
         assert text in workflow.page
+
+
+def test_runs_on_an_earlier_reading_of_the_same_files_are_pointed_out(finished, tmp_path):
+    workflow = Workflow(shutil.copytree(finished[0].folder, tmp_path / "copy"))
+    record = workflow.folder / record_path(workflow.runs["run_id"][0])
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"data_hash": "of other rows"}))
+    assert "prices: 1 runs were trained when lgi read these files differently" in workflow.lgi(STUDY, "report")
+    planned = workflow.plan(STUDY, "--forcerun", "prepare")
+    assert (planned.count("describe"), planned.count("train")) == (3, 0)
