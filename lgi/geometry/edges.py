@@ -14,7 +14,8 @@ from lgi.kernels.jit import component_kinds, share_threads
 
 def edge_lengths(z: Tensor, neighbors: Tensor, manifold: ProductManifold) -> Tensor:
     """`manifold.distance(z[i], z[neighbors[i, r]])` as [N, k], for indices that are all valid."""
-    fits_kernel = z.is_cpu and z.dtype == torch.float32 and len(z) > 0
+    # torch's compiler cannot trace the kernels, and fuses the plain formula itself.
+    fits_kernel = not torch.compiler.is_compiling() and z.is_cpu and z.dtype == torch.float32 and len(z) > 0
     if fits_kernel and np.abs(z.numpy(force=True)).max() * manifold.dim**0.5 < LARGEST_NORM:
         return _FusedLengths.apply(z, manifold.scales.float(), neighbors, manifold.signature)
     return manifold.distance(z[:, None], z.index_select(0, neighbors.flatten()).unflatten(0, neighbors.shape))

@@ -1,6 +1,7 @@
 """The product manifold, with its learned scales."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -66,11 +67,13 @@ class ProductManifold(nn.Module):
 
     def distance(self, u: Tensor, v: Tensor) -> Tensor:
         """The distance between exp(u) and exp(v). Shapes: [..., tangent_dim] twice, broadcast -> [...]."""
-        dtype = torch.promote_types(torch.result_type(u, v), torch.float32)
+        dtype, device = torch.promote_types(torch.promote_types(u.dtype, v.dtype), torch.float32), u.device
+        if u.is_mps:  # Apple's GPUs have no float64.
+            u, v = u.cpu(), v.cpu()
         # At norm r, H magnifies the rounding of a direction by exp(r), so float32 arithmetic would not do.
         parts = zip(self.signature, self.split(u.double()), self.split(v.double()), strict=True)
         distances = torch.stack([DISTANCES[kind](left, right) for kind, left, right in parts], dim=-1)
-        return vector_norm(distances * self.scales.to(distances.device), dim=-1).to(dtype)
+        return vector_norm(distances * self.scales.to(distances.device), dim=-1).to(dtype).to(device)
 
     def split(self, v: Tensor) -> tuple[Tensor, ...]:
         """One slice of the tangent vectors per component."""
@@ -80,6 +83,23 @@ class ProductManifold(nn.Module):
                 f"got shape {tuple(v.shape)}"
             )
         return v.split(self.dim, dim=-1)
+
+    def get_extra_state(self) -> Tensor:
+        """The sign of each curvature. As floats, they survive code that casts or averages a whole state."""
+        return self.scale_logits.new_tensor([_CURVATURE_SIGNS[kind] for kind in self.signature])
+
+    def set_extra_state(self, state: Tensor) -> None:
+        """The signature is only checked, never changed."""
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *arguments: Any) -> None:
+        """Refuse the state of other spaces, whose parameters have the same shapes. Older states name no spaces."""
+        signs = state_dict.setdefault(f"{prefix}_extra_state", self.get_extra_state())
+        saved = "".join("HES"[1 + (sign > 0.5) - (sign < -0.5)] for sign in signs.tolist())
+        if saved == self.signature:
+            super()._load_from_state_dict(state_dict, prefix, *arguments)
+        else:
+            errors = arguments[-1]
+            errors.append(f"the state of {prefix[:-1] or 'the manifold'} is for {saved}, but this is {self.signature}")
 
     def extra_repr(self) -> str:
         return f"{self.signature!r}, dim={self.dim}"

@@ -35,9 +35,27 @@ class GCNLayer(nn.Module):
         return graph.smooth(self.lin(x)).add_(self.bias)
 
 
+class _LazyGCNLayer(nn.Module):
+    """A `GCNLayer` that takes its width from the first input or from a saved state, as PyG's layers do."""
+
+    def __init__(self, out_channels: int) -> None:
+        from torch_geometric.nn import Linear
+
+        super().__init__()
+        self.lin = Linear(-1, out_channels, bias=False, weight_initializer="glorot")
+        self.bias = nn.Parameter(torch.zeros(out_channels))
+
+    def reset_parameters(self) -> None:
+        self.lin.reset_parameters()
+        nn.init.zeros_(self.bias)
+
+    def forward(self, x: Tensor, graph: Graph | None) -> Tensor:
+        return (self.lin(x) if graph is None else graph.smooth(self.lin(x))).add_(self.bias)
+
+
 def make_layer(name: str, in_channels: int, out_channels: int) -> nn.Module:
     if name == "GCN":
-        return GCNLayer(in_channels, out_channels)
+        return _LazyGCNLayer(out_channels) if in_channels == -1 else GCNLayer(in_channels, out_channels)
     # Importing PyG takes seconds, which a job without attention need not spend.
     from lgi.nn.attention import GATLayer, GATv2Layer
 

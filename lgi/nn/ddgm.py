@@ -11,7 +11,14 @@ from lgi.geometry.manifold import ProductManifold
 from lgi.nn.conv import make_activation, make_layer
 from lgi.nn.graphs import EdgeList, Graph
 from lgi.nn.latent_graph import LatentGraph
-from lgi.sampling.neighbors import LARGEST_TEMPERATURE, check_backend, draw_neighbors, require_samplable
+from lgi.sampling.backends import check_backend
+from lgi.sampling.neighbors import (
+    LARGEST_TEMPERATURE,
+    draw_by_operator,
+    draw_neighbors,
+    require_samplable,
+    wrapped_seed,
+)
 from lgi.sampling.temperature import check_temperature
 
 _SQUASHES = {"none": nn.Identity, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
@@ -24,7 +31,7 @@ class DDGM(nn.Module):
     task's gradient, so add `lgi.graph_loss` to your loss, or this layer will not learn.
 
     Args:
-        in_channels: Features per node.
+        in_channels: Features per node, or -1 to take them from the first input.
         signature: The components of the manifold, such as "EHS".
         k: Edges drawn per node.
         dim: The dimension of each component.
@@ -73,6 +80,8 @@ class DDGM(nn.Module):
         super().__init__()
         if k < 1:
             raise ValueError(f"k must be at least 1; got {k}")
+        if in_channels < -1:
+            raise ValueError(f"in_channels must be a number of features, or -1; got {in_channels}")
         if squash not in _SQUASHES:
             raise unknown("squash", squash, _SQUASHES)
         check_temperature(log_temperature, log_temperature_limit)
@@ -113,28 +122,32 @@ class DDGM(nn.Module):
         seed: int | None = None,
     ) -> LatentGraph:
         """Draw a graph. Without `seed`, torch's global generator supplies one, so `torch.manual_seed` applies."""
-        graph = EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index
+        graph = EdgeList(edge_index, x.shape[0]) if isinstance(edge_index, Tensor) else edge_index
         hidden = self.activation(self.hidden(x.detach() if self.detach_input else x, graph))
         z = self.squash(self.output(hidden, graph))
         temperature = self.temperature
         neighbors = self._draw(z, temperature, batch, seed)
 
-        padded = batch is not None or len(z) < self.k + (not self.allow_self)
+        padded = batch is not None or z.shape[0] < self.k + (not self.allow_self)
         distances = edge_lengths(z, neighbors.clamp_min(0) if padded else neighbors, self.manifold)
         log_prob = -temperature * (distances.square() if self.squared else distances)
         return LatentGraph(neighbors, log_prob.masked_fill(neighbors < 0, 0) if padded else log_prob, z, padded)
 
     @torch.no_grad()
     def _draw(self, z: Tensor, temperature: Tensor, batch: Tensor | None, seed: int | None) -> Tensor:
-        checked = self.check_finite or z.is_cpu
-        if checked:
+        checked, compiling = self.check_finite or z.is_cpu, torch.compiler.is_compiling()
+        if checked and not compiling:
             require_samplable(z, self.manifold, temperature)
         if not (self.training or self.sample_in_eval):
             temperature = torch.full_like(temperature, LARGEST_TEMPERATURE, dtype=torch.float32)
-        drawn_seed = torch.randint(2**62, (), device=z.device) if seed is None else seed % 2**63
+        drawn_seed = torch.randint(2**62, (), device=z.device) if seed is None else wrapped_seed(seed)
+        request = (z, self.manifold, self.k, temperature, drawn_seed, batch, self.backend)
         options: dict[str, Any] = {"squared": self.squared, "allow_self": self.allow_self}
-        neighbors, _ = draw_neighbors(z, self.manifold, self.k, temperature, drawn_seed, batch, self.backend, **options)
-        if checked or batch is not None or len(z) <= self.k:
+        if compiling:
+            neighbors = draw_by_operator(*request, check=checked, **options)
+        else:
+            neighbors, _ = draw_neighbors(*request, **options)
+        if checked or batch is not None or z.shape[0] <= self.k:
             return neighbors
         return neighbors.clamp_min(0)  # a row of NaN draws nothing, yet its indices must be safe to use
 

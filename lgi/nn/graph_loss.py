@@ -60,6 +60,7 @@ def graph_loss(
         graphs: What each DDGM layer returned.
         delta: From `RunningReward`, one entry for each of `nodes`.
         nodes: Indices or a mask. Give the training nodes only, or held-out labels leak. Default: all.
+            These are always nodes. Where a reward is a whole graph's, pass `delta[batch]` and no `nodes`.
         reduction: "mean" over those nodes' edges, or "sum".
         term: "log_prob" as in the paper, or "prob" for p_ij as in Kazi et al.'s code.
     """

@@ -1,6 +1,5 @@
 """The forms of graph that a layer can diffuse over. `smooth` is GCN's D^-1/2 (A + I) D^-1/2 in each."""
 
-from functools import cached_property
 from typing import Any
 
 import torch
@@ -20,6 +19,9 @@ class EdgeList:
         self.edge_index = edge_index
         self.num_nodes = num_nodes
         self.self_loops = self_loops
+        # torch.compile cannot trace the lock that `cached_property` takes on Python 3.11.
+        self._looped: Tensor | None = None
+        self._normalized: tuple[Tensor, Tensor, Tensor] | None = None
 
     def _marked(self) -> tuple[Tensor, Tensor]:
         """Edges and whether each counts, as removing some would make a GPU wait."""
@@ -30,16 +32,23 @@ class EdgeList:
         loops = torch.arange(self.num_nodes, device=edges.device)
         return torch.cat([edges, loops.expand(2, -1)], dim=1), torch.cat([counts, loops >= 0])
 
-    @cached_property
+    @property
     def looped(self) -> Tensor:
-        edges, counts = self._marked()
-        return edges[:, counts]
+        if self._looped is None:
+            edges, counts = self._marked()
+            self._looped = edges[:, counts]
+        return self._looped
 
-    @cached_property
+    @property
     def normalized(self) -> tuple[Tensor, Tensor, Tensor]:
         """Sources, targets and weights."""
+        if self._normalized is None:
+            self._normalized = self._normalize()
+        return self._normalized
+
+    def _normalize(self) -> tuple[Tensor, Tensor, Tensor]:
         (sources, targets), counts = self._marked()
-        degrees = torch.zeros(self.num_nodes, device=counts.device).index_add_(0, targets, counts.float())
+        degrees = counts.new_zeros(self.num_nodes, dtype=torch.float32).index_add_(0, targets, counts.float())
         scale = degrees.rsqrt().masked_fill_(degrees == 0, 0)
         return sources, targets, counts * scale[sources] * scale[targets]
 
@@ -73,6 +82,7 @@ class FixedDegreeGraph:
         own = torch.arange(len(neighbors), device=neighbors.device)[:, None]
         self.sources = torch.cat([own, neighbors], dim=1)
         self.absent: Tensor | None = None
+        self._weights: Tensor | None = None
         if irregular:
             self.absent = torch.cat([own < 0, (neighbors < 0) | (neighbors == own)], dim=1)
             self.sources = torch.where(self.absent, own, self.sources)
@@ -82,15 +92,16 @@ class FixedDegreeGraph:
         edges = torch.stack([self.sources, self.sources[:, :1].expand_as(self.sources)])
         return edges.flatten(1) if self.absent is None else edges[:, ~self.absent]
 
-    @cached_property
-    def _weights(self) -> Tensor:
+    def _normalize(self) -> Tensor:
         if self.absent is None:
-            return torch.full(self.sources.shape, 1 / self.sources.shape[1], device=self.sources.device)
+            return torch.full_like(self.sources, 1 / self.sources.shape[1], dtype=torch.float32)
         present = (~self.absent).float()
         scale = present.sum(dim=1).rsqrt()
         return present * scale[:, None] * scale[self.sources]
 
     def smooth(self, x: Tensor) -> Tensor:
+        if self._weights is None:
+            self._weights = self._normalize()
         return weighted_gather(x, self.sources, self._weights)
 
     def gather(self, x: Tensor) -> Tensor:
@@ -106,7 +117,8 @@ class FixedDegreeGraph:
 
 def weighted_gather(x: Tensor, sources: Tensor, weights: Tensor) -> Tensor:
     """Σ_r weights[i, r] · x[sources[i, r]], for each row i."""
-    if x.is_cpu and x.dtype == torch.float32 and len(x) == len(sources) and not weights.requires_grad:
+    fits_kernel = not torch.compiler.is_compiling() and x.is_cpu and x.dtype == torch.float32
+    if fits_kernel and len(x) == len(sources) and not weights.requires_grad:
         return _WeightedGather.apply(x, sources.contiguous(), weights.contiguous())
     rows = x.index_select(0, sources.flatten()).unflatten(0, sources.shape)
     return (rows * weights[..., None].to(x.dtype)).sum(dim=1)

@@ -17,7 +17,7 @@ def draw(problem: Problem) -> Draws:
     references = point_features(problem.references, problem.signature).permute(1, 2, 0).contiguous()
     generator = torch.Generator(device).manual_seed(_fold_seed(int(problem.seed)))
     indices = torch.full((count, problem.k), -1, device=device)
-    keys = torch.full((count, problem.k), torch.inf, device=device)
+    keys = torch.full((count, problem.k), torch.inf, dtype=torch.float32, device=device)
 
     for rows, columns in _blocks(problem):
         energy = _squared_distances(queries[:, :, rows], references[:, :, columns], problem)

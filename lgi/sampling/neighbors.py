@@ -1,19 +1,18 @@
-"""The way in to every backend: checks, batches and the choice of backend."""
+"""The way in to every backend: checks, batches, and the operator that `torch.compile` sees."""
 
 import math
 import operator
-from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from lgi.errors import NonFiniteError, unknown
+from lgi.errors import NonFiniteError
 from lgi.geometry.manifold import ProductManifold
+from lgi.sampling.backends import choose_backend
 from lgi.sampling.problem import Draws, Problem
 
-_PACKAGES = {"tree": "numba", "dense": "torch", "keops": "pykeops", "triton": "triton"}
 # Past these, T·d² could overflow float32. At the largest temperature the draws are already the nearest points.
 LARGEST_COORDINATE = 1e9
 LARGEST_TEMPERATURE = 1e15
@@ -50,42 +49,33 @@ def sample_neighbors(
     Raises:
         ValueError: For input that is not finite or has the wrong shape.
     """
-    temperature = torch.as_tensor(temperature, dtype=torch.float64)
+    if not isinstance(temperature, Tensor):
+        temperature = torch.tensor(temperature, dtype=torch.float64, device="cpu")
+    seed = wrapped_seed(seed if isinstance(seed, int) else operator.index(seed))
+    options: dict[str, Any] = {"squared": squared, "allow_self": allow_self}
+    if torch.compiler.is_compiling():
+        return draw_by_operator(z, manifold, k, temperature, seed, batch, backend, check=True, **options)
     require_samplable(z, manifold, temperature)
-    seed = operator.index(seed) % 2**63
-    draws = draw_neighbors(z, manifold, k, temperature, seed, batch, backend, squared=squared, allow_self=allow_self)
-    return draws.indices
+    return draw_neighbors(z, manifold, k, temperature, seed, batch, backend, **options).indices
+
+
+def wrapped_seed(seed: int) -> int:
+    """The seed modulo 2^63. The usual ones skip the division, as compiled code cannot hold its divisor."""
+    return seed if 0 <= seed <= 2**63 - 1 else seed % 2**63
 
 
 def require_samplable(z: Tensor, manifold: ProductManifold, temperature: Tensor) -> None:
-    if any(math.isnan(logit) for logit in manifold.scale_logits.tolist()):
+    _check_numbers(z, manifold.scale_logits, temperature)
+
+
+def _check_numbers(z: Tensor, scales: Tensor, temperature: Tensor) -> None:
+    if any(math.isnan(scale) for scale in scales.tolist()):
         raise NonFiniteError("the manifold's scales must be finite")
     if not all(0 <= value < math.inf for value in temperature.flatten().tolist()):
         raise NonFiniteError(f"temperature must be finite and not negative; got {temperature.tolist()}")
     largest = z.detach().abs().max().item() if z.numel() else 0
     if not largest <= LARGEST_COORDINATE:
         raise NonFiniteError(f"z must be finite and at most {LARGEST_COORDINATE:g} in size; got {largest}")
-
-
-@cache
-def check_backend(backend: str) -> None:
-    if backend == "auto":
-        return
-    if backend not in _PACKAGES:
-        raise unknown("backend", backend, ["auto", *_PACKAGES])
-    if find_spec(_PACKAGES[backend]) is None:
-        raise ImportError(f"the {backend} backend needs a package that is missing: pip install {_PACKAGES[backend]}")
-
-
-def choose_backend(backend: str, device: torch.device) -> str:
-    check_backend(backend)
-    if backend != "auto":
-        return backend
-    if device.type == "cpu":
-        return "tree"
-    # Triton supports NVIDIA's cards from Ampere on.
-    supported = device.type == "cuda" and not torch.version.hip and torch.cuda.get_device_capability(device) >= (8, 0)
-    return "triton" if supported and find_spec("triton") else "dense"
 
 
 def draw(problem: Problem, backend: str) -> Draws:
@@ -111,6 +101,29 @@ def draw_neighbors(
     With a `bank`, which excludes `batch`, the rows of `z` draw among its rows and not among each other.
     """
     _check_shapes(z, manifold, k, temperature, batch)
+    law = (manifold.signature, manifold.scales, temperature, bool(squared))
+    return _draw_in_graphs(z, *law, int(k), seed, batch, backend, allow_self, bank)
+
+
+def _draw_in_graphs(
+    z: Tensor,
+    signature: str,
+    scales: Tensor,
+    temperature: Tensor,
+    squared: bool,
+    k: int,
+    seed: int | Tensor,
+    batch: Tensor | None,
+    backend: str,
+    allow_self: bool,
+    bank: Tensor | None = None,
+) -> Draws:
+    if z.is_mps:  # Apple's GPUs have no float64, which every backend needs.
+        law = (signature, scales, temperature, squared)
+        indices, keys = _draw_in_graphs(
+            z.cpu(), *law, k, int(seed), batch, backend, allow_self, None if bank is None else bank.cpu()
+        )
+        return Draws(indices.to(z.device), keys.float().to(z.device))
     if len(z) == 0:
         return Draws(torch.empty(0, k, dtype=torch.int64, device=z.device), z.new_empty(0, k))
     points, order = z.detach().float(), None
@@ -122,12 +135,12 @@ def draw_neighbors(
         queries=points,
         references=points if bank is None else bank,
         exclude=torch.full((len(z),), -1, device=z.device) if any_row else torch.arange(len(z), device=z.device),
-        signature=manifold.signature,
-        scales=manifold.scales.to(points),
-        temperature=temperature.detach().clamp(max=LARGEST_TEMPERATURE).reshape(()).to(points),
-        k=int(k),
+        signature=signature,
+        scales=scales.to(points),
+        temperature=temperature.detach().to(points).clamp(max=LARGEST_TEMPERATURE).reshape(()),
+        k=k,
         seed=seed,
-        squared=bool(squared),
+        squared=squared,
         query_graphs=batch,
         reference_graphs=batch,
     )
@@ -138,6 +151,58 @@ def draw_neighbors(
     return Draws(*(torch.empty_like(each).index_copy_(0, order, each) for each in (indices, keys)))
 
 
+def draw_by_operator(
+    z: Tensor,
+    manifold: ProductManifold,
+    k: int,
+    temperature: Tensor,
+    seed: int | Tensor,
+    batch: Tensor | None,
+    backend: str,
+    *,
+    squared: bool,
+    allow_self: bool,
+    check: bool,
+) -> Tensor:
+    """The indices of `draw_neighbors`, for code that is being compiled or exported.
+
+    Other code goes without the operator, whose first call would spend seconds on importing torch's compiler.
+    """
+    _check_shapes(z, manifold, k, temperature, batch)
+    if not isinstance(seed, Tensor):
+        seed = torch.full((), seed, dtype=torch.int64, device=z.device)
+    law = (manifold.signature, manifold.scales.detach(), temperature.detach(), squared)
+    return torch.ops.lgi.sample_neighbors(z.detach(), *law, k, seed, batch, backend, allow_self, check)
+
+
+# The checks and most backends read numbers on the host, which a CUDA graph cannot replay.
+@torch.library.custom_op("lgi::sample_neighbors", mutates_args=(), tags=(torch.Tag.cudagraph_unsafe,))
+def _operator(
+    z: Tensor,
+    signature: str,
+    scales: Tensor,
+    temperature: Tensor,
+    squared: bool,
+    k: int,
+    seed: Tensor,
+    batch: Tensor | None,
+    backend: str,
+    allow_self: bool,
+    check: bool,
+) -> Tensor:
+    if check:
+        _check_numbers(z, scales, temperature)
+    draws = _draw_in_graphs(z, signature, scales, temperature, squared, k, seed, batch, backend, allow_self)
+    return draws.indices.contiguous()
+
+
+@_operator.register_fake
+def _shape_of_result(
+    z: Tensor, signature: str, scales: Tensor, temperature: Tensor, squared: bool, k: int, *_: Any
+) -> Tensor:
+    return z.new_empty(z.shape[0], k, dtype=torch.int64)
+
+
 def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Tensor, batch: Tensor | None) -> None:
     if z.dim() != 2 or z.shape[1] != manifold.tangent_dim:
         raise ValueError(f"z must have shape [nodes, {manifold.tangent_dim}]; got {tuple(z.shape)}")
@@ -145,7 +210,7 @@ def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Ten
         raise ValueError(f"k must be at least 1; got {k}")
     if temperature.numel() != 1:
         raise ValueError(f"temperature must be one number; got shape {tuple(temperature.shape)}")
-    if batch is not None and (batch.shape != (len(z),) or batch.is_floating_point()):
+    if batch is not None and (batch.shape != z.shape[:1] or batch.is_floating_point()):
         raise ValueError(
             f"batch must hold one integer for each of {len(z)} nodes; got {batch.dtype} {tuple(batch.shape)}"
         )
