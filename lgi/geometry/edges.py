@@ -9,7 +9,8 @@ from torch.autograd.function import once_differentiable
 
 from lgi.geometry.manifold import ProductManifold
 from lgi.kernels.edge_lengths import LARGEST_NORM, edge_kernels, polar_form
-from lgi.kernels.jit import component_kinds, share_threads
+from lgi.kernels.jit import component_kinds
+from lgi.kernels.threads import share_threads
 
 
 def edge_lengths(z: Tensor, neighbors: Tensor, manifold: ProductManifold) -> Tensor:

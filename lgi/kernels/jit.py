@@ -1,16 +1,19 @@
-"""How kernels are compiled, cached and given threads."""
+"""How kernels are compiled and cached."""
 
 import hashlib
 import math
+import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import binding
 
+from lgi.kernels.threads import on_shared_threads
 from lgi.kernels.turns import compiled_in_turns
 
 EUCLIDEAN, HYPERBOLIC, SPHERICAL = range(3)
@@ -33,11 +36,34 @@ def _cache_tag(folder: Path) -> str:
 
 def kernel(function: Callable[..., Any], variant: object = "") -> Any:
     """An entry point, cached on disk. Its `numba.prange` loops run on the threads that `share_threads` allows."""
-    function.__qualname__ += f"{variant}_{_cache_tag(Path(function.__code__.co_filename).parent)}"
+    name = f"{function.__qualname__}{variant}_{_cache_tag(Path(function.__code__.co_filename).parent)}"
+    serial = _entry_point(function, name, parallel=False)
+    if "prange" not in function.__code__.co_names:
+        return serial
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     # Only explicit loops: numba would also start threads for each small array expression.
     automatic = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
-    parallel = dict.fromkeys(automatic, False) if "prange" in function.__code__.co_names else False
-    return compiled_in_turns(numba.njit(cache=True, nogil=True, error_model="numpy", parallel=parallel)(function))
+    return on_shared_threads(serial, _entry_point(twin, f"{name}_parallel", dict.fromkeys(automatic, False)))
+
+
+def _entry_point(function: Callable[..., Any], name: str, parallel: bool | dict[str, bool]) -> Any:
+    function.__qualname__ = name
+    dispatcher = numba.njit(nogil=True, error_model="numpy", parallel=parallel)(function)
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:  # numba has found no folder that it can write to.
+        _warn_of_no_cache()
+        return dispatcher
+    return compiled_in_turns(dispatcher)
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    warnings.warn(
+        "lgi can write neither beside its own files nor in a home folder, so every process compiles its kernels anew. "
+        "To keep them, set NUMBA_CACHE_DIR to a folder that can be written to.",
+        stacklevel=1,
+    )
 
 
 def routine(function: Callable[..., Any]) -> Any:
@@ -48,18 +74,6 @@ def routine(function: Callable[..., Any]) -> Any:
 def stage(function: Callable[..., Any]) -> Any:
     """A routine that stays a function of its own, so that its loops have the registers to themselves."""
     return numba.njit(error_model="numpy", **_INNER)(function)
-
-
-def share_threads() -> int:
-    """Give numba as many threads as torch has, so that one setting limits both, and return that number."""
-    import torch  # Kernels that run on one thread are also used without it.
-
-    wanted = torch.get_num_threads()
-    threads = min(wanted, numba.config.NUMBA_NUM_THREADS)
-    numba.set_num_threads(threads)
-    if torch.get_num_threads() != wanted:  # starting numba's pool resets the OpenMP count that both read
-        torch.set_num_threads(wanted)
-    return threads
 
 
 def component_kinds(signature: str) -> np.ndarray:

@@ -83,26 +83,25 @@ def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray, np.n
     return height, leaves, sizes[:block], firsts[:block], names[:block]
 
 
-@kernel
 def _order_points(starts: np.ndarray, flat: np.ndarray) -> np.ndarray:
     """Halve every range of points along its widest axis, round after round, until each is one leaf."""
     entries = np.arange(len(flat))  # a point's index in the low half, its sort key in the high half
-    ranges = np.empty((len(flat) // WIDTH + len(starts), 3), np.int64)  # start, cut, end
-    halves = np.empty_like(ranges)
-    pending = 0
-    for graph in range(len(starts) - 1):
-        if starts[graph + 1] - starts[graph] > FEW_POINTS:
-            pending = _enqueue(ranges, pending, starts[graph], starts[graph + 1])
-    while pending:
-        _split_ranges(ranges[:pending], entries, flat)
-        count, pending = pending, 0
-        for index in range(count):
-            pending = _enqueue(halves, pending, ranges[index, 0], ranges[index, 1])
-            pending = _enqueue(halves, pending, ranges[index, 1], ranges[index, 2])
-        ranges, halves = halves, ranges
-    for position in range(len(entries)):
-        entries[position] &= _INDEX_MASK
-    return entries
+    ranges = _ranges_between(starts[None], FEW_POINTS)
+    while len(ranges):
+        _split_ranges(ranges, entries, flat)
+        ranges = _ranges_between(ranges, 0)
+    return entries & _INDEX_MASK
+
+
+@kernel
+def _ranges_between(bounds: np.ndarray, few: int) -> np.ndarray:
+    """The start, cut and end of each range between a row's bounds that has more than `few` points and needs a cut."""
+    ranges, pending = np.empty((bounds.size, 3), np.int64), 0
+    for row in range(len(bounds)):
+        for place in range(bounds.shape[1] - 1):
+            if bounds[row, place + 1] - bounds[row, place] > few:
+                pending = _enqueue(ranges, pending, bounds[row, place], bounds[row, place + 1])
+    return ranges[:pending]
 
 
 @routine

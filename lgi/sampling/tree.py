@@ -4,9 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lgi.kernels.jit import aligned, component_kinds, share_threads
+from lgi.kernels.jit import aligned, component_kinds
 from lgi.kernels.lanes import WIDTH
 from lgi.kernels.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
+from lgi.kernels.threads import share_threads
 from lgi.kernels.tree_build import FEW_POINTS, build_forest
 from lgi.kernels.tree_search import Queries, home_leaves, search
 from lgi.kernels.tree_walk import AXES_PER_STEP, Law
