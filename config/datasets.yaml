@@ -999,6 +999,45 @@ shuttle:
       sha256:
         shuttle.tsv.gz: a80ce2e4dd57220649f9040ac1f9166e9c7fed178af5fa64c527251c7b617ad2
 
+cpu-act:
+  <<: *pmlb
+  title: CPU activity
+  download_mb: 0.4
+  metric: r2
+  counts: {nodes: 8192, features: 21, targets: 1}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/197_cpu_act
+      folder: pmlb
+      sha256:
+        197_cpu_act.tsv.gz: d00fd6bac2eda0821a04ff10277663d211127745a19a474c0feee41a16914fdc
+
+pol:
+  <<: *pmlb
+  title: Pol
+  download_mb: 0.2
+  metric: r2
+  counts: {nodes: 14958, features: 48, targets: 1}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/201_pol
+      folder: pmlb
+      sha256:
+        201_pol.tsv.gz: bfd1b9c6e5f6314f6ddfc285ace11381570ad688c6c857562c3155a4e478530d
+
+houses:
+  <<: *pmlb
+  title: California houses
+  download_mb: 0.5
+  metric: r2
+  counts: {nodes: 20640, features: 8, targets: 1}
+  seeds_per_job: 2
+  files:
+    - url: https://github.com/EpistasisLab/pmlb/raw/037f3e621119/datasets/537_houses
+      folder: pmlb
+      sha256:
+        537_houses.tsv.gz: d383fd58bb79760ffaf0b615942fd47d926a19e75a8f980b79fbe9ad479d9cbf
+
 # Generated here, so they need no network.
 
 spmotif-33: &motifs

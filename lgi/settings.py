@@ -92,8 +92,9 @@ class TrainingSettings:
     )
     select_by: str = setting(
         "score",
-        "The validation figure that picks the epoch: `score` (ties go to the lower loss) or `loss`",
-        choices=("score", "loss"),
+        "The validation figure that picks the epoch: `score` (ties go to the lower loss), `loss`, or `either` for the "
+        "last epoch at which one of them set a record",
+        choices=("score", "loss", "either"),
     )
     lr: float = setting(0.01, "Adam's learning rate", above=0)
     weight_decay: float = setting(0.0, "Adam's L2 penalty", minimum=0)

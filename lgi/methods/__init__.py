@@ -19,6 +19,10 @@ FOLDERS = (
     "cusp",
     "workspace",
     "gil",
+    "lds",
+    "idgl",
+    "prognn",
+    "slaps",
     "propagation",
     "tabular",
 )

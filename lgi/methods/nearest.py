@@ -8,6 +8,8 @@ from lgi.settings import Settings, setting
 if TYPE_CHECKING:
     import numpy as np
 
+    from lgi.training.task import NodeTask
+
 
 @dataclass(frozen=True, kw_only=True)
 class NeighborSettings(Settings):
@@ -28,3 +30,19 @@ def nearest_rows(x: Any, k: int, metric: str) -> "tuple[np.ndarray, np.ndarray]"
     if metric == "cosine" or (metric == "auto" and sparse.issparse(x)):
         x = normalize(x)
     return NearestNeighbors(n_neighbors=min(k, x.shape[0] - 1)).fit(x).kneighbors()
+
+
+def nearest_edges(x: Any, k: int, metric: str) -> "np.ndarray":
+    """[2, N·k]: each row hears its k nearest."""
+    import numpy as np
+
+    neighbors = nearest_rows(x, k, metric)[1]
+    return np.stack([neighbors.ravel(), np.arange(len(neighbors)).repeat(neighbors.shape[1])])
+
+
+def starting_pairs(task: "NodeTask", settings: NeighborSettings) -> "np.ndarray":
+    """Each edge i < j of the input graph taken as undirected or, if there is none, of the nearest rows' graph."""
+    from lgi.datasets.edges import pairs_of, undirected
+
+    edges = nearest_edges(task.features, settings.k, settings.neighbor_metric) if task.edges is None else task.edges
+    return pairs_of(undirected(edges, task.x.shape[0]))

@@ -113,6 +113,23 @@ class Learner(ABC):
             gradients = torch.autograd.grad(loss, self.flat.parameters, materialize_grads=True)
             self.optimizer.step(torch.cat([gradient.flatten() for gradient in gradients]))
 
+    def separate_adam(
+        self, name: str, parameters: Sequence[Tensor], lr: float, weight_decay: float
+    ) -> Callable[[Sequence[Tensor]], None]:
+        """An Adam for some of the parameters, which checkpoints keep. Returns its step, which takes their gradients."""
+        decoupled, warmup_steps = self.settings.optimizer == "adamw", self.settings.warmup_steps
+        adams = [
+            Adam(each.detach(), lr, weight_decay, decoupled=decoupled, warmup_steps=warmup_steps) for each in parameters
+        ]
+        for place, adam in enumerate(adams):
+            self.own_state |= {f"{name}.{place}.{key}": tensor for key, tensor in adam.state.items()}
+
+        def step(gradients: Sequence[Tensor]) -> None:
+            for adam, gradient in zip(adams, gradients, strict=True):
+                adam.step(gradient.contiguous())
+
+        return step
+
     def train_in_batches(self, step: Callable[[Batch], Losses], observe: Observer) -> Tensor | None:
         """A whole epoch: `step` on each training batch, and then validation."""
         return self.validate(mean_losses([step(batch) for batch in self.task.training_batches()]), observe)

@@ -45,7 +45,10 @@ class Monitor:
         row[:] = [float(values[name]) for name in self._names]
         self._epoch.numpy()[0] += 1
         score, loss = (float(row[self._names.index(name)]) for name in ("val_score", "val_loss"))
-        if self._is_better(score, loss, self._best_score.item(), self._best_loss.item()):
+        best_score, best_loss = self._best_score.item(), self._best_loss.item()
+        if self._is_better(score, loss, best_score, best_loss):
+            if self.settings.select_by == "either":
+                score, loss = max(score, best_score), min(loss, best_loss)
             self.best_weights.copy_(self._weights)
             self._best_epoch.copy_(self._epoch)
             self._best_score.fill_(score)
@@ -56,6 +59,8 @@ class Monitor:
         self._epoch += 1
         score, loss = values["val_score"], values["val_loss"]
         better = self._is_better(score, loss, self._best_score, self._best_loss)
+        if self.settings.select_by == "either":
+            score, loss = score.maximum(self._best_score), loss.minimum(self._best_loss)
         bests = (self.best_weights, self._best_epoch, self._best_score, self._best_loss)
         for best, now in zip(bests, (self._weights, self._epoch, score, loss), strict=True):
             torch.where(better, now, best, out=best)
@@ -64,6 +69,8 @@ class Monitor:
         """Of numbers or of tensors."""
         if self.settings.select_by == "loss":
             return loss < best_loss
+        if self.settings.select_by == "either":
+            return (score > best_score) | (loss < best_loss)
         return (score > best_score) | ((score == best_score) & (loss < best_loss))
 
     def _geometry(self) -> dict[str, Figure]:

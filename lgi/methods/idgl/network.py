@@ -1,0 +1,147 @@
+"""The passes of IDGL, in which the graph and the hidden features refine each other."""
+
+from functools import cached_property
+
+import torch
+from scipy import sparse
+from torch import Tensor
+from torch.nn.functional import dropout, threshold_
+
+from lgi.methods.base import Model
+from lgi.methods.idgl import AnchorSettings, IdglSettings, RefinementSettings
+from lgi.methods.idgl.similarities import Factored, Signal, Similarity, ThroughAnchors, Whole
+from lgi.methods.nearest import nearest_edges
+from lgi.nn.cells import Cells
+from lgi.nn.cosines import DenseRows, SparseRows
+from lgi.nn.graphs import StaticGraph
+from lgi.nn.predictor import Prediction, Predictor
+from lgi.nn.sparse import Features, SparseMatrix
+from lgi.nn.two_layer_gcn import Smooth, glorot
+from lgi.training.learner import Learner, Losses, Observer
+from lgi.training.task import NodeTask
+
+
+class IdglNetwork(Predictor):
+    """Each pass is a GCN without biases, and all share their weights."""
+
+    refines: Tensor
+
+    def __init__(self, task: NodeTask, settings: RefinementSettings) -> None:
+        super().__init__()
+        features, width, self.settings, self.signal = task.in_channels, settings.width, settings, Signal(task)
+        self.first, self.second = glorot(features, width), glorot(width, task.outputs)
+        self.feature_heads, self.hidden_heads = glorot(settings.heads, features), glorot(settings.heads, width)
+        # As a buffer it is kept with the best weights, which may be of an epoch with a single pass.
+        self.register_buffer("refines", torch.ones(()))
+        self.graph = task.graph or StaticGraph(
+            task.tensor(nearest_edges(task.features, settings.k, "cosine")), task.x.shape[0]
+        )
+        self.cells: Cells | None = None
+        if sparse.issparse(task.features) and task.device.type == "cpu":
+            self.cells, self.values = Cells.of(task.features, task.device)
+        else:
+            assert isinstance(task.x, Tensor | SparseMatrix)
+            self.values = task.x if isinstance(task.x, Tensor) else task.x.to_dense()
+
+    def forward(self, x: Features, graph: object) -> Prediction:
+        return Prediction(self.run_passes()[0][-1])
+
+    def run_passes(self) -> tuple[Tensor, list[Similarity]]:
+        """Each pass's outputs [passes, N, outputs] and matrix."""
+        settings, share = self.settings, self.settings.update_share
+        values, anchors = dropout(self.values, settings.input_dropout, self.training), self._draw_anchors()
+        projected = values @ self.first if self.cells is None else self.cells.times(values, self.first)
+        matrices = [self._of_features(values, anchors)]
+        smooth_first = self._first_graph(matrices[0])
+        by_first = smooth_first(projected)
+        hidden = dropout(by_first.relu(), settings.dropout, self.training)
+        scores, by_later = [hidden @ self.second], []
+        with torch.no_grad():
+            least_change = settings.pass_tolerance * matrices[0].scale_of_change()
+        for _ in range(settings.passes if self.refines else 0):
+            matrices.append(self._of_hidden(hidden, anchors))
+            hidden = by_first.lerp(self._mix(matrices[-1], projected), share).relu()
+            hidden = dropout(hidden, settings.later_dropout, self.training)
+            scores.append(hidden @ self.second)
+            by_later.append(self._mix(matrices[-1], scores[-1]))
+            with torch.no_grad():
+                if matrices[-1].squared_change(matrices[-2]) <= least_change:
+                    break
+        # No pass reads another's outputs, so the first graph is applied to them all at once.
+        first, *others = smooth_first(torch.cat(scores, dim=1)).chunk(len(scores), dim=1)
+        return torch.stack([first, *(a.lerp(b, share) for a, b in zip(others, by_later, strict=True))]), matrices
+
+    def penalty(self, matrix: Similarity) -> Tensor:
+        settings, pairs, total = self.settings, len(matrix.degrees) ** 2, self.first.new_zeros(())
+        if settings.smoothness_weight:
+            total = total + settings.smoothness_weight * matrix.roughness(self.signal) / pairs
+        if settings.degree_weight:
+            total = total - settings.degree_weight * (matrix.degrees + 1e-12).log().mean()
+        if settings.sparsity_weight:
+            total = total + settings.sparsity_weight * matrix.squared_norm() / pairs
+        return total
+
+    def _draw_anchors(self) -> Tensor | None:
+        if not isinstance(self.settings, AnchorSettings):
+            return None
+        return torch.randperm(self.graph.num_nodes, device=self.first.device)[: self.settings.anchors]
+
+    def _of_features(self, values: Tensor, anchors: Tensor | None) -> Similarity:
+        if self.cells is None:
+            return self._thresholded(DenseRows(values[:, None] * self.feature_heads), anchors)
+        weights = self.feature_heads.T.index_select(0, self.cells.columns)
+        return self._thresholded(SparseRows(self.cells, values[:, None] * weights), anchors)
+
+    def _of_hidden(self, hidden: Tensor, anchors: Tensor | None) -> Similarity:
+        rows = DenseRows(hidden[:, None] * self.hidden_heads)
+        # After a ReLU no cosine is negative, so a threshold of 0 changes nothing.
+        if anchors is None and not self.settings.least_similarity:
+            return Factored(rows.units)
+        return self._thresholded(rows, anchors)
+
+    def _thresholded(self, rows: DenseRows | SparseRows, anchors: Tensor | None) -> Similarity:
+        if anchors is None:
+            return Whole(threshold_(rows.all_cosines(), self.settings.least_similarity, 0))
+        return ThroughAnchors(threshold_(rows.cosines_with(anchors), self.settings.least_similarity, 0), anchors)
+
+    def _mix(self, matrix: Similarity, h: Tensor) -> Tensor:
+        return matrix.average(h).lerp(self.graph.smooth(h), self.settings.input_share)
+
+    def _first_graph(self, matrix: Similarity) -> Smooth:
+        settings = self.settings
+        if not (self.training and isinstance(settings, IdglSettings) and settings.edge_dropout):
+            return lambda h: self._mix(matrix, h)
+        assert isinstance(matrix, Whole)
+        scale = (1 - settings.input_share) / matrix.degrees.clamp_min(1e-12)
+        mixed = dropout(torch.addcmul(self._input_part, matrix.matrix, scale[:, None]), settings.edge_dropout)
+        return lambda h: mixed @ h
+
+    @cached_property
+    def _input_part(self) -> Tensor:
+        return self.graph.smooth(self.settings.input_share * torch.eye(self.graph.num_nodes, device=self.first.device))
+
+
+class IdglLearner(Learner):
+    """The loss is that of the first pass, plus the mean of the later ones."""
+
+    network: IdglNetwork
+    settings: RefinementSettings
+    task: NodeTask
+
+    def __init__(self, task: NodeTask, model: Model, settings: RefinementSettings) -> None:
+        super().__init__(task, IdglNetwork(task, settings), settings)
+
+    def run_epoch(self, observe: Observer) -> None:
+        self.network.refines.fill_(self.epoch > self.settings.single_pass_epochs)
+        self.validate(self._step(), observe)
+
+    def _step(self) -> Losses:
+        batch, (outputs, matrices) = self.task.whole, self.network.run_passes()
+        task_loss = _first_plus_mean([self.task.objective.loss(batch.select(each), batch.y) for each in outputs])
+        penalty = _first_plus_mean([self.network.penalty(each) for each in matrices])
+        self.update(task_loss + penalty)
+        return Losses(task_loss.detach(), penalty.detach())
+
+
+def _first_plus_mean(terms: list[Tensor]) -> Tensor:
+    return terms[0] + sum(terms[1:]) / max(len(terms) - 1, 1)

@@ -1,0 +1,136 @@
+"""The forms of the matrix S of one pass: whole, as a product of thin factors, or between nodes and anchors."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from lgi.nn.sparse import SparseMatrix
+from lgi.training.task import NodeTask
+
+_TINY = 1e-12
+
+
+class Signal:
+    """The features X, whose smoothness on each graph is penalised."""
+
+    def __init__(self, task: NodeTask) -> None:
+        self._rows, self._task = task.features, task
+        self.squared_lengths = task.tensor((self._rows * self._rows).sum(axis=1))
+
+    def dense_rows(self, nodes: Tensor) -> Tensor:
+        rows = self._rows[nodes.cpu().numpy()]
+        return self._task.tensor(rows.toarray() if sparse.issparse(rows) else rows)
+
+    @cached_property
+    def gram(self) -> Tensor:
+        gram = self._rows @ self._rows.T
+        return self._task.tensor(gram.toarray(order="C") if sparse.issparse(gram) else gram)
+
+    @cached_property
+    def transposed(self) -> Tensor | SparseMatrix:
+        rows, task = self._rows, self._task
+        return SparseMatrix(rows.T, task.device) if sparse.issparse(rows) else task.tensor(rows).T
+
+
+class Similarity(ABC):
+    """The penalties are of the graph between the nodes or, if there are anchors, between those."""
+
+    degrees: Tensor
+
+    @abstractmethod
+    def average(self, h: Tensor) -> Tensor:
+        """S with its rows scaled to sum to 1, times `h`."""
+
+    @abstractmethod
+    def roughness(self, signal: Signal) -> Tensor:
+        """tr(Xᵀ (D - S) X)"""
+
+    @abstractmethod
+    def squared_norm(self) -> Tensor: ...
+
+    @abstractmethod
+    def squared_change(self, earlier: "Similarity") -> Tensor: ...
+
+    def scale_of_change(self) -> Tensor:
+        """What the changes between later passes are measured against."""
+        return self.squared_norm()
+
+
+class Whole(Similarity):
+    def __init__(self, matrix: Tensor) -> None:
+        self.matrix, self.degrees = matrix, matrix.sum(dim=1)
+
+    def average(self, h: Tensor) -> Tensor:
+        return self.matrix @ h / self.degrees.clamp_min(_TINY)[:, None]
+
+    def roughness(self, signal: Signal) -> Tensor:
+        return self.degrees @ signal.squared_lengths - self.matrix.flatten() @ signal.gram.flatten()
+
+    def squared_norm(self) -> Tensor:
+        return _squared_norm(self.matrix)
+
+    def squared_change(self, earlier: Similarity) -> Tensor:
+        assert isinstance(earlier, Whole)
+        return _squared_norm(self.matrix - earlier.matrix)
+
+
+class Factored(Similarity):
+    """S = Z Zᵀ, which holds if nothing falls below the threshold. No operation on it visits all pairs."""
+
+    def __init__(self, factor: Tensor) -> None:
+        self.factor, self.degrees = factor, factor @ factor.sum(dim=0)
+
+    def average(self, h: Tensor) -> Tensor:
+        return self.factor @ (self.factor.T @ h) / self.degrees.clamp_min(_TINY)[:, None]
+
+    def roughness(self, signal: Signal) -> Tensor:
+        return self.degrees @ signal.squared_lengths - _squared_norm(signal.transposed @ self.factor)
+
+    def squared_norm(self) -> Tensor:
+        return _squared_norm(self.factor.T @ self.factor)
+
+    def squared_change(self, earlier: Similarity) -> Tensor:
+        if isinstance(earlier, Whole):
+            shared = (self.factor * (earlier.matrix @ self.factor)).sum()
+            return self.squared_norm() + earlier.squared_norm() - 2 * shared
+        assert isinstance(earlier, Factored)
+        # With P = Z + Y and M = Z - Y, the change is (P Mᵀ + M Pᵀ)/2. Its norm then needs no large terms to cancel.
+        plus, minus = self.factor + earlier.factor, self.factor - earlier.factor
+        mixed = plus.T @ minus
+        return ((plus.T @ plus) * (minus.T @ minus) + mixed * mixed.T).sum() / 2
+
+
+class ThroughAnchors(Similarity):
+    """`links` R [N, anchors] averages the nodes into the anchors, and those back into the nodes."""
+
+    def __init__(self, links: Tensor, anchors: Tensor) -> None:
+        self.links, self.anchors = links, anchors
+        self.degrees, self._of_nodes = links.sum(dim=0), links.sum(dim=1, keepdim=True).clamp_min(_TINY)
+
+    @cached_property
+    def _between_anchors(self) -> Tensor:
+        return self.links.T @ (self.links / self._of_nodes)
+
+    def average(self, h: Tensor) -> Tensor:
+        return self.links @ (self.links.T @ h / self.degrees.clamp_min(_TINY)[:, None]) / self._of_nodes
+
+    def roughness(self, signal: Signal) -> Tensor:
+        rows = signal.dense_rows(self.anchors)
+        return self.degrees @ signal.squared_lengths[self.anchors] - (self._between_anchors * (rows @ rows.T)).sum()
+
+    def squared_norm(self) -> Tensor:
+        return _squared_norm(self._between_anchors)
+
+    def squared_change(self, earlier: Similarity) -> Tensor:
+        assert isinstance(earlier, ThroughAnchors)
+        return _squared_norm(self.links - earlier.links)
+
+    def scale_of_change(self) -> Tensor:
+        return _squared_norm(self.links)
+
+
+def _squared_norm(matrix: Tensor) -> Tensor:
+    return torch.dot(matrix.flatten(), matrix.flatten())

@@ -1,0 +1,54 @@
+"""Pro-GNN and Pro-GNN-fs, which docs/rivals.md describes."""
+
+from dataclasses import dataclass, replace
+
+from lgi.methods.base import Method, Model, Size
+from lgi.methods.checks import at_most_nodes
+from lgi.methods.citations import CITESEER, for_all
+from lgi.methods.nearest import NeighborSettings
+from lgi.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class LowRankSettings(NeighborSettings):
+    graph_lr: float = setting(0.01, "The rate of the steps on the graph", above=0)
+    sparsity_weight: float = setting(5e-4, "α, the weight of the graph's L1 norm", minimum=0)
+    rank_weight: float = setting(1.5, "β, the weight of its nuclear norm", minimum=0)
+    task_weight: float = setting(1.0, "γ, the weight of the GCN's loss in its step", minimum=0)
+    gcn_steps: int = setting(2, "The GCN's steps after each of the graph's", minimum=1, maximum=1000)
+    shrink_every: int = setting(
+        1,
+        "Lower the singular values only once in this many epochs, and by as many times as much. Above 1 it is a "
+        "cheaper approximation",
+        minimum=1,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProGnnSettings(LowRankSettings):
+    smoothness_weight: float = setting(1e-3, "λ, the weight of the features' smoothness on the graph", minimum=0)
+
+
+def _epoch_seconds(model: Model, settings: LowRankSettings, size: Size) -> float:
+    return 0.004 + 2e-8 * size.items**2 + 1.6e-10 * size.items**3 / settings.shrink_every
+
+
+PRO_GNN = Method(
+    name="Pro-GNN",
+    summary="Pro-GNN learns a graph that is near the input graph, sparse, of low rank, and on which the features are "
+    "smooth. Pro-GNN-fs leaves out the smoothness.",
+    credit="Jin et al., KDD 2020",
+    build="lgi.methods.prognn.learner:ProGnnLearner",
+    settings=ProGnnSettings,
+    reads=("k", "width", "dropout"),
+    recipe={"k": 10, "width": 16, "dropout": 0.5, "lr": 5e-4, "weight_decay": 5e-4, "epochs": 1000}
+    | {"select_by": "either"},
+    dataset_recipes=for_all(CITESEER, {"smoothness_weight": 1e-4}),
+    ignores=lambda *run: ("symmetrize", "self_loops"),
+    needs_graph=False,
+    refusal=at_most_nodes(5000, "each epoch of Pro-GNN decomposes a matrix of all pairs"),
+    epoch_seconds=_epoch_seconds,
+    extra_mb=lambda settings, size: 6e-5 * size.items**2,
+)
+
+METHODS = [PRO_GNN, replace(PRO_GNN, name="Pro-GNN-fs", settings=LowRankSettings, dataset_recipes={})]

@@ -1,0 +1,120 @@
+"""An epoch of Pro-GNN: a proximal step on the dense graph S, and then steps on the GCN."""
+
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from lgi.datasets.edges import both_ways
+from lgi.errors import NonFiniteError
+from lgi.methods.base import Model
+from lgi.methods.nearest import starting_pairs
+from lgi.methods.prognn import LowRankSettings, ProGnnSettings
+from lgi.nn.predictor import Prediction, Predictor
+from lgi.nn.sparse import Features
+from lgi.nn.two_layer_gcn import Smooth, TwoLayerGCN
+from lgi.training.learner import Learner, Losses, Observer
+from lgi.training.task import NodeTask
+
+_MOMENTUM = 0.9
+_DEGREE_FLOOR = 1e-3
+
+
+def normalized(times: Smooth, degrees: Tensor) -> Smooth:
+    """D^-1/2 (S + I) D^-1/2, from the product with S and its row sums."""
+    scale = (degrees + 1).rsqrt()[:, None]
+    return lambda h: scale * (times(scale * h) + scale * h)
+
+
+def shrink_singular_values(matrix: Tensor, amount: float) -> None:
+    """Lower each by `amount`, but not below 0, in place. The eigenvectors of SᵀS cost a fraction of an SVD."""
+    squares, vectors = torch.linalg.eigh(matrix.T @ matrix)
+    lost = amount * squares.clamp_min(amount**2).rsqrt()
+    matrix.addmm_((matrix @ vectors).mul_(lost), vectors.T, alpha=-1)
+
+
+class ProGnnNetwork(Predictor):
+    adjacency: Tensor
+
+    def __init__(self, task: NodeTask, settings: LowRankSettings) -> None:
+        super().__init__()
+        self.gcn = TwoLayerGCN(task.in_channels, settings.width, task.outputs, settings.dropout)
+        self.edges = tuple(task.tensor(both_ways(starting_pairs(task, settings))))
+        self.register_buffer("adjacency", torch.zeros(task.x.shape[0], task.x.shape[0], device=task.device))
+        self.adjacency[self.edges] = 1
+
+    def forward(self, x: Features, graph: object) -> Prediction:
+        return Prediction(self.gcn(x, normalized(self.adjacency.matmul, self.adjacency.sum(dim=1))))
+
+
+class ProGnnLearner(Learner):
+    """The distance from the input graph plus the features' roughness is recorded as the graph loss."""
+
+    network: ProGnnNetwork
+    settings: LowRankSettings
+    task: NodeTask
+
+    def __init__(self, task: NodeTask, model: Model, settings: LowRankSettings) -> None:
+        super().__init__(task, ProGnnNetwork(task, settings), settings)
+        self.velocity, self._scratch = (torch.zeros_like(self.network.adjacency) for _ in range(2))
+        self.own_state = {"velocity": self.velocity}
+        self.weighted_gram = None  # λ·X·Xᵀ
+        if isinstance(settings, ProGnnSettings) and settings.smoothness_weight:
+            gram = task.features @ task.features.T
+            gram = gram.toarray(order="C") if sparse.issparse(gram) else gram
+            self.weighted_gram = settings.smoothness_weight * task.tensor(gram)
+
+    def run_epoch(self, observe: Observer) -> None:
+        graph_loss, batch = self._step_graph(), self.task.whole
+        for _ in range(self.settings.gcn_steps):
+            total, losses = self.losses(batch, self.predict(batch))
+            self.update(total)
+        self.validate(Losses(losses.task, graph_loss), observe)
+
+    def _step_graph(self) -> Tensor:
+        settings, adjacency = self.settings, self.network.adjacency
+        loss = self.add_gradient(self.velocity.mul_(_MOMENTUM))
+        adjacency.sub_(self.velocity, alpha=settings.graph_lr)
+        if settings.rank_weight and self.epoch % settings.shrink_every == 0:
+            if not adjacency.sum().isfinite():
+                raise NonFiniteError(f"the graph was not finite by epoch {self.epoch}")
+            shrink_singular_values(adjacency, settings.graph_lr * settings.rank_weight * settings.shrink_every)
+        adjacency.sub_(settings.graph_lr * settings.sparsity_weight).clamp_(0, 1)
+        return loss
+
+    def add_gradient(self, total: Tensor) -> Tensor:
+        """Add the gradient of ‖S - A‖ + γ·loss + λ·tr(Xᵀ L X) to `total`, and return the first and last terms.
+
+        Autograd sees only vectors and thin matrices, as it would allocate a dense matrix for each use of S.
+        """
+        adjacency, scratch, batch = self.network.adjacency, self._scratch, self.task.whole
+        scratch.copy_(adjacency)[self.network.edges] -= 1
+        distance = (scratch.flatten() @ scratch.flatten()).sqrt()
+        total.addcmul_(scratch, 1 / distance.clamp_min(1e-12))
+
+        rows, columns = (adjacency.sum(dim=dim).requires_grad_() for dim in (1, 0))
+        inputs, products = [], []
+
+        def times(h: Tensor) -> Tensor:
+            inputs.append(h.detach())
+            products.append(adjacency @ h)
+            return products[-1]
+
+        outputs = self.network.gcn(batch.x, normalized(times, rows))
+        roughness = self._roughness((rows + columns) / 2, total)
+        loss = self.settings.task_weight * self.task.objective.loss(batch.select(outputs), batch.y) + roughness
+        of_rows, of_columns, *of_products = torch.autograd.grad(loss, [rows, columns, *products])
+        ones = torch.ones_like(of_rows)
+        total.addmm_(
+            torch.column_stack([of_rows, ones, *of_products]), torch.column_stack([ones, of_columns, *inputs]).T
+        )
+        return distance + roughness.detach()
+
+    def _roughness(self, degrees: Tensor, total: Tensor) -> Tensor:
+        """λ·tr(Xᵀ L X) as a function of the degrees. Its gradient for S at fixed degrees is added to `total`."""
+        gram, scratch = self.weighted_gram, self._scratch
+        if gram is None:
+            return 0 * degrees.sum()
+        scale = (degrees + _DEGREE_FLOOR).rsqrt()
+        total.addcmul_(torch.mul(gram, scale.detach(), out=scratch), scale.detach()[:, None], value=-1)
+        shared = torch.mul(gram, self.network.adjacency, out=scratch)
+        return (degrees * scale**2) @ gram.diagonal() - scale @ (shared @ scale)

@@ -1,0 +1,57 @@
+"""SLAPS, which docs/rivals.md describes."""
+
+from dataclasses import dataclass
+
+from lgi.methods.base import Method, Model, Size
+from lgi.methods.checks import at_most_nodes
+from lgi.settings import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlapsSettings(Settings):
+    generator: str = setting(
+        "diagonal", "Whether the generator's two layers are `diagonal` or `full`", choices=("diagonal", "full")
+    )
+    generator_activation: str = setting("tanh", "What lies between them: `tanh` or `relu`", choices=("tanh", "relu"))
+    denoising_weight: float = setting(10.0, "λ, the weight of restoring the masked features", minimum=0)
+    denoising_share: float = setting(0.2, "The share of the epochs that only denoise, at first", minimum=0, below=1)
+    masked_share: float = setting(0.1, "1/r, the share of the features that each epoch masks", above=0, below=1)
+    denoiser_width: int = setting(128, "The hidden width of the GCN that denoises", minimum=1, maximum=8192)
+    denoiser_lr: float = setting(0.001, "The learning rate of that GCN and of the generator", above=0)
+    edge_dropout: float = setting(0.5, "Dropout of the classifier's edges", minimum=0, below=1)
+    denoiser_edge_dropout: float = setting(0.25, "Dropout of the denoiser's edges", minimum=0, below=1)
+
+
+def _epoch_seconds(model: Model, settings: SlapsSettings, size: Size) -> float:
+    pair = 5e-9 + 3e-11 * (size.features if settings.generator == "full" else min(size.features, 100))
+    return 0.005 + pair * size.items**2 + 5e-8 * size.items * settings.denoiser_width
+
+
+_CORA = {"generator_activation": "relu", "denoiser_width": 512, "weight_decay": 0.05}
+_CITESEER = {"k": 20, "denoiser_width": 1024, "lr": 0.001, "denoiser_lr": 0.01, "weight_decay": 0.05}
+_CITESEER |= {"denoiser_edge_dropout": 0.5}
+_PUBMED = {"generator": "full", "generator_activation": "relu", "masked_share": 0.05, "denoiser_lr": 0.01}
+_PUBMED |= {"denoiser_edge_dropout": 0.5}
+
+SLAPS = Method(
+    name="SLAPS",
+    summary="SLAPS joins each node to its nearest in a learned embedding, which it trains mostly by restoring masked "
+    "features over that graph. It does not see the input graph.",
+    credit="Fatemi et al., NeurIPS 2021",
+    build="lgi.methods.slaps.learner:SlapsLearner",
+    settings=SlapsSettings,
+    reads=("k", "width", "dropout"),
+    recipe={"k": 15, "dropout": 0.5, "weight_decay": 5e-4, "epochs": 2000},
+    dataset_recipes={
+        name + form: recipe
+        for name, recipe in {"cora": _CORA, "citeseer": _CITESEER, "pubmed": _PUBMED}.items()
+        for form in ("", "-no-edges")
+    },
+    takes_graph=False,
+    needs_graph=False,
+    refusal=at_most_nodes(20_000, "each epoch of SLAPS compares all pairs"),
+    epoch_seconds=_epoch_seconds,
+    extra_mb=lambda settings, size: 5e-5 * size.items * (size.features + settings.denoiser_width),
+)
+
+METHODS = [SLAPS]

@@ -1,0 +1,100 @@
+"""Differentiable cosine similarities of rows. With several heads, each is the mean of the heads' cosines."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+from torch.nn.functional import normalize
+
+from lgi.nn.cells import Cells
+from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
+
+_BLOCK_VALUES = 2**20
+
+
+class DenseRows:
+    def __init__(self, heads: Tensor) -> None:
+        """`heads` is [N, heads, F]."""
+        self.units = normalize(heads, dim=2).flatten(1) / heads.shape[1] ** 0.5
+
+    def all_cosines(self) -> Tensor:
+        return self.units @ self.units.T
+
+    def cosines_with(self, rows: Tensor) -> Tensor:
+        return self.units @ self.units.index_select(0, rows).T
+
+    def nearest(self, count: int) -> tuple[Tensor, Tensor]:
+        """Each row's `count` most similar rows, of which it may be one, in rising order; and their cosines."""
+        units, size = self.units.detach(), len(self.units)
+        partners = _largest(lambda start, stop: units[start:stop] @ units.T, size, count)
+        rows = torch.arange(size, device=units.device).repeat_interleave(partners.shape[1])
+        cosines = Cells(rows, partners.flatten(), (size, size)).sample(self.units, self.units)
+        return partners, cosines.view_as(partners)
+
+
+class SparseRows:
+    """The same for sparse rows on a CPU."""
+
+    def __init__(self, cells: Cells, heads: Tensor) -> None:
+        """`heads` is [cells, heads]."""
+        lengths = (cells.row_sums(heads.square()) * heads.shape[1]).clamp_min(1e-24).sqrt()
+        self.cells, self.units = cells, heads / lengths.index_select(0, cells.rows)
+
+    def all_cosines(self) -> Tensor:
+        return _Gram.apply(self.units, self.cells)
+
+    def cosines_with(self, rows: Tensor) -> Tensor:
+        """The heads stand side by side as further columns, and only the chosen `rows` are made dense."""
+        cells, (size, width), heads = self.cells, self.cells.shape, self.units.shape[1]
+        columns = cells.columns[:, None] * heads + torch.arange(heads)
+        ranks = torch.full((size,), -1).index_put_((rows,), torch.arange(len(rows)))[cells.rows]
+        chosen = (ranks >= 0).nonzero()[:, 0]
+        dense = torch.zeros(width * heads, len(rows)).index_put_(
+            (columns[chosen], ranks[chosen, None]), self.units.index_select(0, chosen)
+        )
+        wide = Cells(cells.rows.repeat_interleave(heads), columns.flatten(), (size, width * heads))
+        return wide.times(self.units.flatten(), dense)
+
+    def nearest(self, count: int) -> tuple[Tensor, Tensor]:
+        cells, (size, width), matrices = self.cells, self.cells.shape, _matrices(self.cells, self.units)
+        partners = _largest(lambda start, stop: _gram_rows(matrices, start, stop, size), size, count)
+        shared = shared_entries(cells.offsets.numpy(), cells.columns.numpy(), width, partners.numpy())
+        pairs, own, other = torch.from_numpy(shared)
+        products = (self.units.index_select(0, own) * self.units.index_select(0, other)).sum(dim=1)
+        return partners, products.new_zeros(partners.numel()).index_add(0, pairs, products).view_as(partners)
+
+
+def _largest(block_of: Callable[[int, int], Tensor], size: int, count: int) -> Tensor:
+    """By blocks of rows, so that the whole square is never held."""
+    step, count = _BLOCK_VALUES // size + 1, min(count, size)
+    blocks = (block_of(start, min(start + step, size)) for start in range(0, size, step))
+    return torch.cat([block.topk(count, sorted=False).indices for block in blocks]).sort().values
+
+
+def _matrices(cells: Cells, values: Tensor) -> tuple[Matrix, Matrix]:
+    values = values.detach().contiguous()
+    own, transposed = (cells, values), (cells.transposed, values[cells.by_column])
+    first, second = ((each.offsets.numpy(), each.columns.numpy(), held.numpy()) for each, held in (own, transposed))
+    return first, second
+
+
+def _gram_rows(matrices: tuple[Matrix, Matrix], start: int, stop: int, size: int) -> Tensor:
+    block = torch.zeros(stop - start, size)
+    add_gram_rows(*matrices, start, block.numpy())
+    return block
+
+
+class _Gram(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, cells: Cells) -> Tensor:
+        ctx.matrices = _matrices(cells, values)
+        return _gram_rows(ctx.matrices, 0, cells.shape[0], cells.shape[0])
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
+        found = torch.empty(ctx.matrices[0][2].shape)
+        gram_gradient(*ctx.matrices, (grad + grad.T).contiguous().numpy(), found.numpy())
+        return found, None

@@ -1,0 +1,254 @@
+"""SLAPS, IDGL, LDS and Pro-GNN, each against its equations written out with dense matrices."""
+
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+import torch
+from graphs import CPU, communities, run
+from scipy import sparse
+from torch.nn.functional import cross_entropy, normalize
+from torch.testing import assert_close
+
+from lgi.methods.lds.graphs import Sampler, Tape, descend
+from lgi.methods.lds.learner import UnrolledAdam
+from lgi.methods.prognn.learner import shrink_singular_values
+from lgi.methods.slaps.denoiser import MaskedWords
+from lgi.methods.slaps.network import symmetric_graph
+from lgi.models import parse_model
+from lgi.training.checkpoints import Checkpoint, StoppedError
+from lgi.training.learner import Losses
+from lgi.training.learners import make_learner
+from lgi.training.monitor import Monitor
+from lgi.training.task import NodeTask
+
+RIVALS = ["SLAPS", "IDGL", "IDGL-ANCH", "LDS", "Pro-GNN", "Pro-GNN-fs"]
+TABLE = communities(10, within=0.4, between=0.05)
+_RANDOM = np.random.default_rng(0).random((2, 30, 24), np.float32)
+WORDS = replace(TABLE, x=sparse.csr_array(_RANDOM[0] * (_RANDOM[1] < 0.4)))
+BOTH = pytest.mark.parametrize("data", [TABLE, WORDS], ids=["dense", "sparse"])
+
+
+def learner_for(data, name, **given):
+    torch.manual_seed(0)
+    model = parse_model(name)
+    settings = model.settings_for({"protocol": "random", "width": 8} | given, "nodes")
+    return make_learner(NodeTask(data, 0, settings, CPU), model, settings)
+
+
+def dense_x(data):
+    return torch.from_numpy(data.x.toarray() if sparse.issparse(data.x) else data.x)
+
+
+def adjacency_of(data):
+    return torch.zeros(30, 30).index_put_(tuple(torch.from_numpy(data.edge_index)), torch.ones(()))
+
+
+def scaled(matrix):
+    scale = matrix.sum(dim=1).rsqrt()
+    return scale[:, None] * matrix * scale
+
+
+def assert_same_gradients(ours, theirs, parameters):
+    assert_close(ours, theirs, rtol=1e-4, atol=1e-5)
+    for one, other in zip(*(torch.autograd.grad(each, parameters) for each in (ours, theirs)), strict=True):
+        assert other.abs().max() > 0
+        assert_close(one, other, rtol=1e-3, atol=1e-3 * other.abs().max().item())
+
+
+def test_the_graph_of_slaps_by_hand():
+    graph = symmetric_graph(torch.tensor([[0, 1], [1, 2], [0, 2]]), torch.tensor([[1, 0.8], [1, 0.4], [-0.5, 1]]))
+    expected = torch.tensor([[1, 0.4, 0], [0.4, 1, 0.2], [0, 0.2, 1]])
+    degrees = torch.tensor([1.4, 1.6, 1.2])
+    assert_close(graph.smoother()(torch.eye(3)), expected / torch.outer(degrees, degrees).sqrt())
+
+
+@BOTH
+@pytest.mark.parametrize(("generator", "width"), [("diagonal", 32), ("full", 4)])
+def test_slaps_denoises_as_its_equations_say(data, generator, width):
+    network = learner_for(data, "SLAPS", k=4, generator=generator, denoiser_width=width).network.eval()
+    own, denoiser, x = network.generator, network.denoiser, dense_x(data)
+    own.first.data.add_(0.2 * torch.rand_like(own.first))
+    masking = denoiser.features.draw(0.3)
+    masked = masking.cells.rows, masking.cells.columns
+    assert_close(masking.targets, x[masked])
+
+    layers = [each.diag() if generator == "diagonal" else each for each in (own.first, own.second)]
+    z = normalize((x @ layers[0]).tanh() @ layers[1])
+    kept = (z @ z.T).topk(5)
+    similar = torch.zeros(30, 30).scatter(1, kept.indices, kept.values.relu())
+    graph = scaled((similar + similar.T) / 2)
+    hidden = (graph @ x.index_put(masked, torch.zeros(())) @ denoiser.first + denoiser.first_bias).relu()
+    expected = (graph @ hidden @ denoiser.second.T + denoiser.second_bias)[masked]
+
+    found = denoiser.restore(masking, own().smoother())
+    assert_same_gradients(found.sin().sum(), expected.sin().sum(), [own.first, own.second, *denoiser.parameters()])
+
+
+def test_slaps_masks_five_zeros_for_each_one():
+    torch.manual_seed(0)
+    x = sparse.random_array((1000, 500), density=0.05, format="csr", rng=0).ceil()
+    targets = MaskedWords(x, CPU).draw(0.1).targets
+    assert [(targets == 1).sum(), (targets == 0).sum()] == pytest.approx([2500, 12_500], rel=0.05)
+
+
+def plain_idgl(network, x, input_graph, anchors):
+    """Each pass's outputs and penalty."""
+    s, found, earlier = network.settings, [], None
+    rows, heads = x, network.feature_heads
+    for number in range(s.passes + 1):
+        cosines = torch.stack([normalize(rows * head) @ normalize(rows * head).T for head in heads]).mean(dim=0)
+        raw = graph = cosines * (cosines > s.least_similarity)
+        walk, signal = normalize(raw, p=1), x
+        if anchors is not None:
+            raw, signal = raw[:, anchors], x[anchors]
+            walk, graph = normalize(raw, p=1) @ normalize(raw.T, p=1), raw.T @ normalize(raw, p=1)
+        mixed = s.input_share * input_graph + (1 - s.input_share) * walk
+        if number == 0:
+            first, norm = mixed, raw.square().sum()
+        mixed = s.update_share * mixed + (1 - s.update_share) * first
+        rows, heads = (mixed @ x @ network.first).relu(), network.hidden_heads
+        degrees = graph.sum(dim=1)
+        penalty = s.smoothness_weight * (signal.T @ (degrees.diag() - graph) @ signal).trace()
+        penalty = (penalty + s.sparsity_weight * graph.square().sum()) / len(graph) ** 2
+        found.append((mixed @ rows @ network.second, penalty - s.degree_weight * (degrees + 1e-12).log().mean()))
+        if number and (raw - earlier).square().sum() / norm <= s.pass_tolerance:
+            break
+        earlier = raw
+    return [torch.stack(each) for each in zip(*found, strict=True)]
+
+
+@BOTH
+@pytest.mark.parametrize(("name", "least"), [("IDGL", 0), ("IDGL", 0.3), ("IDGL-ANCH", 0.1)])
+def test_idgl_refines_and_stops_as_its_equations_say(data, name, least):
+    given = {"least_similarity": least, "degree_weight": 0.1, "sparsity_weight": 0.3, "update_share": 0.6, "width": 16}
+    network = learner_for(data, name, anchors=12, pass_tolerance=1e-6, **given).network.eval()
+    outputs, matrices = network.run_passes()
+    input_graph, anchors = scaled(adjacency_of(data) + torch.eye(30)), getattr(matrices[0], "anchors", None)
+    expected, penalties = plain_idgl(network, dense_x(data), input_graph, anchors)
+    assert len(outputs) == len(expected) > 2
+    ours = outputs.sin().mean() + sum(map(network.penalty, matrices))
+    assert_same_gradients(ours, expected.sin().mean() + penalties.sum(), list(network.parameters()))
+
+
+def test_lds_draws_each_pair_with_its_probability():
+    torch.manual_seed(0)
+    levels = torch.tensor([0, 0.001, 0.007, 0.009, 0.5, 1])
+    kinds = torch.randint(6, (400, 400))
+    upper, counts, sampler = torch.ones(400, 400).triu(1) > 0, torch.zeros(400, 400), Sampler(levels[kinds].triu(1))
+    for graph in (sampler.draw() for _ in range(40)):
+        counts[graph.rows, graph.columns] += 1
+    assert torch.equal(counts, counts.T)
+    assert (counts.diagonal() == 40).all()
+    for kind, level in enumerate(levels):
+        own = counts[upper & (kinds == kind)] / 40
+        assert abs(own.mean() - level) <= 4 * (level * (1 - level) / 40 / len(own)).sqrt()
+
+
+def test_the_unrolled_adam_of_lds_is_torchs():
+    theirs = torch.tensor([1.0, -2.0], requires_grad=True)
+    ours, optimizer = UnrolledAdam([theirs]), torch.optim.Adam([theirs], 0.1)
+    for _ in range(5):
+        ours.step(ours.weights[0].pow(4).sum(), torch.tensor(0.1))
+        theirs.grad = 4 * theirs.detach() ** 3
+        optimizer.step()
+    assert_close(ours.weights[0], theirs)
+
+
+def test_the_hypergradient_of_lds_is_that_of_dense_autograd():
+    torch.manual_seed(0)
+    x, y, theta = dense_x(TABLE), torch.from_numpy(TABLE.y), (0.3 * torch.rand(30, 30)).triu(1)
+    graphs, start = [Sampler(theta).draw() for _ in range(4)], [torch.randn(8, 6), torch.randn(6, 3)]
+    rate, tape = torch.tensor(0.05, requires_grad=True), Tape(30, CPU)
+
+    def outer_loss(smoothers):
+        adam = UnrolledAdam(start)
+        for smooth, rows in zip(smoothers, [slice(0, 30, 2)] * 3 + [slice(1, 30, 2)], strict=True):
+            loss = cross_entropy(smooth(smooth(x @ adam.weights[0]).relu() @ adam.weights[1])[rows], y[rows])
+            adam.step(loss, rate)
+        return loss
+
+    left, right, of_rate = tape.gradients(outer_loss(map(tape.smoother, graphs)), rate)
+    shift = torch.zeros(30, 30, requires_grad=True)  # the straight-through estimate: ∂A/∂θ = 1
+    dense = [(shift + shift.T).index_put((each.rows, each.columns), torch.ones(()), accumulate=True) for each in graphs]
+    of_pairs, expected = torch.autograd.grad(outer_loss([scaled(each).matmul for each in dense]), [shift, rate])
+    stepped = theta.clone()
+    descend(stepped, left, right, 5)
+    assert_close(stepped, (theta - 5 * of_pairs).clamp(0, 1).triu(1), rtol=1e-3, atol=1e-4)
+    assert_close(of_rate, expected, rtol=1e-3, atol=1e-4)
+
+
+def test_the_step_of_lds_covers_all_blocks():
+    torch.manual_seed(0)
+    theta, left, right = torch.rand(600, 600).triu(1), torch.randn(600, 3), torch.randn(600, 3)
+    expected = (theta - 0.1 * (left @ right.T + right @ left.T)).clamp(0, 1).triu(1)
+    descend(theta, left, right, 0.1)
+    assert_close(theta, expected)
+
+
+def test_lds_validates_on_other_nodes_than_those_that_train_its_graph():
+    learner = learner_for(TABLE, "LDS")
+    whole = NodeTask(TABLE, 0, learner.settings, CPU).roles.validation
+    assert sorted([*learner.outer.rows.tolist(), *learner.task.validation.tolist()]) == whole.tolist()
+    assert len(learner.outer.rows) == len(learner.task.validation)
+
+
+@pytest.mark.parametrize("amount", [0.015, 2])
+def test_pro_gnn_shrinks_singular_values_as_an_svd_does(amount):
+    torch.manual_seed(0)
+    matrix = adjacency_of(communities(10, within=0.15)) + 0.003 * torch.rand(30, 30)
+    u, values, v = torch.linalg.svd(matrix.double())
+    assert values.min() < amount < values.max()
+    shrink_singular_values(matrix, amount)
+    assert_close(matrix, (u * (values - amount).relu() @ v).float(), rtol=0, atol=1e-4)
+
+
+@BOTH
+def test_the_gradient_of_pro_gnns_graph_is_that_of_its_loss(data):
+    learner = learner_for(data, "Pro-GNN", smoothness_weight=0.05, task_weight=20)
+    learner.network.adjacency.add_(0.1 * torch.rand(30, 30))
+    s, x, batch = learner.network.adjacency.clone().requires_grad_(), dense_x(data), learner.task.whole
+    both = (s + s.T) / 2
+    scale = (both.sum(dim=1) + 1e-3).rsqrt()
+    roughness = (x.T @ (scale[:, None] * (both.sum(dim=1).diag() - both) * scale) @ x).trace()
+    added = (s - adjacency_of(data)).norm() + 0.05 * roughness
+    loss = cross_entropy(learner.network.gcn(x, scaled(s + torch.eye(30)).matmul)[batch.rows], batch.y)
+    found = torch.zeros(30, 30)
+    assert_close(learner.add_gradient(found), added.detach())
+    assert_close(found, torch.autograd.grad(added + 20 * loss, s)[0], rtol=1e-3, atol=1e-5)
+
+
+def test_under_either_a_record_of_the_score_or_of_the_loss_picks_the_epoch():
+    monitor, chosen = Monitor(learner_for(TABLE, "Pro-GNN", select_by="either")), []
+    for score, loss in [(0.5, 1.0), (0.4, 0.9), (0.45, 0.95), (0.6, 1.2), (0.55, 1.1)]:
+        monitor.observe(Losses(0.0, 0.0), {"val_score": score, "val_loss": loss})
+        chosen.append(monitor.best_epoch)
+    assert chosen == [1, 2, 2, 4, 4]
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_a_rival_learns_from_a_table_alone(name):
+    data, epochs = replace(communities(30, noise=0.5), edge_index=None), 2 if name == "LDS" else 30
+    assert run(data, name, epochs=epochs, inner_steps=30, passes=2).result.test_score > 0.85
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_a_rival_carries_on_from_a_checkpoint_and_never_reads_test_labels(name, tmp_path):
+    given, stop = {"epochs": 4, "inner_steps": 7, "passes": 2}, Event()
+    whole = run(WORDS, name, **given)
+    altered = replace(WORDS, y=np.where(np.isin(np.arange(30), whole.learner.task.roles.test), 0, WORDS.y))
+    stop.set()
+    for _ in range(2):
+        with pytest.raises(StoppedError):
+            run(altered, name, checkpoint=Checkpoint(tmp_path / "run.npz", 0, stop), **given)
+    resumed = run(altered, name, checkpoint=Checkpoint(tmp_path / "run.npz", 99, Event()), **given)
+    for curve in ("task_loss", "graph_loss", "val_loss"):
+        np.testing.assert_allclose(resumed.history.curves[curve], whole.history.curves[curve], rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_a_rival_states_its_limit(name):
+    refusal = parse_model(name).method.refusal
+    assert refusal(None, {"nodes": 3327}) is None
+    assert "169,343 nodes are past the limit" in refusal(None, {"nodes": 169_343})
