@@ -30,14 +30,17 @@ from lgi.worker import missing_seeds
 
 NAMES = [method.name.format(layer=method.layers and method.layers[0], signature="EH") for method in all_methods()]
 SMALL = {"width": 16, "walks": 2, "walk_length": 6, "walk_dim": 4, "batch_size": 8, "dropout": 0.1, "eval_samples": 2}
+SMALL |= {"inner_steps": 4, "unrolled_steps": 2, "selection_samples": 1, "passes": 2}
 SMALL |= {"log_temperature": 0.0}  # so that a small limit binds, whichever way the temperature moves
 # Some settings count only beside another.
 CONTEXTS = [{}, {"backbone": "residual"}, {"parts": 4}, {"spaces": "ricci"}, {"reward_weight": 1}]
+FOR_A_MISSING_GRAPH = ("k", "neighbor_metric")
 # Where the next value in a setting's range would be invalid, or too near to matter.
 OTHER_VALUES = {
     **{"width": 24, "heads": 2, "parts": 5, "hidden_per_dim": 2, "backend": "dense", "backbone": "residual"},
     **{"components": "H4 S4", "spaces": "ES", "jaccard_threshold": 0.6, "log_temperature_limit": 1e-6},
-    **{"metric_start": "identity", "self_loops": "remove"},
+    **{"metric_start": "identity", "self_loops": "remove", "denoising_share": 0.5, "pass_tolerance": 100.0},
+    **{"anchors": 20, "passes": 0, "least_similarity": 0.4},
 }
 
 
@@ -77,7 +80,11 @@ def test_a_setting_changes_a_run_exactly_if_its_method_says_so(name):
     for setting in [*method.reads, *method.own_settings, "lr", "weight_decay", "symmetrize", "self_loops"]:
         given, setup = next((each for each in setups if setting in each[1].read_settings), setups[0])
         other = tiny_setup(data, name, **given | {setting: another_value(setting, setup)})
-        if (outcome(other) != outcome(setup)) != (setting in setup.read_settings):
+        changes = outcome(other) != outcome(setup)
+        if not changes and setting in FOR_A_MISSING_GRAPH and not method.needs_graph:
+            on_table = [tiny_setup("table", name, **each.settings.changed()) for each in (setup, other)]
+            changes = outcome(on_table[0]) != outcome(on_table[1])
+        if changes != (setting in setup.read_settings):
             wrong.append(setting)
     assert wrong == []
 

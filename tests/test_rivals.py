@@ -17,6 +17,7 @@ from lgi.methods.prognn.learner import shrink_singular_values
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
 from lgi.models import parse_model
+from lgi.nn.large import dropout
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.learner import Losses
 from lgi.training.learners import make_learner
@@ -55,6 +56,13 @@ def assert_same_gradients(ours, theirs, parameters):
     for one, other in zip(*(torch.autograd.grad(each, parameters) for each in (ours, theirs)), strict=True):
         assert other.abs().max() > 0
         assert_close(one, other, rtol=1e-3, atol=1e-3 * other.abs().max().item())
+
+
+def test_the_quick_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(1001, 201), 0.3)
+    assert dropped.unique().tolist() == pytest.approx([0, 1 / 0.7], rel=1e-4)
+    assert [(dropped.flatten()[lane::4] == 0).float().mean() for lane in range(4)] == pytest.approx([0.3] * 4, abs=0.01)
 
 
 def test_the_graph_of_slaps_by_hand():

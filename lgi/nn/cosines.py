@@ -9,6 +9,7 @@ from torch.autograd.function import once_differentiable
 from torch.nn.functional import normalize
 
 from lgi.nn.cells import Cells
+from lgi.nn.large import matmul
 from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
 
 _BLOCK_VALUES = 2**20
@@ -20,15 +21,15 @@ class DenseRows:
         self.units = normalize(heads, dim=2).flatten(1) / heads.shape[1] ** 0.5
 
     def all_cosines(self) -> Tensor:
-        return self.units @ self.units.T
+        return matmul(self.units, self.units.T.contiguous())
 
     def cosines_with(self, rows: Tensor) -> Tensor:
-        return self.units @ self.units.index_select(0, rows).T
+        return matmul(self.units, self.units.index_select(0, rows).T)
 
     def nearest(self, count: int) -> tuple[Tensor, Tensor]:
         """Each row's `count` most similar rows, of which it may be one, in rising order; and their cosines."""
         units, size = self.units.detach(), len(self.units)
-        partners = _largest(lambda start, stop: units[start:stop] @ units.T, size, count)
+        partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count)
         rows = torch.arange(size, device=units.device).repeat_interleave(partners.shape[1])
         cosines = Cells(rows, partners.flatten(), (size, size)).sample(self.units, self.units)
         return partners, cosines.view_as(partners)

@@ -5,7 +5,7 @@ from functools import cached_property
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import dropout, threshold_
+from torch.nn.functional import threshold_
 
 from lgi.methods.base import Model
 from lgi.methods.idgl import AnchorSettings, IdglSettings, RefinementSettings
@@ -14,6 +14,7 @@ from lgi.methods.nearest import nearest_edges
 from lgi.nn.cells import Cells
 from lgi.nn.cosines import DenseRows, SparseRows
 from lgi.nn.graphs import StaticGraph
+from lgi.nn.large import dropout, matmul
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.nn.sparse import Features, SparseMatrix
 from lgi.nn.two_layer_gcn import Smooth, glorot
@@ -114,7 +115,7 @@ class IdglNetwork(Predictor):
         assert isinstance(matrix, Whole)
         scale = (1 - settings.input_share) / matrix.degrees.clamp_min(1e-12)
         mixed = dropout(torch.addcmul(self._input_part, matrix.matrix, scale[:, None]), settings.edge_dropout)
-        return lambda h: mixed @ h
+        return lambda h: matmul(mixed, h)
 
     @cached_property
     def _input_part(self) -> Tensor:

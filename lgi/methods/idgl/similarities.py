@@ -7,6 +7,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from lgi.nn.large import matmul
 from lgi.nn.sparse import SparseMatrix
 from lgi.training.task import NodeTask
 
@@ -64,7 +65,7 @@ class Whole(Similarity):
         self.matrix, self.degrees = matrix, matrix.sum(dim=1)
 
     def average(self, h: Tensor) -> Tensor:
-        return self.matrix @ h / self.degrees.clamp_min(_TINY)[:, None]
+        return matmul(self.matrix, h) / self.degrees.clamp_min(_TINY)[:, None]
 
     def roughness(self, signal: Signal) -> Tensor:
         return self.degrees @ signal.squared_lengths - self.matrix.flatten() @ signal.gram.flatten()
@@ -94,13 +95,13 @@ class Factored(Similarity):
 
     def squared_change(self, earlier: Similarity) -> Tensor:
         if isinstance(earlier, Whole):
-            shared = (self.factor * (earlier.matrix @ self.factor)).sum()
+            shared = (self.factor * (matmul(earlier.matrix, self.factor))).sum()
             return self.squared_norm() + earlier.squared_norm() - 2 * shared
         assert isinstance(earlier, Factored)
         # With P = Z + Y and M = Z - Y, the change is (P Mᵀ + M Pᵀ)/2. Its norm then needs no large terms to cancel.
         plus, minus = self.factor + earlier.factor, self.factor - earlier.factor
-        mixed = plus.T @ minus
-        return ((plus.T @ plus) * (minus.T @ minus) + mixed * mixed.T).sum() / 2
+        mixed = matmul(plus.T, minus)
+        return (matmul(plus.T, plus) * matmul(minus.T, minus) + mixed * mixed.T).sum() / 2
 
 
 class ThroughAnchors(Similarity):
@@ -112,10 +113,11 @@ class ThroughAnchors(Similarity):
 
     @cached_property
     def _between_anchors(self) -> Tensor:
-        return self.links.T @ (self.links / self._of_nodes)
+        return matmul(self.links.T, self.links / self._of_nodes)
 
     def average(self, h: Tensor) -> Tensor:
-        return self.links @ (self.links.T @ h / self.degrees.clamp_min(_TINY)[:, None]) / self._of_nodes
+        at_anchors = matmul(h.T, self.links) / self.degrees.clamp_min(_TINY)
+        return matmul(self.links, at_anchors.T) / self._of_nodes
 
     def roughness(self, signal: Signal) -> Tensor:
         rows = signal.dense_rows(self.anchors)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from lgi.nn.cells import Cells
+from lgi.nn.large import matmul
 from lgi.nn.two_layer_gcn import Smooth
 
 _UNLIKELY = 1 / 128
@@ -84,5 +85,5 @@ def descend(probabilities: Tensor, left: Tensor, right: Tensor, rate: float) -> 
     left, right = torch.cat([left, right], dim=1), torch.cat([right, left], dim=1)
     for start in range(0, len(probabilities), _BLOCK_ROWS):
         block = probabilities[start : start + _BLOCK_ROWS, start:]
-        block.addmm_(left[start : start + _BLOCK_ROWS], right[start:].T, alpha=-rate).clamp_(0, 1)
+        block.sub_(matmul(left[start : start + _BLOCK_ROWS], right[start:].T), alpha=rate).clamp_(0, 1)
         block[:, :_BLOCK_ROWS].triu_(1)

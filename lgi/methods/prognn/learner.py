@@ -1,5 +1,7 @@
 """An epoch of Pro-GNN: a proximal step on the dense graph S, and then steps on the GCN."""
 
+from functools import partial
+
 import torch
 from scipy import sparse
 from torch import Tensor
@@ -9,6 +11,7 @@ from lgi.errors import NonFiniteError
 from lgi.methods.base import Model
 from lgi.methods.nearest import starting_pairs
 from lgi.methods.prognn import LowRankSettings, ProGnnSettings
+from lgi.nn.large import matmul
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.nn.sparse import Features
 from lgi.nn.two_layer_gcn import Smooth, TwoLayerGCN
@@ -27,9 +30,9 @@ def normalized(times: Smooth, degrees: Tensor) -> Smooth:
 
 def shrink_singular_values(matrix: Tensor, amount: float) -> None:
     """Lower each by `amount`, but not below 0, in place. The eigenvectors of SᵀS cost a fraction of an SVD."""
-    squares, vectors = torch.linalg.eigh(matrix.T @ matrix)
+    squares, vectors = torch.linalg.eigh(matmul(matrix.T, matrix))
     lost = amount * squares.clamp_min(amount**2).rsqrt()
-    matrix.addmm_((matrix @ vectors).mul_(lost), vectors.T, alpha=-1)
+    matrix.sub_(matmul(matmul(matrix, vectors).mul_(lost), vectors.T))
 
 
 class ProGnnNetwork(Predictor):
@@ -43,7 +46,7 @@ class ProGnnNetwork(Predictor):
         self.adjacency[self.edges] = 1
 
     def forward(self, x: Features, graph: object) -> Prediction:
-        return Prediction(self.gcn(x, normalized(self.adjacency.matmul, self.adjacency.sum(dim=1))))
+        return Prediction(self.gcn(x, normalized(partial(matmul, self.adjacency), self.adjacency.sum(dim=1))))
 
 
 class ProGnnLearner(Learner):
@@ -96,7 +99,7 @@ class ProGnnLearner(Learner):
 
         def times(h: Tensor) -> Tensor:
             inputs.append(h.detach())
-            products.append(adjacency @ h)
+            products.append(matmul(adjacency, h))
             return products[-1]
 
         outputs = self.network.gcn(batch.x, normalized(times, rows))

@@ -6,10 +6,11 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, dropout, mse_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from lgi.methods.slaps import SlapsSettings
 from lgi.nn.cells import Cells
+from lgi.nn.large import dropout
 from lgi.nn.two_layer_gcn import Smooth, glorot
 from lgi.training.task import NodeTask
 
