@@ -5,7 +5,7 @@ import networkx
 import numpy as np
 import pytest
 import torch
-from graphs import communities, edges_of
+from graphs import communities, edges_of, run
 
 from lgi import CUSP, CurvedGraph, ollivier_ricci
 from lgi.datasets import curvature as curvature_module
@@ -151,3 +151,14 @@ def test_every_parameter_gets_a_finite_gradient(size):
     cusp, graph = CUSP(5, 2, "H4 S4"), CurvedGraph(*curvatures(networkx.karate_club_graph()), 34)
     cusp(size * torch.randn(34, 5), graph).square().sum().backward()
     assert all(each.grad.isfinite().all() and (size != 1 or each.grad.any()) for each in cusp.parameters())
+
+
+@pytest.mark.parametrize("name", ["CUSP", "GPRGNN"])
+def test_a_filter_can_start_as_an_mlp_and_be_spared_the_decay(name):
+    def filter_after(**given):
+        network = run(communities(), name, teleport=1, epochs=1, **given).network
+        return next(each for label, each in network.named_parameters() if label.endswith("gamma")).detach()
+
+    torch.testing.assert_close(filter_after(lr=1e-9), torch.eye(11)[0])
+    assert torch.equal(filter_after(weight_decay=1e6, decay_filter=False), filter_after(decay_filter=False))
+    assert filter_after(weight_decay=1e6)[0] == pytest.approx(0.99)

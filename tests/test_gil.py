@@ -14,7 +14,7 @@ from lgi.datasets.catalogue import catalogue
 from lgi.datasets.splits import make_split
 from lgi.methods.gil import GilSettings
 from lgi.models import parse_model
-from lgi.nn.gil import GINEncoder
+from lgi.nn.gil import GINEncoder, concrete_mask, divergence_from_prior
 from lgi.training.learners import make_learner
 from lgi.training.objectives import BinaryLabels
 
@@ -112,3 +112,28 @@ def test_ogbs_molecules_have_their_scaffold_split(name, sizes, mirror, tmp_path)
     data = prepared(catalogue()[name], mirror, tmp_path)
     assert list(map(len, make_split(data, "official", 0))) == sizes
     assert (data.x.sum(axis=1) == 9).all()
+
+
+@pytest.mark.parametrize(("mask", "all_learn"), [("top", False), ("stochastic", True)])
+def test_only_a_stochastic_mask_gives_every_edge_a_gradient(batch, mask, all_learn):
+    torch.manual_seed(0)
+    settings = GilSettings(protocol="official", edge_mask=mask, edge_score="mlp")
+    network = make_learner(task_for(motifs(), MODEL, settings), MODEL, settings).network
+    outputs, selection = network.classify(batch.x, batch.graph.edge_index, batch.owners)
+    (gradient,) = torch.autograd.grad(outputs.square().sum(), selection.scores)
+    assert (gradient[selection.kept] != 0).all()
+    assert (gradient[~selection.kept] != 0).tolist() == [all_learn] * int((~selection.kept).sum())
+
+
+def test_a_concrete_mask_keeps_both_directions_alike_at_the_scores_rate():
+    torch.manual_seed(0)
+    pairs = torch.arange(20_000).view(2, -1)
+    mask = concrete_mask(torch.full((20_000,), 0.8).logit(), torch.cat([pairs, pairs.flip(0)], dim=1), 20_000)
+    assert torch.equal(*mask.chunk(2))
+    assert (mask > 0.5).float().mean() == pytest.approx(0.8, abs=0.02)
+
+
+def test_the_masks_divergence_is_torchs():
+    scores, bernoulli = torch.tensor([-30.0, -1, 0.5, 30]), torch.distributions.Bernoulli
+    expected = torch.distributions.kl_divergence(bernoulli(logits=scores), bernoulli(probs=0.7)).mean()
+    torch.testing.assert_close(divergence_from_prior(scores, 0.7), expected)

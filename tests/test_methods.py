@@ -16,6 +16,7 @@ from lgi.derivations import SHARED_DERIVERS
 from lgi.documents import CONFIG
 from lgi.methods import all_methods
 from lgi.methods.base import Method, Model
+from lgi.methods.cusp import FilterSettings
 from lgi.methods.cusp.gprgnn import GPRGNN
 from lgi.methods.manual import with_present_tables
 from lgi.models import parse_model
@@ -34,13 +35,14 @@ SMALL |= {"inner_steps": 4, "unrolled_steps": 2, "selection_samples": 1, "passes
 SMALL |= {"log_temperature": 0.0}  # so that a small limit binds, whichever way the temperature moves
 # Some settings count only beside another.
 CONTEXTS = [{}, {"backbone": "residual"}, {"parts": 4}, {"spaces": "ricci"}, {"reward_weight": 1}]
+CONTEXTS += [{"edge_mask": "stochastic"}]
 FOR_A_MISSING_GRAPH = ("k", "neighbor_metric")
 # Where the next value in a setting's range would be invalid, or too near to matter.
 OTHER_VALUES = {
     **{"width": 24, "heads": 2, "parts": 5, "hidden_per_dim": 2, "backend": "dense", "backbone": "residual"},
     **{"components": "H4 S4", "spaces": "ES", "jaccard_threshold": 0.6, "log_temperature_limit": 1e-6},
     **{"metric_start": "identity", "self_loops": "remove", "denoising_share": 0.5, "pass_tolerance": 100.0},
-    **{"anchors": 20, "passes": 0, "least_similarity": 0.4},
+    **{"anchors": 20, "passes": 0, "least_similarity": 0.4, "keep_prior": 0.95},
 }
 
 
@@ -139,7 +141,7 @@ class TwoRates(Learner):
     """It has optimisers of its own, a schedule, and a tensor that it changes by hand."""
 
     def __init__(self, task, model, settings):
-        super().__init__(task, GPRGNN(task, model, settings), settings)
+        super().__init__(task, GPRGNN(task, model, FilterSettings()), settings)
         self.own_optimizers = {
             "encoder": torch.optim.Adam(self.network.encoder.parameters(), 0.05),
             "filter": torch.optim.SGD([self.network.gamma], 0.1, momentum=0.9),

@@ -5,6 +5,8 @@ limits:
   - The paper's flow field is unpublished. A computed rocket nose stands in for it.
   - The paper does not list the signatures of each table. Products here are HH, SS, EH, ES, HS, EHH and EHS.
   - The OGB graphs use their official splits, which the paper probably did not, and five seeds.
+  - Table 2 has the five rivals on four graphs, and on Cora and CiteSeer with four folds. There Pro-GNN lowers its singular
+    values once in 25 epochs. LDS trains its graph on half of the validation labels.
 timings: runtime
 
 experiments:
@@ -53,6 +55,9 @@ experiments:
     features: [raw, row_sum]
     choose: [dropout, width, features]
     patience: 200
+  small rivals: {datasets: [texas, wisconsin], models: [LDS, IDGL, IDGL-ANCH, Pro-GNN, Pro-GNN-fs]}
+  rivals: {<<: &slow {datasets: [cora, citeseer], seeds: 4}, models: [LDS, IDGL, IDGL-ANCH]}
+  low-rank rivals: {<<: *slow, models: [Pro-GNN, Pro-GNN-fs], shrink_every: 25, label: shrinking rarely}
   tuned on pointclouds:
     datasets: [tadpole, aero]
     models: MLP
@@ -144,8 +149,8 @@ tables:
   table2:
     title: "Table 2: Accuracy on the nine graphs"
     experiments:
-      - [small heterophilic, large heterophilic, small baselines, baselines, tuned baselines]
-      - [homophilic, baselines, tuned baselines]
+      - [small heterophilic, large heterophilic, small baselines, baselines, tuned baselines, small rivals]
+      - [homophilic, baselines, tuned baselines, rivals, low-rank rivals]
     datasets: &both [*heterophilic, *homophilic]
     best: true
     published: [Table 2, LDS, IDGL, Pro-GNN]

@@ -102,6 +102,7 @@ def _network_epoch(case: Case, device: torch.device) -> Work:
     data = NodeData.load(case.path)
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
     learner = make_learner(NodeTask(data, 0, settings, device, derived=derived), model, settings)
+    learner.epoch = settings.epochs  # It is timed past any first epochs in which a method does less.
     return make_epoch(learner, Monitor(learner))
 
 

@@ -58,6 +58,7 @@ class CUSP(nn.Module):
         all_filters: If False, only the longest filter is used.
         encoding: Whether nodes' curvature is encoded.
         attention: If False, the components are simply joined.
+        teleport: The filters start as personalised PageRank with this chance of returning. At 1 they start as an MLP.
 
     Shapes: x [N, in_channels], a `CurvedGraph` -> [N, out_channels].
     """
@@ -74,6 +75,7 @@ class CUSP(nn.Module):
         all_filters: bool = True,
         encoding: bool = True,
         attention: bool = True,
+        teleport: float = 0.1,
     ) -> None:
         super().__init__()
         parsed = parse_components(components)
@@ -82,7 +84,7 @@ class CUSP(nn.Module):
         codes = [math.ceil(_ENCODING * dim / total) * encoding for dim in self.dims]
         self.encoder = make_encoder(in_channels, total, input_dropout, dropout)
         self.factors = nn.ModuleList(_Factor(*pair, code) for pair, code in zip(parsed, codes, strict=True))
-        self.gamma = pagerank_weights(hops)
+        self.gamma = pagerank_weights(hops, teleport)
         self.filter_logits = nn.Parameter(torch.zeros(hops + 1 if all_filters else 1))
         self.frequencies = nn.Parameter(10 ** -torch.rand(_FREQUENCIES, 1)) if encoding else None
         self.head = nn.Linear(total + sum(codes), out_channels)

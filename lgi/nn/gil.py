@@ -1,11 +1,13 @@
 """The parts of GIL (Li, Zhang, Wang and Zhu, NeurIPS 2022): a subgraph generator, environments, and a penalty."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
 from scipy.cluster.vq import kmeans, vq
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
 
 
 class GINEncoder(nn.Module):
@@ -51,22 +53,49 @@ class SubgraphGenerator(nn.Module):
         keep: The share of each graph's edges to keep, rounded up. An edge's two directions count as one, and stay or go
             together.
         layers: The depth of the GIN.
+        mlp: Score each edge by an MLP of its ends' embeddings, averaged over their two orders, as DIR does for one.
 
     Shapes: x [N, in_channels], edge_index [2, E], batch [N] -> `scores` [E], `kept` [E], and `weights` of those kept.
     """
 
-    def __init__(self, in_channels: int, channels: int = 32, keep: float = 0.6, layers: int = 3) -> None:
+    def __init__(
+        self, in_channels: int, channels: int = 32, keep: float = 0.6, layers: int = 3, *, mlp: bool = False
+    ) -> None:
         super().__init__()
         if not 0 < keep <= 1:
             raise ValueError(f"keep must be above 0 and at most 1; got {keep}")
         self.keep = keep
         self.encoder = GINEncoder(in_channels, channels, layers)
+        self.mlp = None
+        if mlp:
+            self.mlp = nn.Sequential(nn.Linear(2 * channels, 4 * channels), nn.ReLU(), nn.Linear(4 * channels, 1))
 
     def forward(self, x: Tensor, edge_index: Tensor, batch: Tensor | None = None) -> Selection:
-        z = self.encoder(x, edge_index)
-        scores = (z.index_select(0, edge_index[0]) * z.index_select(0, edge_index[1])).sum(dim=1) / z.shape[1] ** 0.5
+        return self.select(self.encoder(x, edge_index), edge_index, batch)
+
+    def select(self, z: Tensor, edge_index: Tensor, batch: Tensor | None = None) -> Selection:
+        """The same, from the embeddings that its `encoder` gave."""
+        ends = [z.index_select(0, nodes) for nodes in edge_index]
+        if self.mlp is None:
+            scores = (ends[0] * ends[1]).sum(dim=1) / z.shape[1] ** 0.5
+        else:
+            scores = (self.mlp(torch.cat(ends, dim=1)) + self.mlp(torch.cat(ends[::-1], dim=1)))[:, 0] / 2
         ranks, counts = rank_edges(scores.detach(), edge_index, z.new_zeros(len(z)).long() if batch is None else batch)
         return Selection(scores, ranks < self.keep * counts.double() - 1e-9)
+
+
+def concrete_mask(scores: Tensor, edge_index: Tensor, nodes: int) -> Tensor:
+    """A relaxed Bernoulli draw for each edge, with `scores` as logits. An edge's two directions share their noise."""
+    low, high = edge_index.sort(dim=0).values
+    pairs, pair_of = (low * nodes + high).unique(return_inverse=True)
+    return (scores + torch.rand(len(pairs), device=scores.device).logit(eps=1e-6)[pair_of]).sigmoid()
+
+
+def divergence_from_prior(scores: Tensor, prior: float) -> Tensor:
+    """The mean KL divergence of Bernoulli(sigmoid(score)) from Bernoulli(`prior`)."""
+    kept, dropped = logsigmoid(scores), logsigmoid(-scores)
+    terms = kept.exp() * (kept - math.log(prior)) + dropped.exp() * (dropped - math.log1p(-prior))
+    return terms.sum() / max(len(terms), 1)
 
 
 def rank_edges(scores: Tensor, edge_index: Tensor, batch: Tensor) -> tuple[Tensor, Tensor]:

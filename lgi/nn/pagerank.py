@@ -7,12 +7,12 @@ from torch import Tensor, nn
 
 from lgi.nn.sparse import InputLayer
 
-_TELEPORT, _HIDDEN = 0.1, 64
+_HIDDEN = 64
 
 
-def pagerank_weights(hops: int) -> nn.Parameter:
-    weights = _TELEPORT * (1 - _TELEPORT) ** torch.arange(hops + 1)
-    weights[-1] /= _TELEPORT
+def pagerank_weights(hops: int, teleport: float) -> nn.Parameter:
+    weights = teleport * (1 - teleport) ** torch.arange(hops + 1)
+    weights[-1] /= teleport
     return nn.Parameter(weights)
 
 

@@ -19,7 +19,15 @@ _RECIPE |= {"lr": 0.01, "weight_decay": 5e-4, "epochs": 200}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CuspSettings(Settings):
+class FilterSettings(Settings):
+    teleport: float = setting(
+        0.1, "The filter starts as PageRank with this chance of returning; at 1 it starts as an MLP", above=0, maximum=1
+    )
+    decay_filter: bool = setting(True, "Whether weight decay applies to the filter's weights too")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CuspSettings(FilterSettings):
     components: str = setting(
         "auto", "Its spaces, as in `H16 S16 E16`, or `auto` for those that the curvature of the edges suggests"
     )
@@ -46,7 +54,7 @@ CUSP = Method(
     summary="CUSP weights edges by their Ollivier-Ricci curvature, and pools a bank of PageRank filters on a "
     "product of stereographic spaces.",
     credit="Grover et al., “Spectro-Riemannian Graph Neural Networks”, ICLR 2025",
-    build="lgi.methods.cusp.network:CuspNetwork",
+    build="lgi.methods.cusp.learner:build_cusp",
     settings=CuspSettings,
     reads=(*_READS, "curvature"),
     ablations=("euclidean", "plain_adjacency", "one_filter", "no_encoding", "no_pooling"),
@@ -62,7 +70,8 @@ GPRGNN = Method(
     name="GPRGNN",
     summary="GPRGNN passes an MLP's output through one learned PageRank filter.",
     credit="Chien et al., “Adaptive Universal Generalized PageRank Graph Neural Network”, ICLR 2021",
-    build="lgi.methods.cusp.gprgnn:GPRGNN",
+    build="lgi.methods.cusp.learner:build_gprgnn",
+    settings=FilterSettings,
     reads=_READS,
     recipe=_RECIPE,
     ignores_but_names=_unused_by_gprgnn,

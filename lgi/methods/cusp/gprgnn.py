@@ -3,19 +3,19 @@
 import torch
 
 from lgi.methods.base import Model
+from lgi.methods.cusp import FilterSettings
 from lgi.nn.graphs import Graph
 from lgi.nn.pagerank import make_encoder, pagerank_weights, powers
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.nn.sparse import Features
-from lgi.settings import Settings
 from lgi.training.batches import Task
 
 
 class GPRGNN(Predictor):
-    def __init__(self, task: Task, model: Model, settings: Settings) -> None:
+    def __init__(self, task: Task, model: Model, settings: FilterSettings) -> None:
         super().__init__()
         self.encoder = make_encoder(task.in_channels, task.outputs, settings.input_dropout, settings.dropout)
-        self.gamma = pagerank_weights(settings.filter_hops)
+        self.gamma = pagerank_weights(settings.filter_hops, settings.teleport)
 
     def forward(self, x: Features, graph: Graph) -> Prediction:
         return Prediction(torch.tensordot(self.gamma, powers(graph.smooth, self.encoder(x), len(self.gamma) - 1), 1))

@@ -31,6 +31,7 @@ class CuspNetwork(Predictor):
             all_filters=ablation != "one_filter",
             encoding=ablation != "no_encoding",
             attention=ablation != "no_pooling",
+            teleport=settings.teleport,
         )
 
     def forward(self, x: Features, graph: Graph) -> Prediction:

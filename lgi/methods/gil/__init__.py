@@ -20,6 +20,35 @@ class GilSettings(Settings):
     keep: float = setting(0.6, "The share of each graph's edges that is kept", above=0, maximum=1)
     environments: int = setting(3, "The clusters of each batch that count as environments", minimum=2, maximum=64)
     penalty: float = setting(0.001, "The weight of the gradient's variance", minimum=0)
+    edge_score: str = setting(
+        "inner",
+        "An edge's score is the `inner` product of its ends' embeddings, or an `mlp` of them",
+        choices=("inner", "mlp"),
+    )
+    edge_mask: str = setting(
+        "top",
+        "The classifier sees the `top` edges, or all edges under a `stochastic` mask, which gives each a gradient",
+        choices=("top", "stochastic"),
+    )
+    keep_prior: float = setting(
+        0.7,
+        "A stochastic mask pays its divergence from a rate that falls from 0.9 to this, by 0.1 every ten epochs",
+        above=0,
+        below=1,
+    )
+    pool_lone_nodes: bool = setting(True, "Whether nodes that keep none of their edges are pooled too")
+    classifier_input: str = setting(
+        "features",
+        "The classifier reads the nodes' `features`, or the generator's `embeddings`",
+        choices=("features", "embeddings"),
+    )
+
+
+def _ignored_by_gil(model: Model, settings: GilSettings, task: str) -> Iterator[str]:
+    yield "symmetrize"
+    yield "keep_prior" if settings.edge_mask == "top" else "pool_lone_nodes"
+    if settings.ablation == "no_selection":
+        yield from ("edge_score", "edge_mask", "keep_prior", "pool_lone_nodes", "classifier_input")
 
 
 def _unused_by_gil(model: Model, settings: GilSettings, task: str) -> Iterator[str]:
@@ -57,6 +86,7 @@ GIL = replace(
     build="lgi.methods.gil.learner:InvariantLearner",
     settings=GilSettings,
     ablations=("no_penalty", "random_environments", "true_environments", "no_selection"),
+    ignores=_ignored_by_gil,
     ignores_but_names=_unused_by_gil,
     check=_check,
     exhibits=(Kind(FIGURE, "subgraphs", "lgi.methods.gil.figures:subgraphs", part="edge_weights"),),

@@ -8,7 +8,7 @@ from torch import Tensor
 from lgi.methods.base import Model
 from lgi.methods.gil import GilSettings
 from lgi.methods.gil.network import SubgraphNetwork
-from lgi.nn.gil import Selection, gradient_variance, infer_environments, rank_edges
+from lgi.nn.gil import Selection, divergence_from_prior, gradient_variance, infer_environments, rank_edges
 from lgi.records import DRAWN_GRAPHS
 from lgi.training.batches import Assessment, Batch
 from lgi.training.learner import Learner, Losses, Observer
@@ -37,10 +37,14 @@ class InvariantLearner(Learner):
     def risk_and_penalty(self, batch: Batch) -> tuple[Tensor, Tensor]:
         outputs, selection = self.network.classify(*_inputs(batch))
         each = self.task.objective.losses(outputs, batch.y)
+        of_mask = each.new_zeros(())
+        if selection is not None and self.settings.edge_mask == "stochastic":
+            prior = max(0.9 - 0.1 * (self.epoch // 10), self.settings.keep_prior)
+            of_mask = divergence_from_prior(selection.scores, prior)
         if self.settings.ablation == "no_penalty" or not self.settings.penalty:
-            return each.mean(), each.new_zeros(())
+            return each.mean(), of_mask
         variance = gradient_variance(each, self._environments(batch, selection), self.network.parameters())
-        return each.mean(), self.settings.penalty * variance
+        return each.mean(), of_mask + self.settings.penalty * variance
 
     def _environments(self, batch: Batch, selection: Selection | None) -> Tensor:
         count, ablation = self.settings.environments, self.settings.ablation

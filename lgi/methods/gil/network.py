@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
 from lgi.methods.base import Model
-from lgi.nn.gil import GINEncoder, Selection, SubgraphGenerator
+from lgi.methods.gil import GilSettings
+from lgi.nn.gil import GINEncoder, Selection, SubgraphGenerator, concrete_mask
 from lgi.nn.graphs import EdgeList
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.settings import Settings
@@ -20,24 +21,44 @@ class SubgraphNetwork(Predictor):
         super().__init__()
         in_channels, out_channels = task.in_channels, task.outputs
         width, self.pooling = settings.width, settings.pooling
-        self.generator = None if keep is None else SubgraphGenerator(in_channels, width, keep, settings.layers)
-        self.encoder = GINEncoder(in_channels, width, settings.layers, settings.dropout)
+        self.options = settings if isinstance(settings, GilSettings) and keep is not None else GilSettings()
+        mlp, self.reads_embeddings = self.options.edge_score == "mlp", self.options.classifier_input == "embeddings"
+        self.generator = None if keep is None else SubgraphGenerator(in_channels, width, keep, settings.layers, mlp=mlp)
+        self.encoder = GINEncoder(
+            width if self.reads_embeddings else in_channels, width, settings.layers, settings.dropout
+        )
         self.head = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, out_channels))
 
     def forward(self, x: Tensor, graph: EdgeList, batch: Tensor) -> Prediction:
         return Prediction(self.classify(x, graph.edge_index, batch)[0])
 
     def classify(self, x: Tensor, edges: Tensor, batch: Tensor) -> tuple[Tensor, Selection | None]:
-        selection = None if self.generator is None else self.generator(x, edges, batch)
-        given = (edges,) if selection is None else (edges[:, selection.kept], selection.weights)
-        return self.head(scatter(self.encoder(x, *given), batch, reduce=self.pooling)), selection
+        if self.generator is None:
+            return self.head(scatter(self.encoder(x, edges), batch, reduce=self.pooling)), None
+        embeddings = self.generator.encoder(x, edges)
+        selection = self.generator.select(embeddings, edges, batch)
+        seen, weights = self._masked(selection, edges, len(x))
+        nodes, graphs = self.encoder(embeddings if self.reads_embeddings else x, seen, weights), None
+        if not self.options.pool_lone_nodes:
+            linked, graphs = seen.unique(), int(batch.max()) + 1
+            nodes, batch = nodes[linked], batch[linked]
+        return self.head(scatter(nodes, batch, dim_size=graphs, reduce=self.pooling)), selection
+
+    def _masked(self, selection: Selection, edges: Tensor, nodes: int) -> tuple[Tensor, Tensor]:
+        """The edges that the classifier sees, and their weights."""
+        if self.options.edge_mask == "top":
+            return edges[:, selection.kept], selection.weights
+        return edges, concrete_mask(selection.scores, edges, nodes) if self.training else selection.scores.sigmoid()
 
     @torch.no_grad()
     def embed_variant(self, x: Tensor, edges: Tensor, batch: Tensor, selection: Selection | None) -> Tensor:
         """In evaluation mode, so that the normalisation learns nothing from it."""
-        self.encoder.eval()
+        was_training = self.training
+        self.eval()
+        if self.reads_embeddings and self.generator is not None:
+            x = self.generator.encoder(x, edges)
         nodes = self.encoder(x, edges if selection is None else edges[:, ~selection.kept])
-        self.encoder.train(self.training)
+        self.train(was_training)
         return scatter(nodes, batch, reduce="mean")
 
 

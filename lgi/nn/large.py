@@ -1,0 +1,36 @@
+"""Faster forms of two torch operations, for matrices of all pairs of nodes on a CPU."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_LEVELS = 2**16
+
+
+def matmul(left: Tensor, right: Tensor) -> Tensor:
+    """Through NumPy, whose OpenBLAS is about twice as fast as torch's MKL on AMD's processors."""
+    return _Product.apply(left, right) if left.is_cpu else left @ right
+
+
+def dropout(values: Tensor, share: float, training: bool = True) -> Tensor:
+    """It draws 16 random bits for each value, and so rounds `share` down to a multiple of 1/65,536."""
+    if not (training and share and values.is_cpu):
+        return functional.dropout(values, share, training)
+    dropped, count = int(share * _LEVELS), values.numel()
+    bits = torch.empty(count // 4 + 1, dtype=torch.int64).random_(-(2**63), None).view(torch.int16)[:count]
+    kept = (bits.numpy() >= dropped - _LEVELS // 2).astype("float32")
+    return values * torch.from_numpy(kept).mul_(_LEVELS / (_LEVELS - dropped)).view(values.shape)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, left: Tensor, right: Tensor) -> Tensor:
+        ctx.save_for_backward(left, right)
+        return torch.from_numpy(left.detach().numpy() @ right.detach().numpy())
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None]:
+        (left, right), wanted, grad = ctx.saved_tensors, ctx.needs_input_grad, grad.contiguous()
+        return matmul(grad, right.T) if wanted[0] else None, matmul(left.T, grad) if wanted[1] else None
