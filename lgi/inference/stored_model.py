@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import torch
 from scipy import sparse
+from scipy.special import softmax
 from torch import Tensor
 
 from lgi import formats
@@ -19,9 +20,15 @@ from lgi.datasets.sketch import Rows, Sketch
 from lgi.errors import InputError
 from lgi.files import atomic
 from lgi.methods.gated import GatedSettings
+from lgi.methods.gated.diffusion import Spread, extend
+from lgi.methods.gated.feature_graphs import FeatureSpace, neighbor_count
+from lgi.methods.gated.mixture import SCORES, Answers, Mixture
 from lgi.methods.gated.network import GatedNetwork
+from lgi.methods.gated.parts import Parts
+from lgi.methods.gated.votes import Bank, VoteNetwork
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import SparseMatrix
+from lgi.training.objectives import Regression
 
 if TYPE_CHECKING:
     from lgi.methods.gated.learner import GatedLearner
@@ -31,28 +38,50 @@ _LARGEST_INPUT = 1e9  # Once scaled; more would overflow inside the network.
 
 
 class Answer(NamedTuple):
-    probabilities: np.ndarray  # [rows, classes]
+    probabilities: np.ndarray  # [rows, classes]; for regression, one column of values in the target's unit
     neighbors: np.ndarray  # [rows, k]: places among the stored nodes, nearest first; -1 once those run out
     weights: np.ndarray  # [rows, k]
 
 
 @dataclass(frozen=True)
 class StoredModel:
-    """It holds no features and no labels: only the nodes' ids, embeddings, logits and edges."""
+    """It holds the nodes' ids, embeddings, logits and edges, the training labels, and for diffusion their features.
+
+    A file of format 1 has the score network alone, whose answer is then the model's.
+    """
 
     arrays: dict[str, np.ndarray]
 
     @classmethod
-    @torch.no_grad()
     def of(cls, learner: "GatedLearner") -> "StoredModel":
+        return cls.of_parts(*learner.stored())
+
+    @classmethod
+    @torch.no_grad()
+    def of_parts(cls, parts: Parts, mixture: Mixture) -> "StoredModel":
+        learner = parts.scores
         task, network, bank = learner.task, learner.network, learner.at_best()[1]
-        parts: dict[str, dict[str, Any]] = {
+        sections: dict[str, dict[str, Any]] = {
             "network": network.state_dict(),
             "scaler": vars(task.scaler),
             "sketch": vars(learner.sketcher),
             "bank": {} if bank is None else bank._asdict(),
+            "mixture": mixture._asdict(),
         }
-        found = {f"{part}.{name}": value for part, values in parts.items() for name, value in values.items()}
+        if isinstance(task.objective, Regression):
+            sections["target"] = {"mean": task.objective.mean, "deviation": task.objective.deviation}
+        if (votes := parts.votes) is not None:
+            sections |= {"votes": votes.network.state_dict(), "voters": votes.bank()._asdict()}
+            if bank is None:
+                sections["nodes"] = {"embedding": votes.network.embed(votes.x)[0]}
+        if (graphs := parts.graphs) is not None:
+            points = graphs.points[graphs.references]
+            arrays = ("data", "indices", "indptr") if sparse.issparse(points) else ()
+            sections["references"] = {name: getattr(points, name) for name in arrays} or {"points": points}
+            sections["space"] = vars(graphs.space)
+            for name, spread in parts.spreads.items():
+                sections[name] = spread._replace(values=spread.values[graphs.references])._asdict()
+        found = {f"{part}.{name}": value for part, values in sections.items() for name, value in values.items()}
         ids = np.arange(len(task.y)).astype(str) if task.data.ids is None else task.data.ids
         found |= {"ids": ids, "classes": task.data.class_names, "columns": task.data.feature_names}
         found |= {"settings": json.dumps(learner.settings.changed()), "reading": task.data.reading}
@@ -91,24 +120,66 @@ class StoredModel:
     @torch.no_grad()
     def predict(self, x: Rows, edges: np.ndarray | None = None) -> Answer:
         """In `edges`, the new rows follow the stored nodes. Without them, no row's answer depends on another row."""
-        rows = self._scaled(x)
-        sketch = torch.from_numpy(Sketch(**self._part("sketch"))(rows))
-        settings, network = self._build()
-        cpu, heard = torch.device("cpu"), []
-        voices = network.voices(SparseMatrix(rows, cpu) if sparse.issparse(rows) else torch.tensor(rows))
+        rows, settings = self._scaled(x), self._settings
+        scores, neighbors, weights = self._scores(rows, edges)
+        answers = {SCORES: scores.numpy()} | self._diffused(rows)
+        if voters := self._tensors("voters"):
+            network, dense = self._vote_network(), _dense(rows)
+            answers |= {name: each.numpy() for name, each in network.answers(dense, Bank(**voters)).items()}
+            if nodes := self._tensors("nodes"):
+                neighbors, weights = network.nearest(network.embed(dense)[0], settings.k, nodes["embedding"])
+        return Answer(self.mixed(answers), neighbors.numpy(), weights.float().numpy())
+
+    def mixed(self, answers: Answers) -> np.ndarray:
+        """Probabilities, or values in the target's unit, from the parts' answers."""
+        mixture, target = self._part("mixture"), self._part("target")
+        outputs = Mixture(**mixture)(answers) if mixture else answers[SCORES]
+        return outputs * target["deviation"] + target["mean"] if target else softmax(outputs, 1).astype(np.float32)
+
+    @torch.no_grad()
+    def embed(self, x: Rows) -> np.ndarray:
+        """The rows' tangent vectors, in the geometry in which `predict` finds their neighbours."""
+        rows, latent = self._scaled(x), self._score_network().latent
+        if latent is None:
+            return self._vote_network().embed(_dense(rows))[0].float().numpy()
+        return latent.embed(self._sketched(rows))[0].numpy()
+
+    def _scores(self, rows: Rows, edges: np.ndarray | None) -> tuple[Tensor, Tensor, Tensor]:
+        """The score network's outputs, and the stored nodes that it drew, with their weights."""
+        network, count, heard = self._score_network(), rows.shape[0], []
+        if sparse.issparse(rows):
+            voices = network.voices(SparseMatrix(rows, torch.device("cpu")))
+        elif len(network.sources) == 1:
+            voices = network.double().voices(_dense(rows))
+        else:
+            voices = network.voices(torch.tensor(rows))
         if "edges" in self.arrays:
             everyone = torch.cat([torch.tensor(self.arrays["voices"]), voices.along_edges])
-            graph = self._joined_graph(edges, len(everyone), settings)
-            heard.append(network.spread(everyone, graph)[-len(sketch) :])
+            heard.append(network.spread(everyone, self._joined_graph(edges, len(everyone)))[-count:])
         elif edges is not None:
             raise InputError("this model was trained without a graph, so it cannot use edges")
-        drawn, weights = torch.empty(len(sketch), 0, dtype=torch.int64), torch.empty(len(sketch), 0)
+        drawn, weights = torch.empty(count, 0, dtype=torch.int64), torch.empty(count, 0)
         if (latent := network.latent) is not None:
+            sketch = self._sketched(rows)
             embedding, hops = (torch.tensor(self.arrays[f"bank.{name}"]) for name in ("embedding", "hops"))
             drawn = latent.draw(latent.embed(sketch)[0], embedding).indices
             weights = latent.weigh(sketch, drawn, embedding).weights
             heard.append(network.listen(hops[:, drawn], weights))
-        return Answer(network.mix(voices.own, heard).softmax(dim=1).numpy(), drawn.numpy(), weights.numpy())
+        return network.mix(voices.own, heard), drawn, weights
+
+    def _diffused(self, rows: Rows) -> Answers:
+        if not (stored := self._part("references")):
+            return {}
+        space = FeatureSpace(**self._part("space"))
+        if space.has_words:
+            shape = len(stored["indptr"]) - 1, self.features
+            stored["points"] = sparse.csr_array((stored["data"], stored["indices"], stored["indptr"]), shape=shape)
+        names = [name for name in self.arrays["mixture.names"].tolist() if f"{name}.values" in self.arrays]
+        count = neighbor_count(self._settings, has_words=space.has_words)
+        return extend({name: Spread(**self._part(name)) for name in names}, space(rows), stored["points"], count)
+
+    def _sketched(self, rows: Rows) -> Tensor:
+        return torch.from_numpy(Sketch(**self._part("sketch"))(rows))
 
     def _scaled(self, x: Rows) -> Rows:
         scaler = Scaler(**self._part("scaler"))
@@ -121,16 +192,38 @@ class StoredModel:
         own = {name.partition(".")[2]: value for name, value in self.arrays.items() if name.startswith(f"{prefix}.")}
         return {name: value if value.ndim else value.item() for name, value in own.items()}
 
-    def _build(self) -> tuple[GatedSettings, GatedNetwork]:
-        settings = GatedSettings(**json.loads(self.arrays["settings"].item()) | {"backend": "auto"})
-        sizes = *self.arrays["sketch.axes"].shape, len(self.arrays["classes"])
-        with torch.random.fork_rng(devices=[]):
-            network = GatedNetwork(sizes[0], sizes[1], sizes[2], settings, has_graph="edges" in self.arrays)
-        network.load_state_dict({name: torch.tensor(value) for name, value in self._part("network").items()})
-        return settings, network.eval()
+    def _tensors(self, prefix: str) -> dict[str, Tensor]:
+        return {name: torch.tensor(value, dtype=torch.float64) for name, value in self._part(prefix).items()}
 
-    def _joined_graph(self, edges: np.ndarray | None, count: int, settings: GatedSettings) -> StaticGraph:
+    @property
+    def _settings(self) -> GatedSettings:
+        return GatedSettings(**json.loads(self.arrays["settings"].item()) | {"backend": "auto"})
+
+    @property
+    def _outputs(self) -> int:
+        return len(self.arrays["classes"]) or 1
+
+    def _score_network(self) -> GatedNetwork:
+        has = {"has_graph": "edges" in self.arrays, "has_latent_graph": "bank.hops" in self.arrays}
+        width = self.arrays["sketch.axes"].shape[1]
+        network = GatedNetwork(self.features, width, self._outputs, self._settings, torch.Generator(), **has)
+        network.load_state_dict(self._tensors("network"))
+        return network.float().eval()
+
+    def _vote_network(self) -> VoteNetwork:
+        has_classes = "target.mean" not in self.arrays
+        network = VoteNetwork(self.features, self._outputs, self._settings, torch.Generator(), has_classes=has_classes)
+        network.load_state_dict(self._tensors("votes"))
+        return network.double().eval()
+
+    def _joined_graph(self, edges: np.ndarray | None, count: int) -> StaticGraph:
+        settings = self._settings
         joined = self.arrays["edges"].astype(np.int64)
         if edges is not None:
             joined = np.unique(np.hstack([joined, symmetrized(edges, count) if settings.symmetrize else edges]), axis=1)
         return StaticGraph(torch.tensor(joined), count, settings.self_loops)
+
+
+def _dense(rows: Rows) -> Tensor:
+    """In float64, so that rounding does not make a row's answer depend on how many rows are predicted with it."""
+    return torch.tensor(rows if isinstance(rows, np.ndarray) else rows.toarray(), dtype=torch.float64)

@@ -51,10 +51,13 @@ class SparseMatrix:
         return _Product.apply(dense, self.rows, self.transposed)
 
     def dropout(self, share: float) -> "SparseMatrix":
-        values, dropped = dropout(self.rows.values, share), copy(self)
-        dropped.rows = self.rows._replace(values=values)
-        dropped.transposed = self.transposed._replace(values=values.index_select(0, self._by_column))
-        return dropped
+        return self.with_values(dropout(self.rows.values, share))
+
+    def with_values(self, values: Tensor) -> "SparseMatrix":
+        other = copy(self)
+        other.rows = self.rows._replace(values=values)
+        other.transposed = self.transposed._replace(values=values.index_select(0, self._by_column))
+        return other
 
     @cached_property
     def _by_column(self) -> Tensor:

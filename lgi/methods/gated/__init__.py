@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lgi.derivations import edge_curvature
 from lgi.errors import InputError
 from lgi.geometry.signature import check_signature
-from lgi.methods.base import CLASSES, Method, Model, Size
+from lgi.methods.base import Method, Model, Size
 from lgi.settings import LayerSettings, Settings, names_of, setting
 
 if TYPE_CHECKING:
@@ -56,28 +56,31 @@ def _check(model: Model, settings: GatedSettings, dataset: "Dataset") -> None:
 
 
 def _epoch_seconds(model: Model, settings: GatedSettings, size: Size) -> float:
-    return (0.02 + 2e-5 * size.items) * (1 if settings.ablation == "no_latent_graph" else 2.5)
+    scores = 0.02 + 2e-5 * size.items
+    if settings.ablation == "no_latent_graph":
+        return scores
+    return 2.5 * scores + min(6e-5 * size.items, 1) * (1 + min(size.features, 256) / 100)
 
 
 LGI = Method(
     name="LGI",
-    summary="LGI mixes a node's own prediction, the input graph's and a latent graph's through learned gates. "
-    "The latent graph learns its spaces and each node's degree, and is held near the features' neighbourhoods.",
+    summary="LGI sends predicted scores and training labels along learned graphs, diffuses labels where they are few, "
+    "and mixes those answers with weights that held-out rows choose.",
     credit="this project",
     reserved=True,
     build="lgi.methods.gated.learner:GatedLearner",
+    revision=2,
     settings=GatedSettings,
     reads=(
         *names_of(LayerSettings),
         *("k", "dim", "backend", "reward_beta", "input_dropout", "filter_hops", "curvature"),
         *("parts", "parts_per_batch"),
     ),
-    ablations=("no_latent_graph",),
+    ablations=(*("no_latent_graph", "no_votes", "plain_shares", "no_diffusion"), *("fixed_graph", "fixed_dropout", "fixed_mixture")),
     recipe={"width": 64, "dropout": 0.2, "input_dropout": 0.5, "weight_decay": 1e-4, "epochs": 60, "patience": 10}
     | {"k": 10, "filter_hops": 4},
     ignores=_ignores,
     ignores_but_names=_ignores_but_names,
-    predicts=(CLASSES,),
     needs_graph=False,
     learns_graph=True,
     saves_model=True,

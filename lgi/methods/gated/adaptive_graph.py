@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from lgi.geometry.edges import edge_lengths
 from lgi.geometry.manifold import ProductManifold
 from lgi.methods.gated.plackett_luce import log_inclusion, log_likelihood
+from lgi.methods.gated.seeded import SeededLinear, draw_seed
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE, draw_neighbors, require_samplable, sample_neighbors
 
 _HIDDEN = 32
@@ -66,14 +67,15 @@ class PrunedManifold(ProductManifold):
 class AdaptiveGraph(nn.Module):
     """It starts as the graph of its input's nearest neighbours, with the input's axes dealt out among the spaces."""
 
-    def __init__(self, in_channels: int, signature: str, dim: int, k: int, backend: str = "auto") -> None:
+    def __init__(self, in_channels: int, signature: str, dim: int, k: int, backend: str = "auto", generator: torch.Generator = torch.default_generator) -> None:
         super().__init__()
-        self.k, self.backend = k, backend
+        self.k, self.backend, self.generator = k, backend, generator
         self.manifold = PrunedManifold(signature, dim)
         width = self.manifold.tangent_dim
         dealt = torch.arange(width).view(dim, -1).T.flatten()
-        self.linear = nn.Parameter(torch.eye(in_channels, width)[:, dealt] + 0.01 * torch.randn(in_channels, width))
-        self.hidden = nn.Linear(in_channels, _HIDDEN)
+        noise = torch.randn(in_channels, width, generator=generator, device=generator.device).cpu()
+        self.linear = nn.Parameter(torch.eye(in_channels, width)[:, dealt] + 0.01 * noise)
+        self.hidden = SeededLinear(in_channels, _HIDDEN, generator)
         self.bend = nn.Parameter(torch.zeros(_HIDDEN, width + 1))  # the last column is for the degree
         self.degree_logit = nn.Parameter(torch.zeros(()))
         self.log_temperature = nn.Parameter(torch.zeros(()))
@@ -94,7 +96,7 @@ class AdaptiveGraph(nn.Module):
         """Among the rows of `bank`, or else the other rows of `z` in the same group. Evaluation takes the likeliest."""
         temperature = self.temperature if self.training else z.new_tensor(LARGEST_TEMPERATURE)
         require_samplable(z, self.manifold, temperature)
-        seed = torch.randint(2**62, (), device=z.device) if self.training else 0
+        seed = draw_seed(self.generator) if self.training else 0
         indices, keys = draw_neighbors(z, self.manifold, self.k + 1, temperature, seed, groups, self.backend, bank=bank)
         return Neighbors(indices[:, :-1], keys[:, -1].to(z.dtype))
 

@@ -1,4 +1,4 @@
-"""The network called LGI: a node's own prediction, the input graph's and a latent graph's, mixed by gates."""
+"""The score network: a node's own prediction, the input graph's and a latent graph's, mixed by gates."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,10 @@ from torch import Tensor, nn
 
 from lgi.methods.gated import GatedSettings
 from lgi.methods.gated.adaptive_graph import AdaptiveGraph, Weighted
+from lgi.methods.gated.seeded import SeededLinear, dropout
 from lgi.nn.graphs import Graph, weighted_gather
 from lgi.nn.predictor import Predictor
-from lgi.nn.sparse import Features, InputLayer
+from lgi.nn.sparse import Features
 
 _GATE_SPEED = 4  # Adam moves every number by about its rate, and the gates must settle before the encoder overfits
 _SOURCES = ("own features", "input graph", "latent graph")
@@ -34,23 +35,23 @@ class GatedNetwork(Predictor):
     """Logits, and not hidden states, spread over the graphs. So a hop is cheap, and a new node needs only a `Bank`."""
 
     def __init__(
-        self, in_channels: int, sketch_width: int, classes: int, settings: GatedSettings, *, has_graph: bool
+        self, in_channels: int, sketch_width: int, outputs: int, settings: GatedSettings, generator: torch.Generator, *, has_graph: bool, has_latent_graph: bool
     ) -> None:
         super().__init__()
-        self.encoder = InputLayer(in_channels, settings.width, settings.input_dropout)
-        self.dropout = nn.Dropout(settings.dropout)
-        self.head = nn.Linear(settings.width, len(_SOURCES) * classes)
+        self.settings, self.generator = settings, generator
+        self.encoder = SeededLinear(in_channels, settings.width, generator)
+        self.head = SeededLinear(settings.width, len(_SOURCES) * outputs, generator)
         self.hop_weights = nn.Parameter(torch.full((2, settings.filter_hops), 1 / settings.filter_hops))
         self.latent = None
-        if settings.ablation != "no_latent_graph":
-            self.latent = AdaptiveGraph(sketch_width, settings.spaces, settings.dim, settings.k, settings.backend)
+        if has_latent_graph:
+            self.latent = AdaptiveGraph(sketch_width, settings.spaces, settings.dim, settings.k, settings.backend, generator)
         present = (True, has_graph, self.latent is not None)
         self.sources = [name for name, there in zip(_SOURCES, present, strict=True) if there]
         self.gate_logits = nn.Parameter(torch.zeros(len(self.sources)))
 
     @property
     def spaces(self) -> str:
-        return "E" if self.latent is None else self.latent.manifold.signature
+        return "E" if self.settings.ablation == "no_latent_graph" else self.settings.spaces
 
     @property
     def gates(self) -> Tensor:
@@ -74,7 +75,9 @@ class GatedNetwork(Predictor):
         return self.mix(voices.own, heard), bank
 
     def voices(self, x: Features) -> Voices:
-        return Voices(*self.head(self.dropout(self.encoder(x).relu())).chunk(len(_SOURCES), dim=1))
+        hidden = self.encoder(dropout(x, self.training * self.settings.input_dropout, self.generator)).relu()
+        kept = dropout(hidden, self.training * self.settings.dropout, self.generator)
+        return Voices(*self.head(kept).chunk(len(_SOURCES), dim=1))
 
     def spread(self, voices: Tensor, graph: Graph) -> Tensor:
         """Σ_l γ_l Ã^l voices, from l = 1."""
