@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from lgi.datasets.curvature import ollivier_ricci
     from lgi.datasets.signature_index import signature_eigenvalues, signature_index
     from lgi.geometry.manifold import ProductManifold
-    from lgi.inference.estimator import LGIClassifier
+    from lgi.inference.estimator import LGIClassifier, LGIRegressor
     from lgi.methods.ddgm.network import build_network
     from lgi.nn.cusp import CUSP, CurvedGraph
     from lgi.nn.ddgm import DDGM
@@ -26,6 +26,7 @@ __all__ = [
     "DDGM",
     "CurvedGraph",
     "LGIClassifier",
+    "LGIRegressor",
     "LatentGraph",
     "PRATConv",
     "Prediction",
@@ -59,7 +60,7 @@ _HOMES = {
     **dict.fromkeys(["SubgraphGenerator", "gradient_variance", "infer_environments"], "lgi.nn.gil"),
     **dict.fromkeys(["CUSP", "CurvedGraph"], "lgi.nn.cusp"),
     **dict.fromkeys(["compare_geometries", "find_geometry"], "lgi.curvature.comparison"),
-    "LGIClassifier": "lgi.inference.estimator",
+    **dict.fromkeys(["LGIClassifier", "LGIRegressor"], "lgi.inference.estimator"),
     "PRATConv": "lgi.nn.prat",
     "Workspace": "lgi.nn.workspace",
     "ollivier_ricci": "lgi.datasets.curvature",

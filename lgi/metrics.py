@@ -10,6 +10,7 @@ METRIC_NAMES = {
 }
 
 TRIVIAL_SCORE = "trivial_score"  # That of always answering with the largest class, or with the mean.
+CALIBRATION_ERROR = "test_calibration_error"
 RECALL = "test_recall "  # Followed by a class's name.
 PART_SCORE = "test_score of part "  # Followed by a number. These stand in for folds where there is only one split.
 PARTS = "parts"  # The protocol that they then go by.

@@ -64,13 +64,17 @@ rule predict:
 
 rule keep_model:
     input:
+        data=lambda wildcards: str(STUDY.datasets[wildcards.dataset].data_path),
         runs=rules.collect.output.runs,
     output:
         model=f"{RESULTS}/models/{{dataset}}.npz",
     log:
         f"results/logs/{STUDY.name}/keep_model/{{dataset}}.log",
-    localrule: True
     conda:
         "../envs/lgi.yaml"
+    threads: CONFIG.threads
+    resources:
+        mem_mb=megabytes(final_fit_cost),
+        runtime=minutes(final_fit_cost),
     shell:
-        command("keep_model", "{wildcards.dataset:q} {input.runs:q} {output.model:q}")
+        command("keep_model", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.model:q} --threads {threads}")

@@ -1,19 +1,26 @@
-import shutil
+import json
 from pathlib import Path
 
-from lgi.analysis.predictions import best_model
+import torch
+
+from lgi.analysis.predictions import best_setup
 from lgi.analysis.spreadsheet import read_csv
-from lgi.files import atomic
+from lgi.datasets.nodes import NodeData
+from lgi.inference.final_fit import fit_on_all_labels
+from lgi.methods.gated import GatedSettings
 from lgi.scripting import run_script
 
 
-def main(dataset: str, runs: Path, output: Path) -> None:
-    """Copy a dataset's best LGI model to where `lgi predict` is pointed."""
+def main(dataset: str, data: Path, runs: Path, output: Path, *, threads: int = 1) -> None:
+    """Fit LGI on all of a dataset's labels, with the settings that validated best, for `lgi predict`."""
     table = read_csv(runs)
-    source = best_model(table[table["dataset"] == dataset])
-    with atomic(output) as draft:
-        shutil.copyfile(source, draft)
-    print(f"{output}: from {source}")
+    run = best_setup(table[table["dataset"] == dataset])
+    settings = GatedSettings(**json.loads(run["settings"]))
+    torch.set_num_threads(threads)
+    torch.manual_seed(0)  # The batches of METIS parts come from the global generator.
+    fit = fit_on_all_labels(NodeData.load(data), settings, run["metric"], 0, torch.device("cpu"))
+    fit.model.save(output)
+    print(f"{output}: fitted on all labels, with the settings {run['settings']}")
 
 
 if __name__ == "__main__":

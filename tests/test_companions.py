@@ -61,8 +61,14 @@ def test_test_labels_change_nothing_that_it_learns(name, settings):
 def test_each_ablation_trains_differently(name):
     method = parse_model(name).method
     data, ablations = communities(15) if "nodes" in method.tasks else motifs(5), ["none", *method.ablations]
-    curves = [run(data, name, epochs=3, ablation=each, penalty=1).history.curves["task_loss"] for each in ablations]
-    assert len({curve.tobytes() for curve in curves}) == len(ablations)
+    # Some parts of LGI serve only where labels are few, and show only in its result.
+    given = {"epochs": 3, "penalty": 1} | ({"protocol": "few_labels", "input_dropout": 0.5} if name == "LGI" else {})
+    outcomes = [run(data, name, ablation=each, **given) for each in ablations]
+    traces = {
+        each.history.curves["task_loss"].tobytes() + repr(each.result.per_target).encode() * (name == "LGI")
+        for each in outcomes
+    }
+    assert len(traces) == len(ablations)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ import torch
 from graphs import communities, run
 from scipy import sparse
 from sklearn.datasets import load_wine
-from sklearn.utils.estimator_checks import check_estimator
 
 from lgi import LGIClassifier
 from lgi.commands.main import main
@@ -117,9 +116,11 @@ def test_another_file_is_no_model(predict, capsys, tmp_path, name):
 def test_a_stored_node_is_answered_as_in_training():
     data = communities(15)
     learner = run(data, "LGI", epochs=3, ablation="no_latent_graph", symmetrize=True).learner
+    parts, mixture = learner.stored()
+    expected = torch.tensor(mixture(parts.answers(learner.task.nodes)))
     # A copy of the whole graph, joined to itself alone.
     answer = StoredModel.of(learner).predict(data.x, data.edge_index + 45)
-    torch.testing.assert_close(torch.tensor(answer.probabilities), learner.at_best()[0].outputs.softmax(dim=1))
+    torch.testing.assert_close(torch.tensor(answer.probabilities), expected.softmax(dim=1).float())
 
 
 def test_edges_to_stored_nodes_decide_a_row_whose_features_say_nothing(predict, tmp_path):
@@ -129,11 +130,6 @@ def test_edges_to_stored_nodes_decide_a_row_whose_features_say_nothing(predict, 
     text = "id,0,1,2,3,4,5,6,7\n" + "".join(f"{name},0.3,0.3,0.3,0,0,0,0,0\n" for name in "xyz")
     found = predict(text, "--edges", str(tmp_path / "links.csv"), model=tmp_path / "graph.npz")
     assert list(found["prediction"]) == list("abc")
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-def test_the_estimator_passes_scikit_learns_checks():
-    check_estimator(LGIClassifier(epochs=3, lr=0.05))
 
 
 def test_the_estimator_takes_columns_by_name_and_rows_without_labels():

@@ -1,16 +1,14 @@
 """Classes or values for the nodes that have no label."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-from lgi.analysis.selection import best_within_folds, lots
+from lgi.analysis.selection import best_within_folds
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.methods.gated import LGI
 from lgi.records import read_history
-from lgi.runs import model_path, record_path
+from lgi.runs import record_path
 from lgi.settings import LINKS
 
 
@@ -35,13 +33,18 @@ def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.nda
     return keys.join(pd.DataFrame(probabilities.astype(float).round(4), columns=[f"p({name})" for name in classes]))
 
 
-def best_model(runs: pd.DataFrame) -> Path:
-    """The file of the LGI run with the best validation score, and with a latent graph if any has one."""
+def best_setup(runs: pd.DataFrame) -> pd.Series:
+    """A run of the LGI setup whose mean validation score is best, and which has no ablation if any has none.
+
+    Scores of different splits cannot be compared, so only the first protocol counts, and only the seeds that all share.
+    """
     finished = runs[(runs["status"] == "ok") & (runs["model"] == LGI.name)]
     if finished.empty:
         raise InputError("every LGI run diverged, so there is no model to keep; lower lr")
-    ranked = finished.assign(ablated=finished["settings"].str.contains("no_latent_graph"), lot=lots(finished["run_id"]))
-    run_id = ranked.sort_values(["ablated", "val_score", "lot"], ascending=[True, False, True])["run_id"].iloc[0]
-    if not model_path(run_id).exists():
-        raise InputError(f"{model_path(run_id)} is missing; make it with: lgi rerun {run_id}")
-    return model_path(run_id)
+    for word in ("no_latent_graph", '"ablation"'):
+        if not (has_word := finished["settings"].str.contains(word)).all():
+            finished = finished[~has_word]
+    finished = finished[finished["protocol"] == finished["protocol"].iloc[0]]
+    scores = finished.pivot_table(index="seed", columns="settings", values="val_score")
+    best = (scores if scores.dropna().empty else scores.dropna()).mean().idxmax()
+    return finished[finished["settings"] == best].iloc[0]

@@ -60,7 +60,7 @@ class StoredModel:
     @torch.no_grad()
     def of_parts(cls, parts: Parts, mixture: Mixture) -> "StoredModel":
         learner = parts.scores
-        task, network, bank = learner.task, learner.network, learner.at_best()[1]
+        task, network, (draw, bank) = learner.task, learner.network, learner.at_best()
         sections: dict[str, dict[str, Any]] = {
             "network": network.state_dict(),
             "scaler": vars(task.scaler),
@@ -68,6 +68,9 @@ class StoredModel:
             "bank": {} if bank is None else bank._asdict(),
             "mixture": mixture._asdict(),
         }
+        if network.latent is not None and draw.neighbors is not None:
+            weights = network.latent.weigh(learner.sketch, draw.neighbors).weights
+            sections["graph"] = {"neighbors": draw.neighbors.int(), "weights": weights}
         if isinstance(task.objective, Regression):
             sections["target"] = {"mean": task.objective.mean, "deviation": task.objective.deviation}
         if (votes := parts.votes) is not None:
@@ -120,7 +123,7 @@ class StoredModel:
     @torch.no_grad()
     def predict(self, x: Rows, edges: np.ndarray | None = None) -> Answer:
         """In `edges`, the new rows follow the stored nodes. Without them, no row's answer depends on another row."""
-        rows, settings = self._scaled(x), self._settings
+        rows, settings = self.scaled(x), self._settings
         scores, neighbors, weights = self._scores(rows, edges)
         answers = {SCORES: scores.numpy()} | self._diffused(rows)
         if voters := self._tensors("voters"):
@@ -139,10 +142,21 @@ class StoredModel:
     @torch.no_grad()
     def embed(self, x: Rows) -> np.ndarray:
         """The rows' tangent vectors, in the geometry in which `predict` finds their neighbours."""
-        rows, latent = self._scaled(x), self._score_network().latent
+        rows, latent = self.scaled(x), self._score_network().latent
         if latent is None:
             return self._vote_network().embed(_dense(rows))[0].float().numpy()
         return latent.embed(self._sketched(rows))[0].numpy()
+
+    @torch.no_grad()
+    def graph(self) -> sparse.csr_array:
+        """Row i has the weights of stored node i's k nearest other nodes."""
+        if nodes := self._tensors("nodes"):
+            neighbors, weights = self._vote_network().nearest(nodes["embedding"], self._settings.k)
+        else:
+            neighbors, weights = (self._tensors("graph")[name] for name in ("neighbors", "weights"))
+        rows, ranks = np.nonzero(neighbors.numpy() >= 0)
+        ends = rows.astype(np.int32), neighbors.numpy()[rows, ranks].astype(np.int32)
+        return sparse.csr_array((weights.numpy()[rows, ranks], ends), shape=(len(neighbors),) * 2)
 
     def _scores(self, rows: Rows, edges: np.ndarray | None) -> tuple[Tensor, Tensor, Tensor]:
         """The score network's outputs, and the stored nodes that it drew, with their weights."""
@@ -181,7 +195,7 @@ class StoredModel:
     def _sketched(self, rows: Rows) -> Tensor:
         return torch.from_numpy(Sketch(**self._part("sketch"))(rows))
 
-    def _scaled(self, x: Rows) -> Rows:
+    def scaled(self, x: Rows) -> Rows:
         scaler = Scaler(**self._part("scaler"))
         with np.errstate(over="ignore"):
             rows = scaler(x if scaler.mean is not None or sparse.issparse(x) else np.nan_to_num(x))

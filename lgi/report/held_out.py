@@ -9,13 +9,14 @@ from lgi.analysis.evidence import Evidence
 from lgi.analysis.folds import fold_means
 from lgi.analysis.held_out import score_interval
 from lgi.datasets.catalogue import Dataset
-from lgi.metrics import METRIC_NAMES, RECALL, TRIVIAL_SCORE
+from lgi.metrics import CALIBRATION_ERROR, METRIC_NAMES, RECALL, TRIVIAL_SCORE
 from lgi.report.blocks import Entry, Row, Table
 from lgi.report.cells import NOTHING, labelled, spread
 
 _MOST_CLASSES_UNFOLDED = 20
 _OF_VALUES = {"test_score": "R²", "test_rmse": "RMSE", "test_mae target": "Mean absolute error"}
 _OF_CLASSES = {f"test_{name}": words[0].upper() + words[1:] for name, words in METRIC_NAMES.items() if name != "r2"}
+_OF_CLASSES[CALIBRATION_ERROR] = "Calibration error"
 
 
 def own_cells(evidence: Evidence) -> Iterator[tuple[Dataset, dict[str, pd.DataFrame]]]:
@@ -41,6 +42,8 @@ def metric_table(dataset: Dataset, cells: dict[str, pd.DataFrame], sizes: dict[s
         for label, runs in cells.items()
     ]
     unit = "Errors are in the target's unit." if is_regression else "All are in %."
+    if not is_regression:
+        unit += " The calibration error is the mean gap between confidence and accuracy, which few test rows inflate."
     if len(sizes) == 2:
         unit += f" Average precision is that of the rarer class, {min(reversed(sizes), key=sizes.__getitem__)!r}."
     whole = "group" if {"group", "group_copies"} & dataset.options.keys() else "row"

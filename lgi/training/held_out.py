@@ -9,9 +9,9 @@ from torch import Tensor
 
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import FOLDS, deal
-from lgi.metrics import MOST_RECALLED_CLASSES, PART_SCORE, RECALL, TRIVIAL_SCORE
+from lgi.metrics import CALIBRATION_ERROR, MOST_RECALLED_CLASSES, PART_SCORE, RECALL, TRIVIAL_SCORE
 from lgi.training.objectives import CHOICE_METRICS, RANK_METRICS, Classes, Objective
-from lgi.training.scores import class_counts
+from lgi.training.scores import calibration_error, class_counts
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class HeldOut:
             errors = np.diff(self.truths_and_predictions(), axis=1)
             return _finite({"test_rmse": np.sqrt(np.square(errors).mean()), TRIVIAL_SCORE: 0})
         figures = {f"test_{name}": objective.score_by(name, outputs, y) for name in (*CHOICE_METRICS, *RANK_METRICS)}
+        figures[CALIBRATION_ERROR] = calibration_error(outputs, y)
         trivial = torch.zeros_like(outputs)
         trivial[:, np.bincount(self.data.y[self.data.labelled]).argmax()] = 1
         figures[TRIVIAL_SCORE] = objective.score(trivial, y)

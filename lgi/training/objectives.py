@@ -95,11 +95,11 @@ class Regression(Objective):
 
     def __init__(self, training_targets: np.ndarray, names: Sequence[str]) -> None:
         y = training_targets.reshape(len(training_targets), -1).astype(np.float64)
-        self._mean, self._deviation = y.mean(axis=0), np.where(np.ptp(y, axis=0) > 0, y.std(axis=0), 1)
+        self.mean, self.deviation = y.mean(axis=0), np.where(np.ptp(y, axis=0) > 0, y.std(axis=0), 1)
         self.outputs, self._names = y.shape[1], names
 
     def encode(self, y: np.ndarray) -> np.ndarray:
-        return ((y.reshape(len(y), -1) - self._mean) / self._deviation).astype(np.float32)
+        return ((y.reshape(len(y), -1) - self.mean) / self.deviation).astype(np.float32)
 
     def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
         return (outputs - y).square().mean(dim=1)
@@ -112,10 +112,10 @@ class Regression(Objective):
         return _r2(outputs, y).mean().float()
 
     def answers(self, outputs: Tensor) -> np.ndarray:
-        return outputs.cpu().numpy() * self._deviation + self._mean
+        return outputs.cpu().numpy() * self.deviation + self.mean
 
     def figures(self, outputs: Tensor, y: Tensor) -> dict[str, float]:
-        errors = (outputs - y).double().abs().mean(dim=0).cpu().numpy() * self._deviation
+        errors = (outputs - y).double().abs().mean(dim=0).cpu().numpy() * self.deviation
         return {
             f"test_{kind} {name}": value
             for kind, values in {"mae": errors, "r2": _r2(outputs, y)}.items()

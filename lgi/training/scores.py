@@ -36,6 +36,13 @@ def average_precision(margins: Tensor, y: Tensor) -> Tensor:
     return ((found.double() / ranked * positive).sum() / positive.sum()).float()
 
 
+def calibration_error(logits: Tensor, y: Tensor) -> Tensor:
+    """The expected calibration error: the mean gap between confidence and accuracy, over ten bins of confidence."""
+    confidence, predicted = logits.softmax(dim=1).max(dim=1)
+    bins = (10 * confidence.nan_to_num()).long().clamp_max(9)
+    return logits.new_zeros(10).index_add(0, bins, confidence - (predicted == y).float()).abs().sum() / len(y)
+
+
 def class_counts(logits: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """For each class: its items that are predicted rightly, all its items, and the items predicted to be of it."""
     predicted, zeros = logits.max(dim=1).indices, logits.new_zeros(logits.shape[1])

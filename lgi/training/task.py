@@ -35,11 +35,13 @@ class NodeTask(WholeGraphTask):
         metric: str = "accuracy",
         derived: Derived | None = None,
         roles: Split | None = None,
+        scaled_by: np.ndarray | None = None,
     ) -> None:
         roles, edges = roles or node_split(data, settings, split), data.edge_index
         if edges is not None and settings.symmetrize:
             edges = symmetrized(edges, len(data.y))
-        self.scaler = fit_scaler(data.features_of(split), settings.features, roles.train, guarded=data.is_own)
+        scaled_by = roles.train if scaled_by is None else scaled_by
+        self.scaler = fit_scaler(data.features_of(split), settings.features, scaled_by, guarded=data.is_own)
         super().__init__(self.scaler(data.features_of(split)), edges, settings, device, derived)
         self.data, self._settings, self.one_step = data, settings, "parts" not in self.derived
         self.objective = self._objective(roles.train, metric)

@@ -76,7 +76,10 @@ LGI = Method(
         *("k", "dim", "backend", "reward_beta", "input_dropout", "filter_hops", "curvature"),
         *("parts", "parts_per_batch"),
     ),
-    ablations=(*("no_latent_graph", "no_votes", "plain_shares", "no_diffusion"), *("fixed_graph", "fixed_dropout", "fixed_mixture")),
+    ablations=(
+        *("no_latent_graph", "no_votes", "plain_shares", "no_diffusion"),
+        *("fixed_graph", "fixed_dropout", "fixed_mixture"),
+    ),
     recipe={"width": 64, "dropout": 0.2, "input_dropout": 0.5, "weight_decay": 1e-4, "epochs": 60, "patience": 10}
     | {"k": 10, "filter_hops": 4},
     ignores=_ignores,

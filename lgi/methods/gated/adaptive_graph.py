@@ -67,7 +67,15 @@ class PrunedManifold(ProductManifold):
 class AdaptiveGraph(nn.Module):
     """It starts as the graph of its input's nearest neighbours, with the input's axes dealt out among the spaces."""
 
-    def __init__(self, in_channels: int, signature: str, dim: int, k: int, backend: str = "auto", generator: torch.Generator = torch.default_generator) -> None:
+    def __init__(
+        self,
+        in_channels: int,
+        signature: str,
+        dim: int,
+        k: int,
+        backend: str = "auto",
+        generator: torch.Generator = torch.default_generator,
+    ) -> None:
         super().__init__()
         self.k, self.backend, self.generator = k, backend, generator
         self.manifold = PrunedManifold(signature, dim)

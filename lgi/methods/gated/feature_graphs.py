@@ -52,7 +52,9 @@ def feature_graphs(task: NodeTask, settings: GatedSettings, seed: int, *, has_wo
     if has_words:
         space = FeatureSpace(True, _word_weights(sparse.csr_array(x[references]), learns=learns))
     else:
-        space = _table_space(_dense(x[references]), task.scaler.deviation if settings.features == "standardize" else None)
+        space = _table_space(
+            _dense(x[references]), task.scaler.deviation if settings.features == "standardize" else None
+        )
     points = space(x)
     distances, neighbors = _nearest_others(points, references, neighbor_count(settings, has_words=has_words))
     nearest, learned = _symmetric(edge_weights(distances, has_words=has_words), neighbors), None

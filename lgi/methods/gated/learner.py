@@ -1,4 +1,4 @@
-"""A run of the model LGI. Its epochs are those of the score network, and each is scored as the whole mixture."""
+"""A run of the model LGI. Its epochs and curves are those of the score network, and its result is the mixture's."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -19,8 +19,10 @@ from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.plan import plan_for
 from lgi.methods.gated.score_learner import ScoreLearner
 from lgi.methods.gated.vote_learner import VoteLearner
+from lgi.metrics import CALIBRATION_ERROR
 from lgi.training.batches import Assessment, Draw
 from lgi.training.learner import Observer
+from lgi.training.scores import calibration_error
 from lgi.training.task import NodeTask
 
 
@@ -38,14 +40,18 @@ class GatedLearner(ScoreLearner):
         super().__init__(task, settings, plan_for(task, settings), torch.initial_seed())
 
     def run_epoch(self, observe: Observer) -> Tensor | None:
+        # Scored in the mixture, a network that has yet to learn would be outweighed, and so be stopped at once.
         losses = self.train_epoch(self.epoch)
-        return self.validate(losses, observe, [self._mixed(self.on_last_draws())[0]])
+        return self.validate(losses, observe, [self._with_latent_graph(self.on_last_draws())])
 
     def assess(self, samples: int) -> Assessment:
         draw, mixture = self._mixed(self.at_best()[0])
         assessment = self.task.assess(lambda batch: [draw])
-        weights = {f"weight of {name}": float(each) for name, each in zip(mixture.names, mixture.weights, strict=True)}
-        return replace(assessment, figures=assessment.figures | self.latent_figures() | weights)
+        figures = {f"weight of {name}": float(each) for name, each in zip(mixture.names, mixture.weights, strict=True)}
+        if not self.task.data.is_regression:
+            test = self.task.test
+            figures[CALIBRATION_ERROR] = calibration_error(draw.outputs[test], self.task.y[test]).item()
+        return replace(assessment, figures=assessment.figures | self.latent_figures() | figures)
 
     def stored(self) -> tuple[Parts, Mixture]:
         return self._fixed.parts, self._mixed(self.at_best()[0])[1]
@@ -77,5 +83,8 @@ class GatedLearner(ScoreLearner):
             mixture = fit_mixture(prior, *held_out)
             outputs = mixture(answers)
             outputs[task.roles.validation] = cross_fitted(prior, *held_out)
-        graph = scores[1:] if fixed.embedding is None else (fixed.neighbors, fixed.embedding)
-        return Draw(task.tensor(outputs).float(), *graph), mixture
+        return self._with_latent_graph(scores._replace(outputs=task.tensor(outputs).float())), mixture
+
+    def _with_latent_graph(self, draw: Draw) -> Draw:
+        fixed = self._fixed
+        return draw if self.plan.sends_scores else Draw(draw.outputs, fixed.neighbors, fixed.embedding)

@@ -35,7 +35,15 @@ class GatedNetwork(Predictor):
     """Logits, and not hidden states, spread over the graphs. So a hop is cheap, and a new node needs only a `Bank`."""
 
     def __init__(
-        self, in_channels: int, sketch_width: int, outputs: int, settings: GatedSettings, generator: torch.Generator, *, has_graph: bool, has_latent_graph: bool
+        self,
+        in_channels: int,
+        sketch_width: int,
+        outputs: int,
+        settings: GatedSettings,
+        generator: torch.Generator,
+        *,
+        has_graph: bool,
+        has_latent_graph: bool,
     ) -> None:
         super().__init__()
         self.settings, self.generator = settings, generator
@@ -44,7 +52,9 @@ class GatedNetwork(Predictor):
         self.hop_weights = nn.Parameter(torch.full((2, settings.filter_hops), 1 / settings.filter_hops))
         self.latent = None
         if has_latent_graph:
-            self.latent = AdaptiveGraph(sketch_width, settings.spaces, settings.dim, settings.k, settings.backend, generator)
+            self.latent = AdaptiveGraph(
+                sketch_width, settings.spaces, settings.dim, settings.k, settings.backend, generator
+            )
         present = (True, has_graph, self.latent is not None)
         self.sources = [name for name, there in zip(_SOURCES, present, strict=True) if there]
         self.gate_logits = nn.Parameter(torch.zeros(len(self.sources)))

@@ -39,7 +39,9 @@ class ScoreLearner(Learner):
         self.sketcher = Sketch.fit(task.features, standardized=settings.features == "standardize")
         self.sketch = task.tensor(self.sketcher(task.features))
         sizes = task.in_channels, self.sketch.shape[1], task.outputs
-        network = GatedNetwork(*sizes, settings, self._generator, has_graph=plan.has_graph, has_latent_graph=plan.sends_scores)
+        network = GatedNetwork(
+            *sizes, settings, self._generator, has_graph=plan.has_graph, has_latent_graph=plan.sends_scores
+        )
         super().__init__(task, network, settings)
         self._groups = task.tensor(task.derived["parts"]).long() if settings.draw_from == "part" else None
         if self._groups is None and (count := len(self.sketch)) > _MOST_NODES:

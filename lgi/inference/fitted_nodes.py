@@ -1,0 +1,37 @@
+"""Recognising the nodes of an input graph by their features, so that an estimator answers them with their edges."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lgi.datasets.sketch import Rows
+from lgi.inference.final_fit import FinalFit
+
+
+class FittedNodes(NamedTuple):
+    digests: list[bytes]  # of each node's scaled features
+    answers: np.ndarray
+    labelled: int  # The unlabelled nodes follow these.
+
+    @classmethod
+    def of(cls, fit: FinalFit, labelled: int) -> "FittedNodes":
+        task = fit.parts.scores.task
+        return cls(_digests(task.features), fit.model.mixed(fit.parts.answers(task.nodes)), labelled)
+
+    def find(self, rows: Rows) -> np.ndarray:
+        """Each row's node, or -1. Nodes with equal features are told apart only in a whole block that `fit` was given."""
+        digests, count = _digests(rows), len(self.digests)
+        for start, stop in ((self.labelled, count), (0, self.labelled), (0, count)):
+            if digests == self.digests[start:stop]:
+                return np.arange(start, stop)
+        places = {digest: place for place, digest in enumerate(self.digests)}
+        return np.array([places.get(digest, -1) for digest in digests])
+
+
+def _digests(rows: Rows) -> list[bytes]:
+    matrix = sparse.csr_array(rows, dtype=np.float32).sorted_indices()
+    matrix.eliminate_zeros()
+    columns, values = (np.split(each, matrix.indptr[1:-1]) for each in (matrix.indices.astype(np.int64), matrix.data))
+    return [hashlib.sha256(a.tobytes() + b.tobytes()).digest() for a, b in zip(columns, values, strict=True)]
