@@ -21,7 +21,7 @@ class FittedNodes(NamedTuple):
         return cls(_digests(task.features), fit.model.mixed(fit.parts.answers(task.nodes)), labelled)
 
     def find(self, rows: Rows) -> np.ndarray:
-        """Each row's node, or -1. Nodes with equal features are told apart only in a whole block that `fit` was given."""
+        """Each row's node, or -1. Equal rows are told apart only within a whole block that `fit` was given."""
         digests, count = _digests(rows), len(self.digests)
         for start, stop in ((self.labelled, count), (0, self.labelled), (0, count)):
             if digests == self.digests[start:stop]:
