@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: report test test-slurm test-install lint gpu cfd install
 
 report: install
-	$(BIN)/snakemake --cores $(CORES)
+	$(BIN)/lgi run --cores $(CORES)
 
 test: install
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder

@@ -1,14 +1,13 @@
 """What the files in scripts/ share."""
 
 import argparse
-import atexit
-import gc
 import inspect
 import sys
 from collections.abc import Callable
 from typing import get_args, get_origin
 
 from lgi.errors import one_line_errors
+from lgi.garbage import skip_last_collection
 
 
 def run_script(main: Callable[..., None]) -> None:
@@ -28,4 +27,4 @@ def run_script(main: Callable[..., None]) -> None:
             parser.add_argument(name, type=kind)
     with one_line_errors():
         main(**vars(parser.parse_args()))
-    atexit.register(gc.freeze)  # or Python spends up to a second collecting garbage as it exits
+    skip_last_collection()

@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 from threading import Event
 
+from lgi.garbage import freeze_objects
 from lgi.gpu_slots import own_gpu
 from lgi.records import is_recorded, read_record
 from lgi.runs import Setup
@@ -56,5 +57,5 @@ def _import_trainer() -> None:
     if "lgi.training.job" not in sys.modules:
         gc.disable()  # a quarter of the time of these imports would go into searching them for garbage
         import_module("lgi.training.job")
-        gc.freeze()
+        freeze_objects()
         gc.enable()

@@ -1,7 +1,9 @@
 # Checks the config and the study before any job exists, and holds the rules' input functions.
 
+import atexit
 import os
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(workflow.basedir)
@@ -21,7 +23,7 @@ from lgi.study.needs import unmet_needs
 from lgi.study.plan import load_study
 from lgi.study.scheduling import lighten_scheduler
 from lgi.study.slurm_states import recognize_cancelled_jobs
-from lgi.study.standing import JOB_FAILED
+from lgi.study.standing import JOB_FAILED, note_stopped_jobs
 
 # Snakemake has already entered any --directory, so only the shell knows where the command was typed.
 launch_folder = os.environ.get("PWD", ".") if workflow.overwrite_workdir else "."
@@ -69,6 +71,7 @@ onstart:
             take_offers(STUDY, OFFERS)
     if workflow.local_exec:
         lighten_scheduler(workflow)
+    atexit.register(note_stopped_jobs, ALL_JOBS.values(), Path.cwd(), time.time())
     if workflow.local_exec and not workflow.deployment_settings.deployment_method:
         launch_jobs_by_forking()
 

@@ -198,7 +198,10 @@ def test_every_target_of_the_speed_study_gets_a_ratio():
 
 
 def test_stored_tables_keep_their_names_and_a_target_retimes_nothing():
-    assert load_study(ROOT / "config" / "studies" / "quickstart.yaml").timings[0].digest == "dd7047d35759"
+    released = {"measure": "sampling", "data": "clustered", "nodes": [1000, 3000, 10000, 100000], "seconds": 0.5}
+    assert (
+        timing_of(released, methods=["textbook", "ckdtree", "tree", "triton"], most_seconds=30).digest == "dd7047d35759"
+    )
     timing = timing_of(AGAINST)
     assert replace(timing, target={"speed_up_over_revision": 2}).digest == timing.digest
     assert timing_of(AGAINST, against="HEAD").digest != timing.digest

@@ -178,7 +178,7 @@ def test_the_report_has_a_forest_plot_for_each_claim_with_results(finished, tmp_
     evidence = without(finished, "experiment == 'planted' or (dataset == 'cora' and seed > 1)")
     evidence = replace(evidence, study=replace(evidence.study, exhibits=[], experiments=[]))
     draw_figures(evidence, tmp_path / "figures", workers=1)
-    blocks = compose(evidence, read_pictures(tmp_path / "figures")).sections[0].blocks
+    blocks = compose(evidence, read_pictures(tmp_path / "figures")).sections[1].blocks
     files = [block.file for block in blocks if isinstance(block, Picture)]
     assert files == ["claim_0", "claim_1", "claim_9"]
     assert all((tmp_path / "figures" / f"{file}.pdf").exists() for file in files)

@@ -94,7 +94,7 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path)
         assert "reports/quickstart/index.html" in run(lgi, "run", "--dry-run", folder=folder)
         if THOROUGH:
             run(lgi, "run", folder=folder)
-            assert "50 of 50 runs finished" in (folder / "reports/quickstart/index.html").read_text()
+            assert "80 of 80 runs finished" in (folder / "reports/quickstart/index.html").read_text()
         (folder / "mine.yaml").write_text(TINY)
         run(lgi, "run", "--config", "study=mine.yaml", folder=folder)
         assert "1 of 1 runs finished" in (folder / "reports/mine/index.html").read_text()

@@ -79,18 +79,19 @@ def test_the_page_works_offline_in_a_narrow_browser(finished, report):
 
         page.click(".slider summary")
         page.wait_for_selector(".slider output:has-text('Epoch 1,')")
+        assert sorted(page.locator(".slider .legend li").all_inner_texts()) == sorted([NAME, "=1+1", "_$x^$"])
         first = page.evaluate("document.querySelector('canvas').toDataURL()")
         page.locator(".slider input").fill("2")
         assert page.inner_text(".slider output").startswith("Epoch 12, h = ")
         assert page.evaluate("document.querySelector('canvas').toDataURL()") != first
 
         page.locator("td a").first.click()
-        run, shown = finished.runs.iloc[0], page.inner_text(".runs:target")
+        run, shown = finished.runs.iloc[0], page.inner_text(".runs[open]")
         assert all(
             text in shown
             for text in ("epochs=12", run["data_hash"], run["source"], "cpu", f"lgi rerun {run['run_id']}")
         )
-        page.click(".runs:target .close")
+        page.click(".runs[open] .close")
         assert page.locator(".runs:visible").count() == 0
     assert errors == []
     assert [url for url in requests if not url.startswith("data:")] == [(report / "index.html").as_uri()]
@@ -121,7 +122,8 @@ def test_a_tuned_cell_holds_each_folds_best_on_validation(finished, report):
     assert list(winners.sort_values("seed")["val_score"]) == list(tuned.groupby("seed")["val_score"].max())
     best = 100 * winners["test_score"]
     table = pd.read_csv(report / "tables/table1.csv", index_col=0)
-    assert table.loc[f"GCN-kNN, {NAME}", NAME] == f"{best.mean():.2f} ± {best.std(ddof=0):.2f}"
+    shown = table.loc[f"GCN-kNN, {NAME}", [NAME, f"{NAME}: std"]]
+    assert list(shown) == pytest.approx([best.mean(), best.std(ddof=0)], abs=0.0051)
 
 
 def test_the_layers_are_those_of_the_trained_network(finished, report):
@@ -130,7 +132,7 @@ def test_the_layers_are_those_of_the_trained_network(finished, report):
         np.prod(list(map(int, re.findall(r"\d+", shape))), dtype=int)
         for shape in re.findall(r'\w \[([\d, ]*)\]"', record)
     )
-    assert pd.read_csv(report / "tables/table3.csv", index_col=0).loc["Parameters"].iloc[0] == f"{count:,}"
+    assert pd.read_csv(report / "tables/table3.csv", index_col=0).loc["Parameters"].iloc[0] == str(count)
 
 
 def test_the_exported_graph_is_the_recorded_one(finished, report):

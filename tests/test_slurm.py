@@ -37,7 +37,18 @@ def accounted(folder):
 
 
 def on_cluster(profile):
-    return ["-m", "lgi", "run", "--profile", profile, "--jobs", "2", "--slurm-keep-successful-logs", *HASTE]
+    return [
+        "-m",
+        "lgi",
+        "run",
+        "--verbose",
+        "--profile",
+        profile,
+        "--jobs",
+        "2",
+        "--slurm-keep-successful-logs",
+        *HASTE,
+    ]
 
 
 @pytest.fixture(scope="module")

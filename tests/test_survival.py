@@ -85,7 +85,7 @@ def test_sigterm_saves_the_run_and_is_no_failure(copied):
     process.communicate()
     assert "Stopped by SIGTERM" in log.read_text()
     assert "0 failed, 1 left" in copied.lgi(SWEEP, "status")
-    assert "Resuming from" in copied.lgi(SWEEP, "run", "--resume", *TO_THE_TABLE)
+    assert "Resuming from" in copied.lgi(SWEEP, "run", "--verbose", "--resume", *TO_THE_TABLE)
     assert copied.runs[SCORES].equals(before[SCORES])
 
 
@@ -147,7 +147,8 @@ def test_a_report_is_made_from_some_records_alone(unbroken, tmp_path):
     (tmp_path / first_record(unbroken).relative_to(unbroken.folder)).unlink()
     seeds, before = len(unbroken.runs) // 2, workflow.record_times()
     workflow.lgi(SWEEP, "report")
-    assert all(f"{done} of {seeds} runs" in workflow.page for done in (seeds - 1, seeds))
+    assert f"{seeds - 1} of {seeds} runs" in workflow.page
+    assert f"{seeds} of {seeds} runs" not in workflow.page
     assert workflow.record_times() == before
     assert not (tmp_path / "results/data").exists()
     assert "1 runs to train in 1 jobs" in workflow.lgi(SWEEP, "plan")

@@ -51,7 +51,7 @@ def test_the_report_shows_the_runs_and_holds_its_figures(finished):
     page = finished.page
     for _, runs in finished.runs[:4].groupby("model"):
         assert f"{100 * runs['test_score'].mean():.2f} ± {100 * runs['test_score'].std(ddof=0):.2f}" in page
-    assert all(text in page for text in ("2 of 2 runs", "0 of 1 runs", "diverged"))
+    assert all(text in page for text in ("2 of the 10 folds", "0 of 1 runs", "diverged"))
     assert "made by other code" not in page
     assert page.count("data:image/png") == 2
     assert not re.search(r'src="(?!data:)', page)

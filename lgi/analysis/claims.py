@@ -30,13 +30,25 @@ def judge_claims(evidence: Evidence) -> list[Judgement]:
     study = evidence.study
     stand_ins = {name for name, dataset in study.datasets.items() if dataset.stand_in}
     judgements = [
-        judge(claim.statement, claim.checks(grounds_of(evidence, key)), stand_ins, claim.number)
+        judge(
+            claim.statement,
+            claim.checks(grounds_of(evidence, key)),
+            stand_ins,
+            claim.number,
+            is_published=claim.of_the_paper,
+        )
         for key, claim in CLAIMS.items()
         if key in study.claims or (study.claims and claim.of_the_paper)
     ]
     start = judgements[-1].number + 1 if judgements else 1
     return judgements + [
-        judge(statement, [check_of(each, evidence.runs) for each in comparisons], stand_ins, number)
+        judge(
+            statement,
+            [check_of(each, evidence.runs) for each in comparisons],
+            stand_ins,
+            number,
+            is_published=any(each.paper or each.published for each in comparisons),
+        )
         for number, (statement, comparisons) in enumerate(study.comparisons.items(), start)
     ]
 

@@ -54,6 +54,7 @@ class Judgement:
     claim: str
     findings: list[Finding]
     number: int = 1
+    is_published: bool = True  # False for a claim that the study itself makes.
 
     @property
     def deciding(self) -> list[Finding]:
@@ -74,10 +75,12 @@ class Judgement:
         return self.verdict != NOT_RUN and any(finding.gaps for finding in self.deciding)
 
 
-def judge(claim: str, checks: list[Check], stand_ins: set[str], number: int = 1) -> Judgement:
+def judge(
+    claim: str, checks: list[Check], stand_ins: set[str], number: int = 1, *, is_published: bool = True
+) -> Judgement:
     """The level is shared among the checks that the study asks for and that can decide, finished or not."""
     comparisons = sum(not check.aside and bool(check.pairs.keys() - stand_ins) for check in checks)
-    return Judgement(claim, [_find(check, stand_ins, max(comparisons, 1)) for check in checks], number)
+    return Judgement(claim, [_find(check, stand_ins, max(comparisons, 1)) for check in checks], number, is_published)
 
 
 def _find(check: Check, stand_ins: set[str], comparisons: int) -> Finding:

@@ -57,7 +57,7 @@ def textbook_neighbors(z: Tensor, manifold: ProductManifold, k: int, temperature
 @torch.no_grad()
 def keops_nearest(z: Tensor, manifold: ProductManifold, k: int) -> Tensor:
     """The k nearest in the product manifold, with no noise."""
-    from pykeops.torch import LazyTensor
+    from lgi.sampling.keops import LazyTensor  # That module imports KeOps quietly.
 
     terms: list[Any] = []
     for kind, scale, points in zip(manifold.signature, manifold.scales, manifold.expmap(z), strict=True):

@@ -7,7 +7,8 @@ gc.disable()  # A quarter of the time of these imports would go into searching t
 from numba.core.registry import cpu_target  # noqa: E402
 
 from lgi.benchmark import processes, stopwatch  # noqa: E402, F401
+from lgi.garbage import freeze_objects  # noqa: E402
 
 cpu_target.target_context.refresh()  # numba would otherwise fill its tables at each case's first kernel.
-gc.freeze()
+freeze_objects()
 gc.enable()

@@ -19,6 +19,7 @@ _ON_A_STUDY = {
     "rerun": "train one run again",
     "record": "add a study's finished runs, its tables and a compact report to the folders named recorded",
 }
+_STUDY = "a study file, or the name of one or of a built-in study; by default quickstart"
 
 
 def main() -> None:
@@ -35,6 +36,10 @@ def main() -> None:
             from lgi.commands.predict import predict
 
             predict(arguments)
+        elif arguments.command == "init":
+            from lgi.commands.init import init
+
+            init(arguments)
         elif arguments.command == "merge":
             from lgi.commands.merge import merge
 
@@ -52,11 +57,15 @@ def _parser() -> argparse.ArgumentParser:
     launch = commands.add_parser(
         "run",
         help="run the workflow in the current folder",
-        description="Other arguments go to Snakemake, as in: lgi run --cores 2 --config study=mine.yaml",
+        description="Other arguments go to Snakemake, as in: lgi run mine.yaml --cores 2 --config device=cpu",
     )
+    launch.add_argument("study", nargs="?", help=_STUDY)
+    launch.add_argument("--verbose", action="store_true", help="show Snakemake's own log in place of the progress")
     launch.add_argument("--resume", action="store_true", help="carry on after the workflow was killed")
     for name, purpose in _ON_A_STUDY.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
+        if name not in ("rerun", "folds"):
+            command.add_argument("study", nargs="?", help=_STUDY)
         if name == "rerun":
             command.add_argument("run_id", help="as in runs.csv")
         elif name == "folds":
@@ -72,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     merge.add_argument("folder", type=Path, help="the other folder that holds a results/; it is only read")
     _add_shared_options(merge)
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
+    _describe_init(commands.add_parser("init", help="write a commented study file for a table of your own"))
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
     describe_geometry(commands.add_parser("geometry", help="tell which geometry a table or a graph has"))
     return parser
@@ -88,6 +98,15 @@ def _describe_folds(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--protocol", choices=["cv10", "random", "official", "few_labels"], help="by default its own")
     parser.add_argument("--labels-per-class", type=int, help="under few_labels")
     parser.add_argument("--seeds", type=int, default=10, help="how many, counted from 0")
+
+
+def _describe_init(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a table with a row for each node, or an npz or h5ad file")
+    parser.add_argument("-o", "--output", type=Path, help="by default DATA.yaml, in the current folder")
+    parser.add_argument("--label", help="the column to predict; by default it is guessed")
+    parser.add_argument("--sheet", help="the worksheet of an Excel file; by default the first")
+    parser.add_argument("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
+    parser.add_argument("--encoding", help="for text that is not UTF-8, such as cp1252")
 
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +131,10 @@ def _on_a_study(arguments: argparse.Namespace) -> None:
 
     typed_in = Path.cwd()
     _enter(arguments.directory)
-    config = load_config(_overrides(arguments.config), typed_in)
+    overrides = _overrides(arguments.config)
+    if (named := getattr(arguments, "study", None)) and overrides.setdefault("study", named) != named:
+        raise InputError(f"name one study, and not both {named} and study={overrides['study']}")
+    config = load_config(overrides, typed_in)
     study = load_study(config.study_path)
     match arguments.command:
         case "plan":

@@ -80,6 +80,7 @@ def _copy_picture(path: Path, folder: Path) -> None:
 
 def _announce(evidence: Evidence, folder: Path) -> None:
     runs = evidence.runs.drop_duplicates("run_id")
+    print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
     print(
         f"The report of {(runs['status'] == 'ok').sum():,} of {len(runs):,} runs is {folder.resolve() / 'index.html'}"
     )

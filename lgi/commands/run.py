@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from lgi.commands.run_arguments import has_own_output, parse
 from lgi.documents import CONFIG, WORKFLOW_ROOT
-from lgi.errors import InputError
+from lgi.errors import InputError, one_line_errors
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW_ROOT / "Snakefile")]
 _SETS_CORES = re.compile(r"-[cj](\d+|all)?|--(cores|jobs|profile|executor)(=.*)?")
@@ -22,7 +23,15 @@ def snakemake_command(arguments: list[str]) -> list[str]:
 
 def run(arguments: list[str]) -> NoReturn:
     os.environ["PWD"] = os.getcwd()  # the Snakefile reads it, and only a shell keeps it right
-    os.execv(sys.executable, snakemake_command(arguments))
+    command = snakemake_command([argument for argument in arguments if argument != "--verbose"])
+    with one_line_errors():
+        passed, options = parse(command[3:])  # What follows `python -m snakemake`.
+        command[3:] = passed
+        if "--verbose" in arguments or has_own_output(options):
+            os.execv(sys.executable, command)
+        from lgi.commands.launch import launch
+
+        sys.exit(launch(command, options))
 
 
 def copy_profile(folder: Path) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import median
 
 from lgi.commands.wording import duration
 from lgi.runs import RESULTS
@@ -14,6 +15,8 @@ from lgi.study.standing import Standing, failure_in, stand_of_runs
 
 _STATES = ("done", "running", "failed", "left")
 _MOST_LISTED = 20
+_FEWEST_TO_JUDGE_BY = 3
+_LONGER_THAN_COMPILING = 300  # seconds
 
 
 def show_status(study: Study, config: Config) -> None:
@@ -31,10 +34,10 @@ def show_status(study: Study, config: Config) -> None:
     untimed = [name for name in timings if not timing_path(name).exists()]
     if timings:
         print(f"\nTimings: {len(timings) - len(untimed)} of {len(timings)} done.")
-    _list("Failed", [*_failed_steps(study, untimed), *_failed_jobs(runs.values())])
+    print_list("Failed", failures(study, runs.values(), untimed))
     ended = {name: run.record.result for name, run in runs.items() if run.record}
     diverged = [f"{name}: {result.message}" for name, result in ended.items() if result.status != "ok"]
-    _list("Diverged, and counted as done", diverged)
+    print_list("Diverged, and counted as done", diverged)
     if counts["done"] < len(runs):
         seconds, running = seconds_left(study, list(runs.values())), counts["running"]
         basis = "the finished runs" if counts["done"] else "the datasets' sizes"
@@ -51,18 +54,27 @@ def seconds_left(study: Study, runs: list[Standing]) -> float:
     def expected(run: Standing) -> float:
         return run_seconds(run.setup, study.datasets[run.setup.dataset])
 
-    taken: dict[object, float] = defaultdict(float)
-    foreseen: dict[object, float] = defaultdict(float)
+    timed: dict[object, list[tuple[float, float]]] = defaultdict(list)
     for run in runs:
         if run.record and run.record.result.status == "ok":
             for kind in kinds(run):
-                taken[kind] += run.record.result.seconds
-                foreseen[kind] += expected(run)
+                timed[kind].append((run.record.result.seconds, expected(run)))
+    # A first run may spend most of its time compiling, so a few short runs are no guide, and the median is taken.
+    ratios = {
+        kind: median(taken / foreseen for taken, foreseen in own)
+        for kind, own in timed.items()
+        if len(own) >= _FEWEST_TO_JUDGE_BY or max(own)[0] > _LONGER_THAN_COMPILING
+    }
     return sum(
-        expected(run) * next((taken[kind] / foreseen[kind] for kind in kinds(run) if kind in taken), 1)
+        expected(run) * next((ratios[kind] for kind in kinds(run) if kind in ratios), 1)
         for run in runs
         if run.state != "done"
     )
+
+
+def failures(study: Study, runs: Iterable[Standing], untimed: Iterable[str] = ()) -> list[str]:
+    """Each job that failed, with its cause and its log. `untimed` names the timings that have no table."""
+    return [*_failed_steps(study, untimed), *_failed_jobs(runs)]
 
 
 def _failed_jobs(runs: Iterable[Standing]) -> Iterator[str]:
@@ -74,7 +86,7 @@ def _failed_jobs(runs: Iterable[Standing]) -> Iterator[str]:
         yield f"{dataset} {model}, seed {', '.join(numbers)}: {cause}" + (f"\n    log: {log}" if log else "")
 
 
-def _failed_steps(study: Study, untimed: list[str]) -> Iterator[str]:
+def _failed_steps(study: Study, untimed: Iterable[str]) -> Iterator[str]:
     """Of the jobs that do not train."""
     folder = RESULTS / "logs"
     logs: list[Path] = [*folder.glob("map_graph/*/*.log"), *folder.glob("subgraphs/*/*.log")]
@@ -89,7 +101,7 @@ def _failed_steps(study: Study, untimed: list[str]) -> Iterator[str]:
             yield f"{cause}\n    log: {log}"
 
 
-def _list(heading: str, lines: list[str]) -> None:
+def print_list(heading: str, lines: list[str]) -> None:
     if lines:
         more = [f"and {len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
         print("\n  ".join([f"\n{heading}:", *lines[:_MOST_LISTED], *more]))

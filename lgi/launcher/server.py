@@ -111,4 +111,4 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # a quarter of the time of the imports would go into searching them for garbage
     Server(socket.socket(fileno=int(sys.argv[1]))).serve()
-    gc.freeze()
+    os._exit(0)  # Nothing is left to write, and tearing down the imports would be slow and noisy.

@@ -22,6 +22,7 @@ from lgi.study.plan import Study
 
 _CONTEXT = "context.json"
 _COLORS = 128
+_DPI = 110  # Git keeps every version of a figure, so these are only sharp enough for a screen.
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ def _copy_compactly(source: Path, target: Path) -> None:
         if image.mode == "P":  # it was recorded before
             target.write_bytes(source.read_bytes())
         else:
-            image.convert("RGB").quantize(_COLORS).save(target, optimize=True)
+            scale = min(1, _DPI / image.info.get("dpi", [_DPI])[0])
+            smaller = image.convert("RGB").resize((round(scale * image.width), round(scale * image.height)))
+            smaller.quantize(_COLORS).save(target, optimize=True)
 
 
 def _markdown(evidence: Evidence, pictures: Pictures) -> str:

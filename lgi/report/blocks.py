@@ -1,29 +1,51 @@
 """What a report is made of, in a form that suits HTML, Markdown and LaTeX alike. All text is plain."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from lgi.files import short_hash
 
 OTHER_CODE, FAILED = "†", "‡"
 MARKS = {
-    OTHER_CODE: "Has runs made by an earlier revision of their method or data.",
-    FAILED: "Has runs that failed or diverged.",
+    OTHER_CODE: "Some of this cell's runs were made by an earlier revision of their method or data.",
+    FAILED: "Some of this cell's runs failed or diverged, and are left out of its mean.",
 }
+ABSENT = "absent"  # The tone of words that stand where a number would.
+
+
+class Measure(NamedTuple):
+    """A column of the run table, as a cell's panel shows it."""
+
+    column: str
+    name: str  # With its unit, if it has one.
+    form: str = ".3f"
+    scale: float = 1
+
+    def text(self, run: Mapping[str, Any]) -> str:
+        value = pd.to_numeric(run.get(self.column), errors="coerce")
+        return "–" if pd.isna(value) else format(self.scale * value, self.form)
 
 
 @dataclass(frozen=True)
 class Entry:
     text: str
     note: str = ""
-    place: int | None = None  # 1 to 3 among the best of its column
+    place: int | None = None  # 1 for the best of its column, and 2 for the second
     incomplete: bool = False
     marks: str = ""  # of MARKS
     runs: tuple[str, ...] = ()  # the ids of those behind it
-    tone: str = ""  # a verdict, or "published"
+    tone: str = ""  # a verdict, "published" or ABSENT
+    measures: tuple[Measure, ...] = ()  # What its panel shows of each run. The first is the cell's own number.
+    folds: int = 0  # How many its mean is taken over.
+    facts: tuple[tuple[str, str], ...] = ()  # The panel of a number that rests on no runs. The first is its title.
+    numbers: tuple[tuple[str, float], ...] = ()  # Those of its note, by name, for a CSV file.
 
     @property
     def anchor(self) -> str:
-        return f"runs-{short_hash(self.runs)}"
+        return f"runs-{short_hash([self.runs, self.measures, self.facts])}"
 
 
 @dataclass(frozen=True)
@@ -67,11 +89,13 @@ class Picture:
 class Paragraph:
     text: str
     warning: bool = False
+    aside: bool = False
 
 
 @dataclass(frozen=True)
 class Items:
     lines: list[str]
+    shown_at_first: int | None = None  # The page folds the rest away.
 
 
 @dataclass(frozen=True)

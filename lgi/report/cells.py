@@ -1,5 +1,6 @@
 """Arranging runs into the cells of a table: models down, datasets across."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,10 +8,10 @@ import pandas as pd
 
 from lgi.analysis.folds import fold_means
 from lgi.analysis.selection import cell_k, chosen
-from lgi.report.blocks import FAILED, OTHER_CODE, Entry, Row
+from lgi.report.blocks import ABSENT, FAILED, OTHER_CODE, Entry, Measure, Row
 
 NOTHING = Entry("–")
-_MARKED_PLACES = 3
+_MARKED_PLACES = 2
 
 
 def labelled(runs: pd.DataFrame) -> pd.DataFrame:
@@ -34,15 +35,48 @@ def count_outdated(runs: pd.DataFrame) -> int:
     return int(runs["outdated"].sum()) if "outdated" in runs else 0
 
 
-def entry_of(runs: pd.DataFrame, text: Callable[[pd.DataFrame], str], *notes: str) -> Entry:
-    """`text` is given the finished runs, with the seeds of each fold averaged."""
-    finished = runs[runs["status"] == "ok"]
+def entry_of(runs: pd.DataFrame, measures: tuple[Measure, ...], *notes: str) -> Entry:
+    """The mean and deviation of the first measure over the finished runs, with the seeds of each fold averaged."""
+    finished, shown = runs[runs["status"] == "ok"], measures[0]
     marks = OTHER_CODE * bool(count_outdated(runs)) + FAILED * bool((~runs["status"].isin(["ok", "missing"])).any())
-    folds = fold_means(runs, [])
+    folds, incomplete = fold_means(runs, []), len(finished) < len(runs)
     basis = f"{len(finished)} of {len(runs)} runs" + f" on {len(folds)} folds" * (len(folds) < len(finished))
-    note = ", ".join(filter(None, [basis, *notes]))
-    shown = text(folds) if len(finished) else "no result"
-    return Entry(shown, note, incomplete=len(finished) < len(runs), marks=marks, runs=tuple(runs["run_id"]))
+    return Entry(
+        spread(folds[shown.column].astype(float), shown.form, shown.scale) if len(finished) else "no result",
+        ", ".join(filter(None, [basis * incomplete, *notes])),
+        incomplete=incomplete,
+        marks=marks,
+        runs=tuple(runs["run_id"]),
+        tone=ABSENT * finished.empty,
+        measures=measures,
+        folds=len(folds),
+    )
+
+
+def with_folds(rows: list[Row], runs: pd.DataFrame) -> tuple[list[Row], str]:
+    """Return the rows, with a note in each cell that has an unusual number of folds, and the words for the caption."""
+    counts = Counter(entry.folds for row in rows for entry in row.entries if entry.folds and not entry.incomplete)
+    usual = counts.most_common(1)[0][0] if counts else 0
+    by_dataset = runs.groupby(["dataset", "protocol"])
+    one_split = (by_dataset["split"].nunique() == 1) & (by_dataset["seed"].nunique() > 1)
+    noun = "seed" if one_split.all() else "fold" if set(runs["protocol"]) == {"cv10"} else "split"
+
+    def noted(entry: Entry) -> Entry:
+        if entry.incomplete or entry.folds in (0, usual):
+            return entry
+        own = f"{entry.folds} {noun}{'s' * (entry.folds > 1)}"
+        return replace(entry, note=f"{entry.note}, {own}".removeprefix(", "))
+
+    amount = f"{usual} {noun}{'s' * (usual > 1)}" if usual else f"the finished {noun}s"
+    words = f"over {f'{usual} of the 10 folds' if noun == 'fold' and 0 < usual < 10 else amount}"
+    words += " on one split" * (noun == "seed") + ", unless a cell gives another number" * (len(counts) > 1)
+    if set(counts) != {1}:
+        words = f"as the mean ± the population standard deviation {words}"
+    if one_split.any() and not one_split.all():
+        words += ". Where a dataset has only one split, its seeds count as splits"
+    if (by_dataset["seed"].nunique() > by_dataset["split"].nunique())[~one_split].any():
+        words += f". Seeds that share a {noun} are averaged first"
+    return [replace(row, entries=list(map(noted, row.entries))) for row in rows], words
 
 
 def spread(values: pd.Series, form: str, scale: float = 1) -> str:

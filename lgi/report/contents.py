@@ -10,18 +10,20 @@ from lgi.analysis.claims import CLAIMS, judge_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.grounds import grounds_of
 from lgi.analysis.papers_way import contests
-from lgi.benchmark.cases import METHODS
+from lgi.analysis.verdicts import Judgement
 from lgi.records import MOST_DRAWN_NODES
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.cautions import cautions
 from lgi.report.cells import count_outdated
 from lgi.report.datasets import remarks
 from lgi.report.descriptive_tables import choice_tables, dataset_table, settings_table
+from lgi.report.findings import finding_blocks
 from lgi.report.geometry import geometry_blocks
 from lgi.report.held_out import metric_table, own_cells, recall_table
 from lgi.report.pictures import Pictures
 from lgi.report.tables import homophily_table, score_table, target_tables
-from lgi.report.timing_tables import METHODS_EXPLAINED, timing_table
+from lgi.report.timing_methods import explain_methods, fastest
+from lgi.report.timing_tables import timing_table
 from lgi.report.timing_targets import target_table
 from lgi.report.verdicts import papers_way_table, verdict_blocks
 from lgi.settings import FEW_LABELS, LINKS
@@ -31,19 +33,24 @@ from lgi.study.experiments import Experiment
 _MOST_FAILURES_LISTED = 200
 _NOT_DRAWN = f"Graphs of more than {MOST_DRAWN_NODES:,} nodes, and those trained in batches, are not drawn."
 _PROTOCOLS = {
-    "cv10": "Under cv10, seed s tests on fold s, validates on the next and trains on the other eight.",
-    "random": "Under random, each seed splits the labels 60/20/20 anew.",
-    "official": "Under official, seed s takes the dataset's split s. If it has but one, seeds vary the training alone.",
-    FEW_LABELS: "Under few_labels, each seed picks a few nodes of each class to train on, and as many to validate.",
-    LINKS: "Under links, each seed splits the edges 85/5/10, with as many non-edges. Models see only training edges.",
+    "cv10": "The protocol cv10 divides the labelled rows into ten folds. Seed s tests on fold s, validates on the next "
+    "fold, and trains on the other eight.",
+    "random": "The protocol random splits the labelled rows anew for each seed, with 60 % for training, 20 % for "
+    "validation and 20 % for testing.",
+    "official": "The protocol official uses the splits that come with the dataset, and seed s takes split s. If there "
+    "is only one split, the seeds vary only the training.",
+    FEW_LABELS: "The protocol few_labels picks, for each seed, a few nodes of each class for training and as many for "
+    "validation. The rest are tested.",
+    LINKS: "The protocol links splits the edges anew for each seed, with 85 % for training, 5 % for validation and "
+    "10 % for testing, and adds as many non-edges. Models see only the training edges.",
 }
 _FAIRNESS = (
-    "All models get the same splits. Held-out labels reach no loss or reward, and the epoch is chosen on validation. "
-    "Nothing is tuned unless a table says so."
+    "All models get the same splits. No loss or reward uses a validation or test label, and each run is tested at the "
+    "epoch with its best validation score. Nothing is tuned unless a table says so."
 )
-_CEILING = (
-    "The pressure-only ceiling of a flow field is a nearest-neighbour vote on pressure under cv10. It estimates the "
-    "best that any model of that one feature can do."
+_OF_TIMINGS = (
+    "The workflow runs no other job beside a timing. Each case is timed in a process of its own, after a warm-up that "
+    "includes any compilation."
 )
 
 
@@ -55,8 +62,11 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         ]
         for kind in ("table", "figure")
     }
+    judgements = judge_claims(evidence)
     sections = [
-        Section("Verdicts", _verdicts(evidence, pictures)),
+        Section("Findings", [*finding_blocks(evidence, judgements), *_state_of_the_runs(evidence)]),
+        Section("The models", [Items(models)] if (models := _models(evidence)) else []),
+        Section("Verdicts", _verdicts(evidence, judgements, pictures)),
         Section("Limits of this study", [Items(study.limits)] if study.limits else []),
         *(Section(title, blocks) for title, blocks in exhibits.items()),
         *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
@@ -76,11 +86,10 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
     return Document(study.title, _opening(evidence), _with_file_names(filled), footer)
 
 
-def _verdicts(evidence: Evidence, pictures: Pictures) -> list[Block]:
+def _verdicts(evidence: Evidence, judgements: list[Judgement], pictures: Pictures) -> list[Block]:
     study = evidence.study
     if not study.claims and not study.comparisons:
         return []
-    judgements = judge_claims(evidence)
     blocks = verdict_blocks(judgements, evidence.titles, pictures, of_the_paper=bool(study.claims))
     if found := list(contests(grounds_of(evidence, "products"))):
         fair = next(each for each in judgements if each.number == CLAIMS["products"].number)
@@ -89,10 +98,14 @@ def _verdicts(evidence: Evidence, pictures: Pictures) -> list[Block]:
 
 
 def _opening(evidence: Evidence) -> list[Block]:
+    blocks: list[Block] = [Paragraph(f"Warning. {sentence}", warning=True) for sentence in cautions(evidence)]
+    return blocks + [Paragraph(evidence.study.description)] * bool(evidence.study.description)
+
+
+def _state_of_the_runs(evidence: Evidence) -> list[Block]:
     runs = evidence.runs.drop_duplicates("run_id")
     counts, made = Counter(runs["status"]), runs[~runs["status"].isin(["missing", "failed"])]
-    blocks: list[Block] = [Paragraph(f"Warning. {sentence}", warning=True) for sentence in cautions(evidence)]
-    blocks += [Paragraph(evidence.study.description)] if evidence.study.description else []
+    blocks: list[Block] = []
     if len(runs):
         where = (
             f", in {made['seconds'].sum() / 60:,.1f} minutes of training on {', '.join(sorted(set(made['device'])))}"
@@ -102,7 +115,7 @@ def _opening(evidence: Evidence) -> list[Block]:
     blocks += [Paragraph(warning, warning=True) for warning in evidence.study.warnings]
     redo = "add redo=other-code after --config."
     warnings = {
-        "Runs still to do: {:,}. Each cell says how many of its runs it rests on.": counts["missing"],
+        "Runs still to do: {:,}. A cell that lacks some of its runs says how many it has.": counts["missing"],
         "Runs taken from recorded results, and not trained here: {:,}.": sum(map(bool, made.get("reused", []))),
         "Datasets whose runs did not all see the same data: {:,}. See data_hash in runs.csv.": (
             made.groupby("dataset")["data_hash"].nunique() > 1
@@ -124,6 +137,8 @@ def _exhibit(evidence: Evidence, exhibit: Exhibit, pictures: Pictures) -> list[B
         tables = resolve_name(exhibit.kind.make)(evidence, exhibit)
         names = [exhibit.name] if len(tables) == 1 else [f"{exhibit.name}-{n}" for n in range(1, len(tables) + 1)]
         shown = [replace(table, file=name) for table, name in zip(tables, names, strict=True)]
+    if exhibit.show == "timing" and (sentence := fastest(evidence.timings_of(exhibit))) and shown:
+        shown.insert(0, Paragraph(sentence))
     absent = Paragraph("Not shown: its runs, timings or prepared data are not at hand.", warning=True)
     return [Heading(exhibit.title), *([Paragraph(exhibit.note)] if exhibit.note else []), *(shown or [absent])]
 
@@ -145,13 +160,15 @@ def _held_out(evidence: Evidence, pictures: Pictures) -> list[Block]:
 
 
 def _timings(evidence: Evidence, pictures: Pictures) -> list[Block]:
-    blocks: list[Block] = [Paragraph(METHODS_EXPLAINED)] if evidence.timings["measure"].isin(METHODS).any() else []
+    methods = explain_methods(evidence.timings)
+    blocks: list[Block] = [Items(methods), Paragraph(_OF_TIMINGS)] if methods else []
     if any(timing.target for timing in evidence.study.timings):
         blocks = [target_table(evidence.study.timings, evidence.timings), *blocks]
     for timing in evidence.study.unexhibited_timings:
         rows = evidence.timings[evidence.timings["timing"] == timing.name]
         blocks += [Heading(timing.name), *([Paragraph(timing.description)] if timing.description else [])]
-        absent = Paragraph("It has not run, or none of its methods runs on this device.", warning=True)
+        blocks += [Paragraph(sentence)] if (sentence := fastest(rows)) else []
+        absent = Paragraph("This timing has not run, or none of its methods runs on this device.", warning=True)
         blocks += [
             timing_table(rows, evidence.code) if len(rows) else absent,
             *pictures.get(f"timing {timing.name}", []),
@@ -178,18 +195,23 @@ def _datasets(evidence: Evidence, pictures: Pictures) -> list[Block]:
     return blocks
 
 
-def _method(evidence: Evidence) -> list[str]:
-    study = evidence.study
-    setups = [cell.setup for each in study.experiments for cell in each.cells]
-    methods = [method for method in dict.fromkeys(setup.model.method for setup in setups) if method.summary]
+def _models(evidence: Evidence) -> list[str]:
+    """What each name in the findings and the tables stands for."""
+    methods = dict.fromkeys(cell.setup.model.method for each in evidence.study.experiments for cell in each.cells)
+    described = [each for each in methods if each.summary]
     return [
         *dict.fromkeys(
-            f"{each.summary} It is from {each.credit}." if each.credit else each.summary for each in methods
-        ),
-        *([_NOT_DRAWN] if any(method.learns_graph for method in methods) else []),
+            f"{each.summary} It is from {each.credit}." if each.credit else each.summary for each in described
+        )
+    ]
+
+
+def _method(evidence: Evidence) -> list[str]:
+    setups = [cell.setup for each in evidence.study.experiments for cell in each.cells]
+    return [
         *dict.fromkeys(_PROTOCOLS[setup.settings.protocol] for setup in setups),
         _FAIRNESS,
-        *[_CEILING] * any(each.is_flow_field for each in study.datasets.values()),
+        *[_NOT_DRAWN] * any(setup.model.method.learns_graph for setup in setups),
     ]
 
 

@@ -23,7 +23,10 @@ _PANELS = {
 }
 _LOGARITHMIC = ("task_loss", "val_loss")
 _POINTS = 100
-_AVERAGED = "means over the finished runs, as far as half of them trained"
+_AVERAGED = (
+    "each curve is the mean over the finished runs. Runs may stop early, so a curve ends at the last epoch that at "
+    "least half of them reached"
+)
 
 Curves = dict[str, np.ndarray]
 
@@ -77,7 +80,7 @@ def geometry_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
             axis.set(title=name, xlabel="Epoch")
         scales.legend(frameon=False, title="Component")
         figure.suptitle(f"{dataset.label}: {label}")
-        yield Drawn(figure, f"{dataset.label}, {label}: {_AVERAGED if len(own) > 1 else 'one run'}.")
+        yield Drawn(figure, f"{dataset.label}, {label}: {_AVERAGED if len(own) > 1 else 'the curves of one run'}.")
 
 
 def _curves_by_label(runs: pd.DataFrame) -> dict[str, list[Curves]]:

@@ -29,7 +29,11 @@ def dataset_table(evidence: Evidence, names: Iterable[str]) -> Table:
         entries = [Entry(f"{each['counts'][count]:,}") if count in each["counts"] else NOTHING for count in counts]
         homophily = NOTHING if each["homophily"] is None else Entry(f"{each['homophily']:.2f}")
         rows.append(Row(evidence.titles[name] + " (not read here)" * each.get("unseen", False), [*entries, homophily]))
-    return Table("The data as prepared.", [*(_COUNTS[count] for count in counts), "Homophily"], rows, "Dataset")
+    caption = (
+        "The size of each dataset as the models see it. Homophily is the share of its graph's edges that join nodes "
+        "of one class."
+    )
+    return Table(caption, [*(_COUNTS[count] for count in counts), "Homophily"], rows, "Dataset")
 
 
 def _values(setups: Iterable[Setup], name: str) -> list[str]:
@@ -57,7 +61,7 @@ def choice_tables(experiments: list[Experiment]) -> list[Table]:
         values = "; ".join(f"{name}: {', '.join(found)}" for name, found in used.items() if found)
         if values or not used:
             rows.append(Row(point["open"], [Entry(point["ours"]), Entry(values or "–")]))
-    caption = "What is left open by the method's authors. None of our choices should be read as theirs."
+    caption = "Details that the methods' authors leave open, and what we chose. These choices are ours, and not theirs."
     heads = ["Our default", "Values in this study"]
     return [Table(caption, heads, rows, "Open point", prose=True, file="choices")] if rows else []
 
@@ -73,7 +77,7 @@ def layer_table(setups: list[Setup], layers: dict[str, list[dict[str, Any]]], ti
     ]
     rows = [Row(place, [own.get(place, NOTHING) for own in entries]) for place in places]
     totals = [Entry(f"{sum(layer['parameters'] for layer in own):,}") for own in columns.values()]
-    caption = f"Read from the models as they are built. The activation is {setups[0].settings.activation}."
+    caption = f"The layers of each model, as it is built. The activation is {setups[0].settings.activation}."
     heads = [f"{model}\n{titles[dataset]}" for dataset, model in columns]
     return Table(caption, heads, [*rows, Row("Parameters", totals, "rule")], "Layer")
 

@@ -22,7 +22,10 @@ from lgi.runs import record_path
 
 _MOST_EDGES_DRAWN = 20_000
 _MOST_VECTOR_MARKS = 3000
-_EXPLAINED = "h is the share of the graph's edges that join nodes of one class."
+_EXPLAINED = (
+    "Nodes are coloured by class, and h is the share of the graph's edges that join nodes of one class. The positions "
+    "are a force-directed layout of the graph, and not the latent space."
+)
 
 
 def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published: list[str]) -> Iterator[Drawn]:
@@ -41,7 +44,9 @@ def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published
             frames.append(
                 {"title": _title(f"Epoch {epoch}", edges, data), "x": x, "y": y, "neighbors": stored[epoch].tolist()}
             )
-        slider = {"colors": list(map(to_hex, class_colors(len(data.class_names)).tolist())), "classes": data.y.tolist()}
+        colors = list(map(to_hex, class_colors(len(data.class_names)).tolist()))
+        names = [*data.class_names.tolist(), *["unlabelled"] * bool((data.y < 0).any())]
+        slider = {"colors": colors, "classes": data.y.tolist(), "legend": list(zip(names, colors, strict=False))}
         caption = f"{dataset.label}: {describe_run(run)}. {_EXPLAINED}{_published_homophily(published, shown)}"
         figure = _figure(f"{dataset.label}: {run.label}", panels, data)
         yield Drawn(figure, caption, slider | {"frames": frames}, {"": _for_export(stored[max(stored)], data)})
@@ -57,7 +62,7 @@ def final_graphs(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
         exports[f"-{number}" * (len(runs) > 1)] = _for_export(stored[max(stored)], data)
     caption = f"{dataset.label}: {'; '.join(map(describe_run, runs.itertuples()))}. {_EXPLAINED}"
     if any(edges.shape[1] > _MOST_EDGES_DRAWN for edges, _ in panels.values()):
-        caption += f" Of a denser graph, {_MOST_EDGES_DRAWN:,} random edges are drawn; the layout and h use all."
+        caption += f" At most {_MOST_EDGES_DRAWN:,} random edges of a graph are drawn, but the layout and h use all."
     yield Drawn(_figure(dataset.label, panels, data), caption, graphs=exports)
 
 

@@ -69,7 +69,7 @@ def _draw_and_save(folder: Path, plot: _OwnedPlot, stem: str) -> list[Picture]:
         file, exports = stem + f"+{number}" * (number > 1), []
         _lay_out(drawn.figure)
         drawn.figure.savefig(folder / f"{file}.png")
-        drawn.figure.savefig(folder / f"{file}.pdf", dpi=150)
+        drawn.figure.savefig(folder / f"{file}.pdf")
         if drawn.frames:
             write_text(folder / f"{file}.json", json.dumps(drawn.frames, separators=(",", ":")))
         for ending, graph in drawn.graphs.items():

@@ -13,14 +13,15 @@ from lgi.analysis.statistics import Estimate
 from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Check, Finding, Judgement
 from lgi.report.drawn import Drawn
 from lgi.report.style import colors, new_figure
-from lgi.report.wording import difference_text, lettered, number_text, standing
+from lgi.report.wording import difference_text, lettered, number_text, standing, verdict_text
 
 _INCHES_PER_LINE = 0.21
 _GREY = (0.45, 0.45, 0.45)
 _AXIS_LABELS = {"points": "Difference in points", "plain": "Difference", "times": "Ratio"}
 _CAPTION = (
-    "A square is one dataset, and a hollow one does not count. The last column is its weight. A diamond spans the "
-    "pooled interval, and “spread” is the standard deviation of the datasets' true differences. A dashed line is the "
+    "A square is the difference on one dataset, and its line is the 95 % interval. A hollow square does not count "
+    "towards the verdict, and the last column gives each dataset's weight. A diamond spans the interval of all "
+    "datasets together, and “spread” is the standard deviation of their true differences. A dashed line marks the "
     "smallest gain that would matter, or the lead that is claimed. An arrow marks an interval that runs off the plot."
 )
 
@@ -46,7 +47,7 @@ def forest(judgement: Judgement, titles: dict[str, str]) -> Iterator[Drawn]:
     for letter, finding, lines in groups:
         heading = textwrap.shorten(f"{f'({letter}) ' * bool(letter)}{finding.check.title}", 100, placeholder=" …")
         left.text(0, top, heading, weight="bold", va="center", in_layout=False)
-        right.text(1, top, standing(finding), color=_color(finding), weight="bold", ha="right", va="center")
+        right.text(1, top, standing(finding, judgement), color=_color(finding), weight="bold", ha="right", va="center")
         if lines:
             _draw_thresholds(axis, finding.check, top + 0.5, top + len(lines) + 0.5)
         for place, line in enumerate(lines, start=1):
@@ -63,7 +64,7 @@ def forest(judgement: Judgement, titles: dict[str, str]) -> Iterator[Drawn]:
     axis.set(yticks=[], xlabel=_AXIS_LABELS[unit])
     axis.spines["left"].set_visible(False)
     axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, unit)))
-    verdict = judgement.verdict + ", provisionally" * judgement.provisional
+    verdict = verdict_text(judgement.verdict, judgement) + ", provisionally" * judgement.provisional
     figure.suptitle(textwrap.fill(f"{judgement.number}. {judgement.claim}: {verdict}", 120), weight="bold")
     yield Drawn(figure, f"Claim {judgement.number} as a forest plot. {_CAPTION}")
 

@@ -48,12 +48,17 @@ def _distortion_table(ranked: dict[str, list[dict[str, Any]]]) -> Table:
             row["signature"]: Entry(
                 f"{100 * row['distortion']:.1f}",
                 f"{100 * row['low']:.1f} to {100 * row['high']:.1f}",
+                numbers=(("low", 100 * row["low"]), ("high", 100 * row["high"])),
                 place=1 if row is own[0] else None,
             )
             for row in own
         }
         rows.append(Row(source.title(), [entries[signature] for signature in signatures]))
-    return Table("Held-out distortion in %. The answer is marked.", signatures, rows, corner="Distances")
+    caption = (
+        "The distortion of each signature in %, with its 95 % interval under it. Lower is better, and the answer is "
+        "bold. E is Euclidean, H hyperbolic and S spherical, and several letters mean a product of those spaces."
+    )
+    return Table(caption, signatures, rows, corner="Distances")
 
 
 def _forecast_table(table: pd.DataFrame, titles: dict[str, str]) -> Table:
@@ -68,7 +73,8 @@ def _forecast_table(table: pd.DataFrame, titles: dict[str, str]) -> Table:
         for row in table.to_dict("records")
     ]
     caption = (
-        "The geometry found is that of the graph for dDGM, and that of the features for dDGM*. The signature foretold "
-        "is the one tried that is most like it, and the gain is its test score less the mean of the others', in points."
+        "Whether a dataset's geometry predicts its best signature. “Found” is the geometry of the graph for dDGM, and "
+        "of the features for dDGM*. “Foretold” is the most similar of the signatures that were trained, and “Won” the "
+        "best of them. The gain is the foretold signature's test score minus the mean of the others, in points."
     )
     return Table(caption, ["Found", "Tried", "Foretold", "Won", "Gain"], rows, corner="Contest")

@@ -8,8 +8,8 @@ from lgi.analysis.comparisons import measure_of
 from lgi.report.drawn import Drawn
 from lgi.report.style import add_line_legend, line_style, marker, panel_grid
 
-_QUANTITIES = {"Interplay": "Test accuracy", "Degree": "Neighbours heard"}
-_SPREAD = "Means and standard deviations over the finished runs."
+_QUANTITIES = {"Interplay": "Test accuracy", "Degree": "Neighbours aggregated"}
+_SPREAD = "Points are means over the finished runs, and bars are population standard deviations."
 
 
 def against_data(

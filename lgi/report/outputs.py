@@ -6,15 +6,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import pandas as pd
-
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
 from lgi.analysis.summary import summarize
 from lgi.files import atomic, write_text
-from lgi.report.blocks import Document, Table
+from lgi.report.blocks import Document
 from lgi.report.cautions import cautions, print_cautions
 from lgi.report.contents import compose
+from lgi.report.exports import as_grid, terminal_summary
 from lgi.report.markup import templates
 from lgi.report.page import render_page
 from lgi.report.pictures import read_pictures
@@ -35,20 +34,10 @@ def write_tables(evidence: Evidence, folder: Path) -> None:
         write_csv(summarize(evidence.runs), draft / "summary.csv")
         for table in compose(evidence, {}).tables:
             if table.file:
-                write_csv(_as_grid(table), draft / f"{table.file}.csv", header=False)
+                write_csv(as_grid(table), draft / f"{table.file}.csv", header=False)
                 for suffix in ("html", "md", "tex"):
                     text = templates(suffix).get_template(f"table.{suffix}").render(table=table)
                     (draft / f"{table.file}.{suffix}").write_text(text, encoding="utf-8")
-
-
-def _as_grid(table: Table) -> pd.DataFrame:
-    """The head is a row like any other, so that its text is guarded too. Each column is followed by its notes."""
-    head = [table.corner, *(text for name in table.columns for text in (name, f"{name}: note"))]
-    rows = [
-        [row.label, *(text for entry in row.entries for text in (entry.text + entry.marks, entry.note))]
-        for row in table.rows
-    ]
-    return pd.DataFrame([head, *rows]).replace("\n", "; ", regex=True)
 
 
 def render_markdown(document: Document) -> str:
@@ -59,6 +48,7 @@ def write_report(evidence: Evidence, folder: Path) -> None:
     """The page comes last, as the workflow takes it to mean that all is there."""
     document = compose(evidence, read_pictures(folder / "figures"))
     write_text(folder / "report.md", render_markdown(document))
+    write_text(folder / "summary.txt", terminal_summary(document))
     write_text(folder / "report.tex", templates("tex").get_template("report.tex").render(document=document))
     downloads = {"PDF": "report.pdf"} if _typeset(folder) else {}
     downloads |= {"Markdown": "report.md", "LaTeX": "report.tex"}

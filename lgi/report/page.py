@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from lgi.analysis.evidence import Evidence
-from lgi.report.blocks import Document
+from lgi.report.blocks import Document, Entry
 from lgi.report.markup import templates
 
 
 def render_page(document: Document, evidence: Evidence, figures: Path, downloads: dict[str, str]) -> str:
     """`downloads` are the files beside the page, by what to call them."""
     runs = {run["run_id"]: run for run in evidence.runs.to_dict("records")}
-    entries = [entry for table in document.tables for row in table.rows for entry in row.entries if entry.runs]
+    entries = [
+        entry for table in document.tables for row in table.rows for entry in row.entries if entry.runs or entry.facts
+    ]
 
     def png(file: str) -> str:
         return base64.b64encode((figures / f"{file}.png").read_bytes()).decode()
@@ -28,20 +30,21 @@ def render_page(document: Document, evidence: Evidence, figures: Path, downloads
         .render(
             document=document,
             downloads=downloads,
-            cells={entry.anchor: _provenance([runs[run_id] for run_id in entry.runs], evidence) for entry in entries},
-            code=evidence.code,
+            cells={entry.anchor: _panel(entry, runs, evidence) for entry in entries},
             png=png,
             frames=frames,
         )
     )
 
 
-def _provenance(runs: list[dict[str, Any]], evidence: Evidence) -> dict[str, Any]:
+def _panel(entry: Entry, all_runs: dict[str, dict[str, Any]], evidence: Evidence) -> dict[str, Any]:
+    """What a click on the entry shows."""
+    if entry.facts:
+        return {"title": entry.facts[0][1], "facts": entry.facts[1:], "setups": []}
+    runs = [all_runs[run_id] for run_id in entry.runs]
+
     def settings(run: dict[str, Any]) -> str:
-        return (
-            ", ".join(f"{name}={value}" for name, value in json.loads(run["settings"]).items())
-            or "all at their defaults"
-        )
+        return ", ".join(f"{name}={value}" for name, value in json.loads(run["settings"]).items()) or "none"
 
     setups: dict[str, dict[str, Any]] = {}
     for run in runs:
@@ -49,4 +52,5 @@ def _provenance(runs: list[dict[str, Any]], evidence: Evidence) -> dict[str, Any
         command = shlex.join(["lgi", "rerun", run["run_id"], "--config", f"study={evidence.study.reference}"])
         setups.setdefault(key, {"model": run["model"], "settings": settings(run), "command": command, "runs": []})
         setups[key]["runs"].append(run)
-    return {"dataset": evidence.titles[runs[0]["dataset"]], "setups": list(setups.values())}
+    title = evidence.titles[runs[0]["dataset"]]
+    return {"title": title, "facts": (), "measures": entry.measures, "setups": list(setups.values())}

@@ -6,11 +6,19 @@ import matplotlib
 import numpy as np
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 
 PAGE_WIDTH = 12  # inches
 _WIDEST_PANEL, _NARROWEST = 5.5, 7.5
+PNG_DPI = 200  # A figure that is shrunk to a printed page then has over 300 dots per inch.
 _HUES = 6
+# Fonts with Chinese, Japanese or Korean letters, as Linux, macOS and Windows name them.
+_CJK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei"),
+    *("Droid Sans Fallback", "IPAGothic", "NanumGothic", "Arial Unicode MS", "Hiragino Sans", "PingFang SC"),
+    *("Microsoft YaHei", "Malgun Gothic"),
+)
 _MARKERS = "osD^vP"
 _MOST_CLASSES_IN_LEGEND = 21
 
@@ -21,11 +29,18 @@ def use_style() -> None:
         {
             "text.parse_math": False,
             "pdf.fonttype": 42,
-            "savefig.dpi": 110,
+            "savefig.dpi": PNG_DPI,
+            "font.family": ["sans-serif", *cjk_fonts()],
             "axes.spines.top": False,
             "axes.spines.right": False,
         }
     )
+
+
+def cjk_fonts() -> list[str]:
+    """The installed fonts that matplotlib falls back on for a letter that its own lacks."""
+    installed = {font.name for font in fontManager.ttflist}
+    return [name for name in _CJK_FONTS if name in installed]
 
 
 def new_figure(height: float) -> Figure:

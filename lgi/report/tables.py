@@ -14,11 +14,22 @@ from lgi.analysis.published import published_under
 from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
 from lgi.metrics import METRIC_NAMES
-from lgi.report.blocks import Entry, Row, Table
-from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, spread, with_places
+from lgi.report.blocks import Entry, Measure, Row, Table
+from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, with_folds, with_places
 from lgi.report.wording import difference_text
 
 _METRICS = {name: f"{words} in %" for name, words in METRIC_NAMES.items()} | {"r2": "R² over the targets"}
+_REFERENCES = {
+    "Largest class": "is the accuracy of always predicting the most common class, which any useful model must beat.",
+    "Pressure-only ceiling (estimate)": "is the accuracy of a nearest-neighbour vote on pressure. It estimates the "
+    "best that any model of that one feature can do.",
+}
+_HOMOPHILY = (
+    Measure("latent_homophily", "Latent homophily (share of edges)", ".2f"),
+    Measure("test_latent_homophily", "Of the test nodes' edges", ".2f"),
+    Measure("last_latent_homophily", "At the last epoch", ".2f"),
+)
+_MEANING_OF_K = "k is the number of neighbours that each node is given."
 
 
 def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()) -> Table:
@@ -34,26 +45,33 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
         titles = {name: f"{titles[name]}\n{metric}" for name, metric in metrics.items()}
 
     def entry(cell: pd.DataFrame) -> Entry:
-        return entry_of(cell, _score, _k_note(cell))
+        return entry_of(cell, _scores(cell), _k_note(cell))
 
     folds = fold_means(runs, ["label"])
     merits = merit(folds, "test_score").groupby([folds["label"], folds["dataset"]]).mean().round(4)
     rows = with_places(pivot(runs, datasets, entry), datasets, merits)
-    caption = (
-        f"Test {' or '.join(dict.fromkeys(metrics.values()))}, mean ± standard deviation, at the epoch chosen on "
-        "validation. The three highest means of each column are marked; a mark is not a test of significance."
-    )
-    caption += _choices(runs)
     if best:
-        rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, _score)))
-        caption += " The best space is chosen within each fold, on validation."
+        rows += set_apart(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, _scores(cell))))
+    rows, basis = with_folds(rows, runs)
+    caption = (
+        f"Test {' or '.join(dict.fromkeys(metrics.values()))}, {basis}. Each run is tested at the epoch with its best "
+        "validation score. In each column the highest mean is bold and the second is underlined, which is not a test "
+        f"of significance.{_choices(runs)}"
+    )
+    caption += " For the rows of the best space or product, each fold picks a signature by validation score." * best
     quoted, footnotes = _published_rows(list(published), runs, ("accuracy", "roc_auc"))
-    rows += set_apart(_reference_rows(evidence, metrics)) + set_apart(quoted)
+    references = _reference_rows(evidence, metrics)
+    explained = [_MEANING_OF_K] * bool(runs["k"].notna().any())
+    explained += [f"“{row.label}” {_REFERENCES[row.label]}" for row in references]
+    rows += set_apart(references) + set_apart(quoted)
+    footnotes = [" ".join(explained)] * bool(explained) + footnotes
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
 
 
-def _score(runs: pd.DataFrame) -> str:
-    return spread(runs["test_score"], *((".3f", 1) if runs["metric"].iloc[0] == "r2" else (".2f", 100)))
+def _scores(runs: pd.DataFrame) -> tuple[Measure, ...]:
+    metric = runs["metric"].iloc[0]
+    name, form, scale = ("R²", ".3f", 1) if metric == "r2" else (_METRICS[metric], ".2f", 100)
+    return Measure("test_score", f"Test {name}", form, scale), Measure("val_score", f"Validation {name}", form, scale)
 
 
 def _k_note(runs: pd.DataFrame) -> str:
@@ -67,7 +85,9 @@ def _choices(runs: pd.DataFrame) -> str:
     for variant, choice in runs.loc[runs["choice"] != "", ["variant", "choice"]].drop_duplicates().to_numpy():
         names = ", ".join(pair.partition("=")[0] for pair in choice.split(", "))
         phrases.append(f"{names} in the rows marked “{variant}”" if variant else names)
-    return f" Chosen within each fold, on its validation score: {'; '.join(dict.fromkeys(phrases))}." * bool(phrases)
+    return f" Each fold picks these settings by its validation score: {'; '.join(dict.fromkeys(phrases))}." * bool(
+        phrases
+    )
 
 
 def _best_of_each_kind(runs: pd.DataFrame) -> pd.DataFrame:
@@ -82,15 +102,11 @@ def _reference_rows(evidence: Evidence, metrics: dict[str, str]) -> list[Row]:
         return max(sizes.values()) / sum(sizes.values()) if sizes else None
 
     accuracy = _METRICS["accuracy"]
-    references = {
-        "Largest class": [
-            largest_class(evidence.facts[name]) if metrics[name] == accuracy else None for name in metrics
-        ],
-        "Pressure-only ceiling (estimate)": [evidence.facts[name].get("ceiling") for name in metrics],
-    }
+    largest = [largest_class(evidence.facts[name]) if metrics[name] == accuracy else None for name in metrics]
+    ceilings = [evidence.facts[name].get("ceiling") for name in metrics]
     return [
         Row(label, [Entry(f"{100 * share:.2f}") if share else NOTHING for share in shares])
-        for label, shares in references.items()
+        for label, shares in zip(_REFERENCES, (largest, ceilings), strict=True)
         if any(shares)
     ]
 
@@ -110,7 +126,10 @@ def _published_rows(names: list[str], runs: pd.DataFrame, metrics: tuple[str, ..
         protocols = ", or ".join(figures["protocol"].str.partition(";")[0].unique())
         sources[whose] = f"{first['citation'].partition(',')[0]}; {protocols}"
     splits = "" if (runs["protocol"] == "official").any() else ", and not on our splits"
-    footnotes = [f"Published by {whose}: not run here{splits} ({where})." for whose, where in sources.items()]
+    footnotes = [
+        f"Rows published by {whose} are quoted. They were not run here{splits} ({where})."
+        for whose, where in sources.items()
+    ]
     return rows, footnotes
 
 
@@ -121,27 +140,29 @@ def target_tables(evidence: Evidence, runs: pd.DataFrame) -> list[Table]:
         cells, rows = dict(list(own.groupby("label", sort=False))), []
         for column in own.dropna(axis=1, how="all").filter(regex=f"^{prefix}.*]$"):
             target = column.removeprefix(prefix)
+            measures = Measure(column, f"Mean absolute error of {target}", ".4g"), Measure(f"test_r2 {target}", "R²")
             entries = [
-                replace(
-                    entry_of(cell, lambda done: spread(done[column], ".4g")),  # noqa: B023
-                    note=f"R² {cell[f'test_r2 {target}'].mean():.3f}" if cell[column].notna().any() else "",
-                )
+                entry_of(cell, measures, f"R² {cell[f'test_r2 {target}'].mean():.3f}" * bool(cell[column].count()))
                 for cell in cells.values()
             ]
             rows.append(Row(target, entries))
-        caption = f"{evidence.titles[name]}: each target's mean absolute error on the test molecules, in its unit."
+        rows, basis = with_folds(rows, own)
+        caption = (
+            f"{evidence.titles[name]}: the mean absolute error of each target on the test molecules, in the target's "
+            f"unit, {basis}. Lower is better."
+        )
         tables += [Table(caption, list(cells), rows, "Target")] * bool(rows)
     return tables
 
 
 def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[str] = ()) -> Table:
     def entry(cell: pd.DataFrame) -> Entry:
-        found = entry_of(cell, lambda done: spread(done["latent_homophily"], ".2f"))
+        found = entry_of(cell, _HOMOPHILY)
         test, last = fold_means(cell, [])[["test_latent_homophily", "last_latent_homophily"]].mean()
         return (
             found
             if pd.isna(test)
-            else replace(found, note=f"test nodes {test:.2f} · last epoch {last:.2f}\n{found.note}")
+            else replace(found, note=f"test nodes {test:.2f} · last epoch {last:.2f}\n{found.note}".strip())
         )
 
     runs = labelled(with_model_parts(runs).query("metric != 'r2'"))
@@ -150,11 +171,14 @@ def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[
     given = [evidence.facts[name]["homophily"] for name in datasets]
     inputs = Row("Input graph", [NOTHING if value is None else Entry(f"{value:.2f}") for value in given])
     quoted, footnotes = _published_rows(list(published), runs, ("latent_homophily",))
-    rows = [inputs] * any(value is not None for value in given) + pivot(runs, datasets, entry) + set_apart(quoted)
+    rows, basis = with_folds(pivot(runs, datasets, entry), runs)
+    rows = [inputs] * any(value is not None for value in given) + rows + set_apart(quoted)
     caption = (
-        "Latent homophily: the share of drawn edges that join nodes of one class, at the chosen epoch. Over all nodes "
-        "it also rewards memorising the training labels; over the test nodes' edges it does not."
+        f"Latent homophily, {basis}. It is the share of the learned graph's edges that join nodes of one class, at the "
+        "epoch with the best validation score. A model can raise it by memorising the training labels, so each cell "
+        "also gives it for the test nodes' edges alone."
     )
+    caption += " “Input graph” is the same share for the dataset's own graph." * (inputs in rows)
     return Table(caption, [evidence.titles[name] for name in datasets], rows, footnotes=footnotes)
 
 
@@ -165,11 +189,13 @@ def measure_table(evidence: Evidence, runs: pd.DataFrame, measures: list[str]) -
     rows = [
         Row(
             f"{evidence.titles[dataset]}: {label}",
-            [entry_of(cell, lambda done: spread(done[name], ".3g")) for name in measures],  # noqa: B023
+            [entry_of(cell, (Measure(name, name, ".3g"),)) for name in measures],
         )
         for (dataset, label), cell in runs.groupby(["dataset", "label"], sort=False)
     ]
-    return Table("Mean ± standard deviation, at the epoch chosen on validation.", measures, rows, "Dataset and model")
+    rows, basis = with_folds(rows, runs)
+    caption = f"Each measure, {basis}. It is taken at the epoch with the best validation score."
+    return Table(caption, measures, rows, "Dataset and model")
 
 
 def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
@@ -180,17 +206,21 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
     comparisons = len(runs[runs["label"] != first].drop_duplicates(["label", "dataset"]))
 
     def entry(cell: pd.DataFrame) -> Entry:
-        found, pairs = entry_of(cell, _score), pair_up(cell, reference, [])
+        found, pairs = entry_of(cell, _scores(cell)), pair_up(cell, reference, [])
         if cell["label"].iloc[0] == first or not any(len(each.first) for each in pairs.values()):
             return found
         gap = estimate(pairs.values(), comparisons)
         side = ", worse" if gap.high < 0 else ", better" if gap.low > 0 else ""
         unit = "plain" if cell["metric"].iloc[0] == "r2" else "points"
-        return replace(found, note=f"{difference_text(gap, unit)}{side}\n{found.note}")
+        values = [found.measures[0].scale * value for value in (gap.difference, gap.low, gap.high)]
+        numbers = tuple(zip(("difference", "low", "high"), values, strict=True))
+        return replace(found, note=f"{difference_text(gap, unit)}{side}\n{found.note}".strip(), numbers=numbers)
 
+    rows, basis = with_folds(pivot(runs, datasets, entry), runs)
     caption = (
-        f"Test scores, over each one's difference from {first} on the same folds. The 95 % intervals are corrected "
-        f"for overlapping folds and for this table's {comparisons} comparisons."
+        f"Test {' or '.join(runs['metric'].map(_METRICS).unique())}, {basis}. Under each score is its difference from "
+        f"{first} on the same folds, with a 95 % interval in brackets. The intervals allow for the overlap of the "
+        f"training sets, and for the {comparisons} comparisons in this table."
     )
     caption += _choices(runs)
-    return Table(caption, [evidence.titles[name] for name in datasets], pivot(runs, datasets, entry))
+    return Table(caption, [evidence.titles[name] for name in datasets], rows)

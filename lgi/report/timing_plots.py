@@ -15,6 +15,10 @@ from lgi.report.timing_tables import UNITS, describe, varied
 _SWEEPS = {"nodes": "Nodes", "k": "k", "modules": "Modules", "temperature": "Temperature T"}
 _ALL_METHODS = list(dict.fromkeys(METHODS["sampling"] + METHODS["epoch"] + PEERS))
 _MOST_PANELS = 24
+_CAPTION = (
+    "Lower is better. Dashed lines are baselines, and solid ones are lgi's. A line ends early where its method "
+    "reached the limit of time or memory."
+)
 
 
 def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
@@ -43,7 +47,7 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
         figure.supylabel(label, fontsize="medium")
         lines = {line.get_label(): line for axis in axes for line in axis.get_lines()}
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=len(lines), frameon=False)
-        yield Drawn(figure, f"{label}. Any peers are dashed. A line that ends early reached a cap.")
+        yield Drawn(figure, f"{label.rstrip(',')}. {_CAPTION}")
 
 
 def _plot(axis: Axes, panel: pd.DataFrame, sweep: str, hue: str, column: str, factor: float) -> None:

@@ -1,5 +1,6 @@
 """Runtime tables: cases down, methods across."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from lgi.analysis.timing_table import SUBJECT, with_all_columns
 from lgi.benchmark.cases import PRESENT
-from lgi.report.blocks import OTHER_CODE, Entry, Row, Table
+from lgi.report.blocks import ABSENT, OTHER_CODE, Entry, Row, Table
 
 # What a time in seconds is multiplied by, and what it then is.
 UNITS = {
@@ -17,15 +18,7 @@ UNITS = {
     "run": (1, "Seconds per run, from reading its data to writing its record,"),
     "study": (1, "Seconds from the command to the report, in an empty folder,"),
 }
-METHODS_EXPLAINED = (
-    "tree, triton, dense and keops are lgi's exact samplers. The others are peers. textbook selects in dense torch "
-    "from matrix products, without gradient, and trains with PyG's GCNConv. paper does so with all N × N distances "
-    "under autograd, as the paper's dense baseline does. keops-knn and ckdtree find nearest neighbours with no noise, "
-    "the second in Euclidean space only, and so solve an easier problem. Each timing had the machine to itself, in a "
-    "process of its own, after a warm-up that took any compilation."
-)
 _UNSAID = {"epoch": [], "network": SUBJECT, "run": ["modules", "k"], "study": SUBJECT}
-_SKLEARN = "sklearn is scikit-learn's brute-force search for Euclidean nearest neighbours, with no noise."
 _PHRASES = {"nodes": "{:,.0f} nodes", "modules": "modules = {}", "k": "k = {}", "temperature": "T = {:g}"}
 
 
@@ -48,7 +41,8 @@ def timing_table(rows: pd.DataFrame, code: str) -> Table:
     default = first.model if first.measure == "network" else "triton" if "triton" in methods else "tree"
     table: dict[str, list[Entry]] = {}
     for row in rows.itertuples():
-        table.setdefault(describe(row, shown), []).append(_entry(row, scale, default, earlier))
+        entry = replace(_entry(row, scale, default, earlier), facts=_facts(row, describe(row, shown)))
+        table.setdefault(describe(row, shown), []).append(entry)
     generated = rows["data"].isin(["clustered", "isotropic", "sketch"]).all()
     unused = _UNSAID.get(first.measure, ["modules", *["model"] * bool(generated)])
     signature = f", in {first.model.rpartition('-')[2]}" if generated and "model" not in shown else ""
@@ -57,20 +51,20 @@ def timing_table(rows: pd.DataFrame, code: str) -> Table:
     whose = "that of the largest process" if first.measure == "study" else "the whole process's"
     caption = (
         f"{unit} on {machines}{', as CPU time' * (first.clock == 'cpu')}{': ' * bool(shared)}{shared}{signature}. "
-        f"The median of the repeats, over their quartiles and the peak memory, which on a CPU is {whose}."
+        "Lower is faster. Each cell gives the median of the repeats, and under it their quartiles and the peak memory. "
+        f"On a CPU, that memory is {whose}."
     )
     footnotes = [f"{OTHER_CODE} Timed with other code than the present version."] * bool((rows["source"] != code).any())
     sides = dict.fromkeys(zip(rows["method"], rows["revision"], strict=True))
     columns = [
         method + f" at {revision}" * (revision != PRESENT) + OTHER_CODE * len(footnotes) for method, revision in sides
     ]
-    footnotes += [_SKLEARN] * ("sklearn" in methods)
     return Table(caption, columns, [Row(*pair) for pair in table.items()], "Case", footnotes)
 
 
 def _entry(row: Any, scale: float, default: str, earlier: str | None) -> Entry:
     if row.status != "ok":
-        return Entry(row.status, row.message, incomplete=row.status == "failed")
+        return Entry(row.status, row.message, incomplete=row.status == "failed", tone=ABSENT)
     quartiles = f"{three_digits(scale * row.lower_quartile)}–{three_digits(scale * row.upper_quartile)}"
     notes = [f"{'one repeat' if row.repeats == 1 else quartiles} · {row.peak_mb:,.0f} MB"]
     if row.measure == "run" and row.epochs > 1:
@@ -85,7 +79,26 @@ def _entry(row: Any, scale: float, default: str, earlier: str | None) -> Entry:
         notes.append(f"{three_digits(row.times_default)}× {default}'s time")
     if pd.notna(row.speed_up_over_paper) and row.method != "paper":
         notes.append(f"{three_digits(row.speed_up_over_paper)}× paper's speed")
-    return Entry(three_digits(scale * row.seconds), "\n".join(notes))
+    numbers = {"lower quartile": scale * row.lower_quartile, "upper quartile": scale * row.upper_quartile}
+    numbers["peak MB"] = row.peak_mb
+    return Entry(three_digits(scale * row.seconds), "\n".join(notes), numbers=tuple(numbers.items()))
+
+
+def _facts(row: Any, case: str) -> tuple[tuple[str, str], ...]:
+    """What is known of one timed case, for its panel."""
+    scale, unit = UNITS[row.measure]
+    facts = {"Title": f"{row.method}, with {case}", "Timing": row.timing, "Status": f"{row.status} {row.message}"}
+    if row.status == "ok":
+        facts |= {
+            "Unit": f"{unit.rstrip(',')}, as {'CPU' if row.clock == 'cpu' else 'wall'} time",
+            "Median": three_digits(scale * row.seconds),
+            "Quartiles": " to ".join(three_digits(scale * each) for each in (row.lower_quartile, row.upper_quartile)),
+            "Repeats": f"{row.repeats:,.0f}",
+            "Warm-up, not counted": f"{row.warm_up_seconds:.2f} s",
+            "Peak memory": f"{row.peak_mb:,.0f} MB",
+            "Machine": row.machine,
+        }
+    return tuple((facts | {"Code": row.source if row.revision == PRESENT else row.revision}).items())
 
 
 def three_digits(number: float) -> str:

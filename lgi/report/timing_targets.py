@@ -20,7 +20,7 @@ def target_table(timings: list[TimingStudy], table: pd.DataFrame) -> Table:
         for ratio, target in timing.target.items()
         for row in _rows(timing, ratio, target, table[table["timing"] == timing.name])
     ]
-    caption = "Each ratio beside its target. Both of its sides were timed in this study, and their times follow."
+    caption = "Each measured ratio of two times, beside its target. The tables below give the times themselves."
     return Table(caption, ["Ratio", "Target", "Outcome"], rows, "Work")
 
 

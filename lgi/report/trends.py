@@ -25,7 +25,11 @@ def against_k(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Drawn]:
             axis.errorbar(means.index + 0.08 * place, means, scores.std(ddof=0), label=line, elinewidth=0.7, **style)
         axis.set(title=titles[name], xlabel="k", ylabel="Test score in %", xticks=sorted(own["k"].unique()))
     add_line_legend(figure)
-    yield Drawn(figure, "Means and standard deviations over the finished folds. Lines are set slightly apart along k.")
+    caption = (
+        "The test score against k, the number of neighbours of each node. Points are means over the finished folds, "
+        "and bars are population standard deviations. The lines are shifted slightly along k to keep them apart."
+    )
+    yield Drawn(figure, caption)
 
 
 def against_homophily(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Drawn]:
@@ -47,4 +51,8 @@ def against_homophily(runs: pd.DataFrame, titles: dict[str, str]) -> Iterator[Dr
             )
         axis.set(title=titles[name], xlabel="Homophily of test nodes' edges", ylabel="Test score in %")
     add_line_legend(figure)
-    yield Drawn(figure, "Each faint point is a run, and each large one a model's mean. Both axes read the test labels.")
+    caption = (
+        "The test score against the homophily of the learned graph. Each faint point is a run, and each large one is "
+        "a model's mean. Both axes are computed from the same test labels, which favours their correlation."
+    )
+    yield Drawn(figure, caption)

@@ -12,27 +12,33 @@ from lgi.analysis.statistics import FEWEST_PAIRS, WANTED_POWER
 from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN, REPRODUCED, Check, Finding, Judgement
 from lgi.report.blocks import Block, Entry, Paragraph, Row, Table
 from lgi.report.pictures import Pictures
-from lgi.report.wording import caveat, difference_text, lettered, number_text
+from lgi.report.wording import caveat, difference_text, lettered, number_text, verdict_text
 
 _BLANK = Entry("")
 _OF_THE_PAPER = (
-    "A check is reproduced if its interval lies above zero, and not reproduced if it lies below the smallest gain that "
-    "would matter: one point, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the speed. "
-    "Where the paper denies an effect the two change places, and k may cost a quarter more time. Homophily and "
-    "accuracy share the test labels, which favours their correlation. The paper timed GPUs, so timings on a CPU are a "
-    "stand-in. Claims 1 to 8 are the paper's, and any others are this study's."
+    "A claim is tested by one or more checks, and each check estimates a difference. A check is {holds} if its "
+    "interval lies above zero. It is not {holds} if the interval lies below the smallest gain that would matter, "
+    "which is one point of accuracy, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the "
+    "speed. Otherwise it is inconclusive. Where the paper says that there is no effect, the first two verdicts change "
+    "places, and a larger k may cost up to a quarter more time. Homophily and accuracy are computed from the same "
+    "test labels, which favours their correlation. The paper timed GPUs, so timings on a CPU are only a stand-in. "
+    "Claims 1 to 8 are the paper's, and any others are this study's."
 )
 _OF_A_STUDY = (
-    "A check is reproduced if its interval lies above zero, and not reproduced if it lies below one point. Where a "
-    "lead or a level is claimed, that decides both. A published score's level is its mean less its deviation."
+    "A claim is tested by one or more checks, and each check estimates a difference. A check is {holds} if its "
+    "interval lies above zero, and not {holds} if the interval lies below one point. Otherwise it is inconclusive. "
+    "If the claim names a lead or a score to reach, the interval is compared with that number instead."
 )
+_PUBLISHED = "A published score counts as reached if ours exceeds its mean minus its standard deviation."
+_TWO_WORDS = "A claim that quotes no paper is judged in the same way, and is called supported or not supported."
 _RULES = (
-    "A check is also decided if every dataset's own interval decides it the same way. A claim is reproduced if all "
-    "its counted checks are, and not reproduced if one is not; a stand-in decides nothing. Models are paired by fold, "
-    f"a fold's seeds are averaged, and a dataset needs {FEWEST_PAIRS} folds to count. The best of several models is "
-    "chosen within each fold, on validation, and a tie goes by lot. Power is the chance that a true gain of the given "
-    "size would be found, at the spread that was observed. An undecided check gives the gain that it could have seen, "
-    f"with {100 * WANTED_POWER:.0f} % power."
+    "A check is also decided if the interval of every single dataset decides it the same way. A claim is {holds} if "
+    "all of its counted checks are, and not {holds} if one of them is not. A result on a stand-in, which is a "
+    "substitute for data or hardware that we lack, decides nothing. Models are compared on the same folds, seeds that "
+    f"share a fold are averaged, and a dataset needs {FEWEST_PAIRS} folds to count. Where a check takes the best of "
+    "several models, each fold picks it by validation score, and ties are broken at random. Power is the chance that "
+    "the study would detect a true gain of the given size, with the scatter that was observed. An inconclusive check "
+    f"also gives the gain that it could have detected with {100 * WANTED_POWER:.0f} % power."
 )
 
 
@@ -41,26 +47,32 @@ def verdict_blocks(
 ) -> list[Block]:
     rows, findings = [], []
     for judgement in judgements:
-        verdict = Entry(judgement.verdict, _qualifications(judgement), tone=judgement.verdict)
+        word = verdict_text(judgement.verdict, judgement)
+        verdict = Entry(word, _qualifications(judgement), tone=word)
         rows.append(Row(f"{judgement.number}. {judgement.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
         for letter, finding in lettered(judgement):
-            own = Entry(finding.verdict, caveat(finding)) if letter else _BLANK
+            own = Entry(verdict_text(finding.verdict, judgement), caveat(finding)) if letter else _BLANK
             label = f"{f'({letter}) ' * bool(letter)}{finding.check.title}"
             rows.append(Row(label, [own, *_figures(finding, titles)], "part"))
             findings.append((f"{judgement.number}{letter}", finding))
     caption = (
         f"The {'paper' if of_the_paper else 'study'}'s claims. Scores are in %, and their differences in points. "
-        "Ours are means over the datasets, weighted by their precision. The 95 % intervals allow for real differences "
-        "between datasets, and are corrected for overlapping folds and for the number of checks in their claim."
+        "“Ours” gives the two sides of each check as means over the datasets, in which a more precise dataset weighs "
+        "more. The 95 % intervals in brackets allow for real differences between datasets, for the overlap of the "
+        "training sets, and for the number of checks in their claim."
     )
-    method = Paragraph(f"{_OF_THE_PAPER if of_the_paper else _OF_A_STUDY} {_RULES}")
+    kinds = {judgement.is_published for judgement in judgements}
+    sentences = [_OF_THE_PAPER] if of_the_paper else [_OF_A_STUDY, *[_PUBLISHED] * (True in kinds)]
+    sentences += [_TWO_WORDS] * (len(kinds) > 1)
+    holds = "reproduced" if True in kinds else "supported"
+    method = [Paragraph(text.format(holds=holds)) for text in (" ".join(sentences), _RULES)]
     columns = ["Verdict", "The paper", "Ours", "Difference"]
     if not of_the_paper and not any(finding.check.paper for _, finding in findings):
         columns.remove("The paper")
         rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in rows]
     table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
     forests = [picture for judgement in judgements for picture in pictures.get(f"claim {judgement.number}", [])]
-    return [table, method, *forests, *_by_dataset(findings, titles)]
+    return [table, *method, *forests, *_by_dataset(findings, titles)]
 
 
 def _qualifications(judgement: Judgement) -> str:
@@ -157,10 +169,10 @@ def papers_way_table(contests: list[Contest], fair: Finding, titles: dict[str, s
     means = [Entry(number_text(value, "points")) for value in (lead, luck)]
     mean = Row("Mean", [_BLANK, _BLANK, *means, _BLANK, _BLANK], "rule")
     caption = (
-        "Claim 1 in the paper's way: the best product and the best single space by mean test score. This choice sees "
-        "the test labels, and decides nothing. “By noise alone” is the mean lead, with its 95 % range, if all these "
-        "signatures were equally good and as noisy as here. “As large by noise” is how often that reaches the "
-        "observed lead. The fair test chooses within each fold, on validation."
+        "Claim 1 as the paper tests it, with the best product and the best single space picked by their mean test "
+        "scores. That choice sees the test labels, so it decides no verdict. “By noise alone” is the lead to expect, "
+        "with its 95 % range, if all these signatures were equally good and as noisy as here. “As large by noise” is "
+        "how often such a lead reaches the observed one. In the fair test, each fold picks by validation score."
     )
     columns = ["Best product", "Best single space", "Lead", "By noise alone", "As large by noise", "The fair test"]
     return Table(caption, columns, [*map(row, contests), mean], "Dataset and model", file="verdicts-papers-way")

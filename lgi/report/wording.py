@@ -33,5 +33,15 @@ def caveat(finding: Finding) -> str:
     return "on a stand-in" if finding.on_stand_in else "not counted" * finding.check.aside
 
 
-def standing(finding: Finding) -> str:
-    return ", ".join(filter(None, [finding.verdict, caveat(finding)]))
+def verdict_text(verdict: str, judgement: Judgement) -> str:
+    """Only what was published can be reproduced. A study's own claim is supported, or not."""
+    return verdict if judgement.is_published else verdict.replace("reproduced", "supported")
+
+
+def standing(finding: Finding, judgement: Judgement) -> str:
+    return ", ".join(filter(None, [verdict_text(finding.verdict, judgement), caveat(finding)]))
+
+
+def in_a_row(items: list[str]) -> str:
+    """Join as in “a, b and c”."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -5,15 +5,18 @@ pair's digit is their inner product modulo a prime, which float32 computes exact
 so the digits of a row are exactly independent and uniform. Three digits make a uniform number of 31.7 bits.
 """
 
+import os
 from typing import Any
 
 import numpy as np
 import torch
-from pykeops.torch import LazyTensor
 from torch import Tensor
 
 from lgi.sampling.features import VANISHING, point_features
 from lgi.sampling.problem import Draws, Problem
+
+os.environ.setdefault("PYKEOPS_VERBOSE", "0")  # Otherwise KeOps prints each formula that it compiles.
+from pykeops.torch import LazyTensor
 
 _PRIME = 1531  # small enough for an approximate division to find the right quotient
 _DIGITS = 3

@@ -72,7 +72,7 @@ def _find_study(text: str, launch_folder: Path) -> Path:
     built_in = {path.stem: path for path in sorted((CONFIG / "studies").glob("*.yaml"))}
     if text.lower() in built_in:
         return built_in[text.lower()]
-    for place in _places(text, launch_folder):
+    for place in (place for suffix in ("", ".yaml", ".yml") for place in _places(text + suffix, launch_folder)):
         if place.is_file():
             return place
     if Path(text).suffix:

@@ -87,7 +87,7 @@ class Study:
 
 def load_study(path: Path) -> Study:
     with located(path.name):
-        _check_name(path.stem)
+        check_study_name(path.stem)
         content = lower_keys(read_yaml(path))
         validate(content, "study")
         own = _expand_all("dataset", content.get("datasets", {}), define_dataset, path.parent)
@@ -118,7 +118,7 @@ def load_study(path: Path) -> Study:
         comparisons = define_claims(content.get("comparisons", {}), by_name, known)
     return Study(
         name=path.stem,
-        reference=path.stem if path.parent == CONFIG / "studies" else path.name,
+        reference=path.stem if path.parent == CONFIG / "studies" else _reference(path),
         title=content.get("title", path.stem),
         description=content.get("description", ""),
         datasets={name: known[name] for name in _used_datasets(experiments, timings, exhibits)},
@@ -133,6 +133,12 @@ def load_study(path: Path) -> Study:
             str([content.get(key) for key in ("limits", "tables", "figures", "claims", "comparisons")])
         ),
     )
+
+
+def _reference(path: Path) -> str:
+    """The study file's path as it is typed in the working folder."""
+    path = path.absolute()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _used_datasets(experiments: list[Experiment], timings: list[TimingStudy], exhibits: list[Exhibit]) -> list[str]:
@@ -159,7 +165,7 @@ def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expand
     return expanded
 
 
-def _check_name(name: str) -> None:
+def check_study_name(name: str) -> None:
     if name.lower() in _RESERVED_NAMES:
         raise InputError(f"a study cannot be called {name!r}, as the workflow keeps a folder of that name; rename it")
     if not re.fullmatch(r"\w[\w .+()-]*", name):

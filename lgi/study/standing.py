@@ -1,6 +1,7 @@
 """Where each run of a study stands, read from its record, its checkpoint and its job's log."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lgi.study.plan import Study
 
 JOB_FAILED = "Failed with exit code"  # the train rule's last line then
 JOB_STOPPED = "Stopped by SIGTERM"
+_WORKFLOW_STOPPED = "Stopped with the workflow. The same command carries on."
 _SILENT_SECONDS = 180  # a job that is training writes a line every half minute
 
 
@@ -28,10 +30,10 @@ class Standing:
 def stand_of_runs(study: Study) -> dict[str, Standing]:
     """By run id. A run that diverged is done: it has a record, and is never drawn again."""
     jobs = plan_jobs(study, only_this_code=False).values()
-    return {job.setup.run_id(standing.seed): standing for job in jobs for standing in _of_job(job)}
+    return {job.setup.run_id(standing.seed): standing for job in jobs for standing in stand_of_job(job)}
 
 
-def _of_job(job: Job) -> list[Standing]:
+def stand_of_job(job: Job) -> list[Standing]:
     standings, waiting = [], []
     for seed in job.seeds:
         path = job.setup.record_path(seed)
@@ -48,7 +50,7 @@ def _of_job(job: Job) -> list[Standing]:
         if cause := failure_in(log):  # the job of a user's model has a receipt even then
             return standings + [Standing(job.setup, seed, "failed", cause=cause, log=log) for seed in waiting]
         is_recent = time.time() - log.stat().st_mtime < _SILENT_SECONDS
-        if is_recent and not job.receipt.exists() and JOB_STOPPED not in _text(log):
+        if is_recent and not job.receipt.exists() and not _was_stopped(_text(log)):
             standings.append(Standing(job.setup, waiting.pop(0), "running", log=log))
     return standings + [Standing(job.setup, seed, "left") for seed in waiting]
 
@@ -57,12 +59,27 @@ def failure_in(log: Path) -> str:
     """Why the log's job failed, or nothing if it did not."""
     text = _text(log)
     lines = [line for line in text.splitlines() if line.strip()]
-    if not lines or JOB_STOPPED in text:
+    if not lines or _was_stopped(text):
         return ""
     code = lines.pop() if lines[-1].startswith(JOB_FAILED) else ""
     if lines and (lines[-1].startswith("Error: ") or "Traceback (most recent call last)" in text):
         return lines[-1].removeprefix("Error: ")
     return "killed, as happens when memory runs out" if code.endswith(" 137") else code.lower()
+
+
+def note_stopped_jobs(jobs: Iterable[Job], folder: Path, since: float) -> None:
+    """Say so in the log of each job that a workflow, started at `since` in `folder`, leaves unfinished as it ends."""
+    for job in jobs:
+        log = folder / job.log
+        is_unfinished = log.exists() and log.stat().st_mtime >= since and not (folder / job.receipt).exists()
+        if is_unfinished and not failure_in(log):
+            with log.open("a") as file:
+                print(_WORKFLOW_STOPPED, file=file)
+
+
+def _was_stopped(text: str) -> bool:
+    by_ctrl_c = text.rstrip().endswith((f"{JOB_FAILED} 130", "KeyboardInterrupt"))
+    return by_ctrl_c or JOB_STOPPED in text or _WORKFLOW_STOPPED in text
 
 
 def _text(log: Path) -> str:

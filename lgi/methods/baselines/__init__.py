@@ -32,6 +32,8 @@ def _epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
 GNN = Method(
     name="{layer}",
     layers=ddgm.LAYERS,
+    summary="GCN, GAT and GATv2 are graph neural networks that aggregate over the dataset's own graph. GCN takes a "
+    "weighted mean of the neighbours, and the other two weight them by attention.",
     reserved=True,
     build="lgi.methods.baselines.network:build",
     reads=(*names_of(LayerSettings), "backbone", *_OF_A_BACKBONE),
@@ -44,4 +46,6 @@ GNN = Method(
     epoch_seconds=_epoch_seconds,
 )
 
-METHODS = [replace(GNN, name="MLP", layers=(), takes_graph=False, needs_graph=False), GNN]
+_MLP = "MLP is a multilayer perceptron. It sees only each node's own features, and no graph."
+
+METHODS = [replace(GNN, name="MLP", layers=(), summary=_MLP, takes_graph=False, needs_graph=False), GNN]

@@ -23,7 +23,7 @@ class JaccardSettings(Settings):
 
 _CONTROL = replace(
     GNN,
-    summary="GCN-kNN and GCN-random diffuse over a fixed graph of each node's k nearest feature rows, or of k random "
+    summary="GCN-kNN and GCN-random aggregate over a fixed graph of each node's k nearest nodes, or of k random "
     "nodes. GCN-loops has only self-loops, and so computes what the MLP does. GCN-Jaccard drops the input graph's "
     "edges between nodes that share almost no features.",
     tasks=(NODES,),

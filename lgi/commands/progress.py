@@ -1,0 +1,112 @@
+"""How far a launch has come, and the display that shows it."""
+
+import re
+import sys
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from lgi.commands.status import seconds_left
+from lgi.commands.wording import duration
+from lgi.study import overheads
+from lgi.study.config import Config
+from lgi.study.jobs import plan_jobs, plan_timings, timing_path
+from lgi.study.plan import Study
+from lgi.study.standing import Standing, stand_of_job
+
+MOST_LINES = 10
+_STAGES = {
+    "download": "downloading data",
+    "prepare": "preparing data",
+    "train": "training",
+    "time": "timing",
+    "figures": "drawing figures",
+    "report": "writing the report",
+}
+
+
+class Progress(NamedTuple):
+    done: int
+    failed: int
+    total: int
+    seconds_left: float
+    share: float  # The part of the expected work that is behind, from 0 to 1.
+    stage: str = ""
+
+    def __str__(self) -> str:
+        counts = f"{self.done:,} of {self.total:,} runs done, {self.failed:,} failed, " * bool(self.total)
+        return f"{counts}about {duration(self.seconds_left)} left" + f" ({self.stage})" * bool(self.stage)
+
+
+class Tracker:
+    """Reads a launch's progress from the records and logs, so it works for a cluster's jobs too."""
+
+    def __init__(self, study: Study, config: Config, cores: int) -> None:
+        self._study, self._redo = study, config.redo == "other-code"
+        self._jobs = plan_jobs(study, only_this_code=self._redo)
+        self._timings = plan_timings(study, config.device, only_this_code=self._redo)
+        self._standings: dict[str, list[Standing]] = {}
+        self._jobs_at_once = max(1, cores // config.threads)
+        self._started, self._stage = time.time(), ""
+
+    def read_log_line(self, line: str) -> None:
+        if started := re.fullmatch(r"(?:local)?rule (\w+):", line):
+            self._stage = _STAGES.get(started[1], self._stage)
+
+    def measure(self) -> Progress:
+        for receipt, job in self._jobs.items():
+            if {run.state for run in self._standings.get(receipt, [])} != {"done"}:
+                self._standings[receipt] = [self._in_this_launch(run) for run in stand_of_job(job)]
+        runs = [run for own in self._standings.values() for run in own]
+        counts = Counter(run.state for run in runs)
+        training = seconds_left(self._study, [run for run in runs if run.state != "failed"])
+        at_once = min(max(self._jobs_at_once, counts["running"]), counts["left"] + counts["running"]) or 1
+        untimed = [timing for name, timing in self._timings.items() if not timing_path(name).exists()]
+        left = training / at_once + overheads.report_seconds(self._study)
+        left += sum(overheads.timing_seconds(self._study, timing) for timing in untimed)
+        ended = counts["done"] + counts["failed"] + len(self._timings) - len(untimed)
+        share = ended / (len(runs) + len(self._timings))
+        return Progress(counts["done"], counts["failed"], len(runs), left, share, self._stage)
+
+    def _in_this_launch(self, run: Standing) -> Standing:
+        """A job that failed in an earlier launch is tried again, and so is an outdated run under `redo`."""
+        is_old = run.log is not None and run.log.stat().st_mtime < self._started
+        is_outdated = self._redo and run.record is not None and run.record.revision != run.setup.revision
+        return Standing(run.setup, run.seed, "left") if is_old or is_outdated else run
+
+
+class Bar:
+    """One line that is redrawn in place, for a terminal."""
+
+    def __init__(self) -> None:
+        self._bar = tqdm(total=1, bar_format="|{bar:12}| {desc}", file=sys.stdout, dynamic_ncols=True, leave=False)
+
+    def show(self, progress: Progress) -> None:
+        self._bar.n = progress.share
+        self._bar.set_description_str(str(progress))
+
+    def say(self, line: str) -> None:
+        self._bar.write(line, file=sys.stdout)
+
+    def close(self) -> None:
+        self._bar.close()
+
+
+class Lines:
+    """At most ten lines, at even steps of the work, for a file or a pipe."""
+
+    def __init__(self) -> None:
+        self._step = -1
+
+    def show(self, progress: Progress) -> None:
+        if (step := int(progress.share * (MOST_LINES - 1))) > self._step:
+            self._step = step
+            self.say(str(progress))
+
+    def say(self, line: str) -> None:
+        print(line, flush=True)
+
+    def close(self) -> None:
+        """Nothing is left to erase."""

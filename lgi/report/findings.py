@@ -1,0 +1,160 @@
+"""A study's findings in plain sentences, with which its report opens."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import pandas as pd
+
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.leads import BASELINE, Lead, gain_of_learned_graphs, lead_of_the_first, ranking
+from lgi.analysis.statistics import FEWEST_PAIRS
+from lgi.analysis.verdicts import Judgement
+from lgi.curvature.finding import describe_space
+from lgi.metrics import METRIC_NAMES, PART_SCORE
+from lgi.report.blocks import Block, Items, Paragraph
+from lgi.report.cells import labelled
+from lgi.report.timing_methods import fastest
+from lgi.report.wording import in_a_row, verdict_text
+
+_OF_SCORES = ("scores", "differences")
+_SHOWN_AT_FIRST = 8
+_MOST_GEOMETRIES_DESCRIBED = 3
+_HOW_TO_READ = (
+    "A point is one percentage point. Each difference is paired, which means that both models were tested on the same "
+    "rows, and it counts as more than noise if its 95 % interval excludes zero. The interval between the first two "
+    "models is widened for the number of pairs of models in their table."
+)
+
+
+def finding_blocks(evidence: Evidence, judgements: list[Judgement]) -> list[Block]:
+    scores = list(_of_scores(evidence))
+    lines = [*_of_claims(judgements), *scores, *_of_geometry(evidence), *_of_timings(evidence)]
+    if not lines:
+        return [Paragraph("There is no finding yet, as no run or timing has a result.")]
+    has_interval = any("% interval" in line for line in scores)
+    return [Items(lines, _SHOWN_AT_FIRST), *[Paragraph(_HOW_TO_READ, aside=True)] * has_interval]
+
+
+def _of_claims(judgements: list[Judgement]) -> Iterator[str]:
+    by_verdict = defaultdict(list)
+    for each in judgements:
+        verdict = verdict_text(each.verdict, each) + ", provisionally" * each.provisional
+        by_verdict[verdict].append(f"“{each.claim}” (claim {each.number})")
+    for verdict, claims in sorted(by_verdict.items(), key=lambda pair: pair[0].startswith(("inconclusive", "not run"))):
+        yield f"{verdict.capitalize()}: {'; '.join(claims)}."
+
+
+def _contests(evidence: Evidence) -> list[tuple[str, pd.DataFrame]]:
+    """The columns of the score tables that have models to compare, each with the name of its table.
+
+    Of the named tables that show one dataset under one protocol, only the first counts. A dataset whose models all
+    stand in different tables is compared across them.
+    """
+    study, contests, seen = evidence.study, [], set[object]()
+    named = [(each.title, part) for each in study.exhibits if each.show in _OF_SCORES for part in each.parts]
+    tables = [*named, *((each.name, [each]) for each in study.unexhibited_experiments)]
+    for place, (name, experiments) in enumerate(tables):
+        for key, runs in labelled(evidence.runs_of(experiments)).groupby(["dataset", "protocol"], sort=False):
+            if runs.loc[runs["status"] == "ok", "label"].nunique() > 1 and (place >= len(named) or key not in seen):
+                contests.append((name, runs))
+                seen.add(key)
+    for key, runs in evidence.runs.groupby(["dataset", "protocol"], sort=False):
+        if key not in seen and (runs["status"] == "ok").any():
+            contests.append((runs["protocol"].iloc[0], labelled(runs.drop_duplicates("run_id"))))
+    return contests
+
+
+def _of_scores(evidence: Evidence) -> Iterator[str]:
+    models = [cell.setup.model for each in evidence.study.experiments for cell in each.cells]
+    learners = {model.name for model in models if model.method.learns_graph}
+    contests = _contests(evidence)
+    repeats = Counter(runs["dataset"].iloc[0] for _, runs in contests)
+    for name, runs in contests:
+        dataset = runs["dataset"].iloc[0]
+        if len(ranked := ranking(runs)):
+            sentences = [*_of_the_leader(runs, ranked), *_of_learned_graphs(runs, ranked, learners)]
+            if lacking := int((runs["status"] != "ok").sum()):
+                sentences.append(f"This may change, as there is no result for {lacking:,} of the {len(runs):,} runs.")
+            yield f"{evidence.titles[dataset]}{f' ({name})' * (repeats[dataset] > 1)}: {' '.join(sentences)}"
+
+
+def _of_the_leader(runs: pd.DataFrame, ranked: pd.Series) -> Iterator[str]:
+    metric, names = runs["metric"].iloc[0], [_name(label) for label in ranked.index[:2]]
+    score = f"{ranked.iloc[0]:.3f}" if metric == "r2" else f"{100 * ranked.iloc[0]:.1f} %"
+    if len(ranked) == 1:
+        yield f"{names[0]} has a test {METRIC_NAMES[metric]} of {score}. There is no other model to compare it with."
+        return
+    yield f"{names[0]} has the highest test {METRIC_NAMES[metric]} of {len(ranked)} models, {score}."
+    if lead := lead_of_the_first(runs, ranked):
+        yield f"It {_comparison(lead, names[1], runs)}."
+    else:
+        yield f"It shares no finished fold with the second, {names[1]}."
+
+
+def _of_learned_graphs(runs: pd.DataFrame, ranked: pd.Series, learners: set[str]) -> Iterator[str]:
+    runs = runs[runs["label"].isin(ranked.index)]
+    if lead := gain_of_learned_graphs(runs, learners):
+        effect = "helps" if lead.estimate.difference > 0 else "hurts"
+        answer = f"A learned graph {effect} here" if lead.exceeds_noise else "A learned graph shows no clear gain here"
+        labels = runs.loc[runs["model"].isin(learners), "label"].unique()
+        subject = _name(labels[0]) if len(labels) == 1 else "the learned-graph model that validates best"
+        if lead.has_interval:
+            yield (
+                f"{answer}: {subject} {_comparison(lead, f'the {BASELINE}', runs)}."
+                if len(ranked) > 2
+                else f"{answer}."
+            )
+
+
+def _comparison(lead: Lead, rival: str, runs: pd.DataFrame) -> str:
+    """The rest of a sentence, such as “leads GCN by 2.1 points (…), which is more than noise”."""
+    found, is_r2 = lead.estimate, runs["metric"].iloc[0] == "r2"
+    sign = -1 if found.difference < 0 else 1
+    size, *ends = (sign * value for value in (found.difference, found.low, found.high))
+
+    def text(value: float) -> str:
+        digits = 1 + (0 < abs(value) < 0.0005)
+        return (f"{value:.{digits + 2}f}" if is_r2 else f"{100 * value:.{digits}f}").replace("-", "−")
+
+    gap = f"{'leads' if sign > 0 else 'trails'} {rival} by {text(size)}{' points' * (not is_r2)}"
+    gap = gap if size > 1e-6 else f"ties with {rival}"
+    basis = f"{lead.pairs} {_unit_of_pairs(runs)}{'s' * (lead.pairs > 1)}"
+    if not lead.has_interval:
+        return f"{gap} over {basis}; telling that from noise takes at least {FEWEST_PAIRS}"
+    noise = "more than noise" if lead.exceeds_noise else "within noise"
+    return f"{gap} (95 % interval {text(min(ends))} to {text(max(ends))}, over {basis}), which is {noise}"
+
+
+def _unit_of_pairs(runs: pd.DataFrame) -> str:
+    if runs.filter(like=PART_SCORE).notna().any(axis=None):
+        return "test-set part"
+    if runs["split"].nunique() == 1 < runs["seed"].nunique():
+        return "seed"
+    return "fold" if runs["protocol"].iloc[0] == "cv10" else "split"
+
+
+def _name(label: str) -> str:
+    """A row's label, with its settings in brackets so that it can stand in a sentence."""
+    model, _, settings = label.partition(", ")
+    return f"{model} ({settings})" if settings else model
+
+
+def _of_geometry(evidence: Evidence) -> Iterator[str]:
+    subjects = defaultdict(list)
+    for name, facts in evidence.facts.items():
+        for source, finding in facts.get("geometry", {}).items():
+            for row in finding["rows"][:1]:
+                subjects[row["signature"]].append((f"the {source} of {evidence.titles[name]}", row))
+    count = sum(map(len, subjects.values()))
+    if count > _MOST_GEOMETRIES_DESCRIBED:
+        parts = [f"{signature} for {in_a_row([name for name, _ in own])}" for signature, own in subjects.items()]
+    else:
+        parts = [f"{describe_space(row)}, for {name}" for own in subjects.values() for name, row in own]
+    if parts:
+        yield f"Geometry: the simplest space that fits the distances is {'; '.join(parts)}."
+
+
+def _of_timings(evidence: Evidence) -> Iterator[str]:
+    for name, rows in evidence.timings.groupby("timing", sort=False):
+        if sentence := fastest(rows):
+            yield f"{name} (timing): {sentence}"

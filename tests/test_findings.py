@@ -1,0 +1,106 @@
+"""A report's findings and exports, on planted scores."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from lgi.analysis.evidence import Evidence
+from lgi.analysis.run_table import tabulate_runs
+from lgi.analysis.timing_table import join_timings, tabulate_timings
+from lgi.benchmark.cases import Timing
+from lgi.report.contents import compose
+from lgi.report.outputs import render_markdown, write_tables
+from lgi.study.plan import load_study
+
+STUDY = """
+experiments: {main: {datasets: digits, models: [MLP, GCN-kNN, GCN-dDGM*-EH], seeds: 8}}
+timings: {Draws: {measure: sampling, data: clustered, nodes: [100, 1000], methods: [textbook, tree]}}
+"""
+CLAIM = "comparisons: {The graph helps: {experiments: main, first: GCN-dDGM*-EH, second: MLP}}"
+
+
+@pytest.fixture
+def planted(tmp_path, monkeypatch):
+    def make(gain, text=STUDY, missing="seed < 0"):
+        (tmp_path / "mine.yaml").write_text(text)
+        study = load_study(tmp_path / "mine.yaml")
+        runs = tabulate_runs(study, {})
+        means = runs["model"].map({"MLP": 0.8, "GCN-kNN": 0.6, "GCN-dDGM*-EH": 0.8 + gain})
+        scores = (means + np.random.default_rng(0).normal(0, 0.01, len(runs))).mask(runs.eval(missing))
+        runs = runs.assign(status=np.where(scores.isna(), "missing", "ok"), test_score=scores, val_score=scores)
+        timed = []
+        for case in study.timings[0].cases:
+            seconds = case.nodes * {"tree": 1e-5, "textbook": 4e-5}[case.method]
+            times = dict.fromkeys(["seconds", "lower_quartile", "upper_quartile", "warm_up_seconds"], seconds)
+            timed.append((case, Timing(status="ok", repeats=3, peak_mb=9, machine="cpu", **times)))
+        return Evidence.from_tables(study, runs.assign(seconds=1), join_timings([tabulate_timings("Draws", timed)]))
+
+    monkeypatch.chdir(tmp_path)
+    return make
+
+
+def findings(evidence):
+    first = compose(evidence, {}).sections[0]
+    assert first.title == "Findings"
+    return first.blocks[0].lines
+
+
+def test_the_lead_has_the_corrected_t_interval(planted):
+    evidence = planted(0.05)
+    scores = evidence.runs.pivot(index="seed", columns="model", values="test_score") * 100
+    gaps = scores["GCN-dDGM*-EH"] - scores["MLP"]
+    reach = stats.t.ppf(1 - 0.025 / 3, 7) * (gaps.var() * (1 / 8 + 1 / 8)) ** 0.5
+    assert findings(evidence)[0].startswith(
+        f"Digits: GCN-dDGM*-EH has the highest test accuracy of 3 models, {scores['GCN-dDGM*-EH'].mean():.1f} %. "
+        f"It leads MLP by {gaps.mean():.1f} points (95 % interval {gaps.mean() - reach:.1f} to "
+        f"{gaps.mean() + reach:.1f}, over 8 folds), which is more than noise. A learned graph helps here"
+    )
+
+
+@pytest.mark.parametrize(
+    ("gain", "missing", "words"),
+    [
+        (0, "seed < 0", "within noise. A learned graph shows no clear gain"),
+        (-0.05, "seed < 0", "Digits: MLP has the highest.*hurts here: GCN-dDGM.-EH trails the MLP by"),
+        (0.05, "seed > 1", "over 2 folds; telling that from noise takes at least 4.*no result for 18 of the 24 runs"),
+        (0.05, "model != 'MLP'", "MLP has a test accuracy of .* no other model"),
+    ],
+)
+def test_a_finding_claims_no_more_than_its_runs_show(planted, gain, missing, words):
+    assert re.search(words, findings(planted(gain, missing=missing))[0])
+
+
+def test_a_users_claim_is_supported_and_never_reproduced(planted):
+    evidence = planted(0.05, STUDY + CLAIM)
+    assert findings(evidence)[0] == "Supported: “The graph helps” (claim 1)."
+    assert "reproduced" not in render_markdown(compose(evidence, {})).lower()
+
+
+def test_the_timings_name_only_their_own_methods_and_the_faster(planted):
+    text = render_markdown(compose(planted(0), {}))
+    assert "The fastest is tree in all 2 cases compared. With 1,000 nodes, tree takes 10 ms and textbook 40 ms" in text
+    assert "- textbook is a baseline" in text
+    assert not re.search("keops|ckdtree|triton", text)
+
+
+def test_a_cell_counts_its_runs_only_if_some_are_missing(planted):
+    table = compose(planted(0, missing="model == 'MLP' and seed == 0"), {}).tables[0]
+    assert "population standard deviation over 8 of the 10 folds" in table.caption
+    assert [row.entries[0].note for row in table.rows] == ["7 of 8 runs", "k = 5", "k = 5"]
+
+
+def test_exports_hold_numbers_and_a_whole_latex_table(planted, tmp_path):
+    evidence = planted(0.05, missing="model == 'GCN-kNN'")
+    write_tables(evidence, tmp_path / "tables")
+    scores = 100 * evidence.runs.groupby("model", sort=False)["test_score"].agg(["mean", lambda own: own.std(ddof=0)])
+    table = pd.read_csv(tmp_path / "tables/main.csv", index_col=0)
+    np.testing.assert_allclose(table[["Digits", "Digits: std"]], scores, atol=0.005)
+    assert list(pd.read_csv(tmp_path / "tables/runtime.csv")["textbook"]) == [4, 40]
+    latex = (tmp_path / "tables/main.tex").read_text()
+    best, second = (f"{scores['mean'][model]:.2f}" for model in ("GCN-dDGM*-EH", "MLP"))
+    parts = [r"\begin{table}", r"\caption{Test", r"\label{tab:main}", rf"\textbf{{{best}", rf"\underline{{{second}"]
+    assert [part for part in parts if part not in latex] == []
+    assert "^" not in latex
