@@ -11,19 +11,19 @@ sys.path.insert(0, str(ROOT))
 
 import lgi
 from lgi.errors import InputError, one_line_errors
-from lgi.launcher.start import KEEP_MEMORY, launch_jobs_by_forking
+from lgi.jobs.launcher.start import KEEP_MEMORY, launch_jobs_by_forking
 from lgi.recorded.reuse import awaited_files, find_offers, take_offers
-from lgi.records import source_fingerprint
+from lgi.runs.records import source_fingerprint
 from lgi.study.config import load_config
-from lgi.study.environment import inherited_config, job_environment
+from lgi.jobs.environment import inherited_config, job_environment
 from lgi.study.geometries import geometry_paths
-from lgi.study.jobs import layers_path, plan_derivations, plan_jobs, plan_subgraphs, plan_timings
-from lgi.study.jobs import timing_path, void_stale_receipts
-from lgi.study.needs import unmet_needs
+from lgi.jobs.planning import layers_path, plan_derivations, plan_jobs, plan_subgraphs, plan_timings
+from lgi.jobs.planning import timing_path, void_stale_receipts
+from lgi.study.prerequisites import missing_prerequisites
 from lgi.study.plan import load_study
-from lgi.study.scheduling import lighten_scheduler
-from lgi.study.slurm_states import recognize_cancelled_jobs
-from lgi.study.standing import JOB_FAILED, note_stopped_jobs
+from lgi.jobs.scheduling import lighten_scheduler
+from lgi.jobs.slurm_states import recognize_cancelled_jobs
+from lgi.jobs.run_states import JOB_FAILED, note_stopped_jobs
 
 # Snakemake has already entered any --directory, so only the shell knows where the command was typed.
 launch_folder = os.environ.get("PWD", ".") if workflow.overwrite_workdir else "."
@@ -54,7 +54,7 @@ with one_line_errors():
     OFFERS = find_offers(STUDY, ALL_JOBS.values(), CONFIG.reuse)
 AWAITED = awaited_files(JOBS, OFFERS)
 
-NEEDS = unmet_needs(STUDY, CONFIG, conda_supplies_programs=USES_CONDA)
+NEEDS = missing_prerequisites(STUDY, CONFIG, conda_supplies_programs=USES_CONDA)
 if workflow.output_settings.dryrun:
     for need in NEEDS:
         print(f"Missing: {need.message}", file=sys.stderr)

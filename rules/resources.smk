@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from lgi.study import costs
-from lgi.study.environment import inherited_gpus
-from lgi.study.hardware import Hardware, cluster, workstation
+from lgi.jobs import costs
+from lgi.jobs.environment import inherited_gpus
+from lgi.jobs.hardware import Hardware, cluster, workstation
 
 
 @cache

@@ -77,4 +77,6 @@ rule keep_model:
         mem_mb=megabytes(final_fit_cost),
         runtime=minutes(final_fit_cost),
     shell:
-        command("keep_model", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.model:q} --threads {threads}")
+        command(
+            "keep_model", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.model:q} --threads {threads}"
+        )

@@ -4,7 +4,7 @@ from pathlib import Path
 from lgi.datasets.arrays import save_arrays
 from lgi.datasets.derived import derive
 from lgi.datasets.nodes import NodeData
-from lgi.derivations import Derivation
+from lgi.runs.derivations import Derivation
 from lgi.scripting import run_script
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import load_prepared
-from lgi.files import write_json
 from lgi.report.cautions import data_cautions, print_cautions
 from lgi.report.datasets import remarks
 from lgi.scripting import run_script
+from lgi.storage.files import write_json
 from lgi.study.plan import load_study
 
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from lgi.datasets.preparation import load_prepared
-from lgi.files import write_json
+from lgi.jobs.planning import layers_path
 from lgi.methods.ddgm.layer_list import list_layers
 from lgi.scripting import run_script
-from lgi.study.jobs import layers_path
+from lgi.storage.files import write_json
 from lgi.study.plan import load_study
 
 

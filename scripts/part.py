@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from lgi.analysis.evidence import Evidence
-from lgi.files import atomic
 from lgi.report.outputs import write_everything
 from lgi.scripting import run_script
+from lgi.storage.files import atomic
 from lgi.study.plan import load_study
 
 

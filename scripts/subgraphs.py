@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 from lgi.datasets.subgraphs import Batches, MappedGraph
-from lgi.files import atomic
-from lgi.runs import Batching
+from lgi.runs.setups import Batching
 from lgi.scripting import run_script
+from lgi.storage.files import atomic
 
 
 def main(graph: Path, batching: str, most_bytes: float, folder: Path) -> None:

@@ -14,7 +14,7 @@ def main(
     from lgi.benchmark.finished import Finished
     from lgi.benchmark.restricted import supplied
     from lgi.benchmark.runner import describe, run_cases
-    from lgi.gpu_slots import own_gpu
+    from lgi.jobs.gpu_slots import own_gpu
     from lgi.study.plan import load_study
 
     timing = next(timing for timing in load_study(study).timings if timing.digest == digest)

@@ -1,7 +1,7 @@
 from lgi.errors import OwnModelError
-from lgi.runs import Setup
+from lgi.jobs.worker import missing_seeds, train_seeds
+from lgi.runs.setups import Setup
 from lgi.scripting import run_script
-from lgi.worker import missing_seeds, train_seeds
 
 
 def main(

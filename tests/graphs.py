@@ -10,9 +10,9 @@ from lgi.datasets.catalogue import catalogue
 from lgi.datasets.derived import derive
 from lgi.datasets.edges import both_ways
 from lgi.datasets.nodes import NodeData
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
 from lgi.readers.motifs import read_motifs
-from lgi.runs import derivations
+from lgi.runs.setups import derivations
 from lgi.training.link_task import LinkTask
 from lgi.training.molecule_task import MoleculeTask
 from lgi.training.task import NodeTask

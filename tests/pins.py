@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tiny_runs import tiny_setup, train_tiny
 
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
 from lgi.study.plan import load_study
 
 PINNED = Path(__file__).resolve().parent / "pinned"

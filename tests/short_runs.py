@@ -10,12 +10,12 @@ from lgi.datasets.description import describe
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.preparation import load_prepared, prepare
 from lgi.datasets.subgraphs import write_mapped_graph
-from lgi.files import write_json
+from lgi.jobs.planning import layers_path, plan_jobs
+from lgi.jobs.worker import missing_seeds
 from lgi.methods.ddgm.layer_list import list_layers
-from lgi.settings import SUBGRAPHS
-from lgi.study.jobs import layers_path, plan_jobs
+from lgi.runs.settings import SUBGRAPHS
+from lgi.storage.files import write_json
 from lgi.training.job import run_seeds
-from lgi.worker import missing_seeds
 
 
 def train_here(study):

@@ -12,21 +12,23 @@ from lgi.methods import FOLDERS, all_methods
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "lgi"
-# A part may import only those of earlier rows. The loose modules and the methods' declarations are open to all but nn.
+# A part may import only those of earlier rows. `runs` and the methods' declarations are open to all above nn.
 ORDER = [
-    ("errors", "files", "formats"),
+    ("errors", "scripting", "garbage"),
     ("kernels",),
     ("geometry", "sampling", "gpu"),
     ("nn",),
     ("datasets", "readers"),
     ("training",),
     ("study",),
+    ("jobs",),
     ("analysis", "recorded", "report"),
-    ("benchmark", "commands", "launcher"),
+    ("benchmark", "commands"),
 ]
 RANKS = {part: rank for rank, parts in enumerate(ORDER) for part in parts}
-PLAIN_DATA = {"lgi.benchmark.cases"}  # what a timing is, which the study and the report need too
-SHARED = ["training", "nn", "study", "datasets", "report", "recorded", "runs.py", "models.py", "settings.py"]
+# These say what a timing is and how a file is written, and import nothing of lgi but its errors.
+OPEN_TO_ALL = {"lgi.benchmark.cases", "lgi.storage.files"}
+SHARED = ["training", "nn", "study", "datasets", "report", "recorded", "runs", "jobs", "methods/names.py"]
 # These have a method as their subject: the paper's figure and timings, and a footer that credits it.
 ABOUT_A_METHOD = {"study/timings.py", "report/diagram.py", "report/timing_tables.py"}
 
@@ -50,7 +52,7 @@ def test_imports_point_one_way():
         f"{path.relative_to(PACKAGE)} imports {module}"
         for part in RANKS.keys() & {each.name for each in PACKAGE.iterdir()}
         for path in sources(PACKAGE / part)
-        for module in set(imports_of(path)) - PLAIN_DATA
+        for module in set(imports_of(path)) - OPEN_TO_ALL
         if RANKS.get(module.split(".")[1], len(ORDER) if RANKS[part] <= RANKS["nn"] else 0) > RANKS[part]
     ]
     assert wrong == []
@@ -79,7 +81,7 @@ def test_shared_code_never_asks_which_method_it_serves(part):
 
 def test_planning_and_the_report_import_no_torch():
     code = (
-        "import sys, lgi.study.jobs, lgi.report.contents, lgi.report.figures, lgi.methods as m, pkgutil;"
+        "import sys, lgi.jobs.planning, lgi.report.contents, lgi.report.figures, lgi.methods as m, pkgutil;"
         "[pkgutil.resolve_name(kind.make) for kind in m.all_kinds()]; sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -18,8 +18,8 @@ from lgi.benchmark.peer_network import PeerNetwork, peer_epoch
 from lgi.benchmark.runner import run_cases
 from lgi.benchmark.stopwatch import time_case
 from lgi.compiled.network import CompiledNetwork
-from lgi.models import parse_model
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.training.task import NodeTask
 
 MANIFOLD = ProductManifold("EHS")

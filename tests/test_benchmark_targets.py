@@ -21,9 +21,9 @@ from lgi.benchmark.restricted import permitted
 from lgi.benchmark.whole_run import time_run
 from lgi.datasets.catalogue import catalogue
 from lgi.errors import InputError
-from lgi.records import source_fingerprint
 from lgi.report.timing_tables import timing_table
 from lgi.report.timing_targets import target_table
+from lgi.runs.records import source_fingerprint
 from lgi.study.plan import load_study
 from lgi.study.timings import expand_timing
 

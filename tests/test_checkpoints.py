@@ -8,10 +8,10 @@ from layouts import chains
 from test_training import devices, planted, same_weights
 
 from lgi.datasets.subgraphs import Batches, MappedGraph, write_mapped_graph
-from lgi.models import parse_model
-from lgi.records import source_fingerprint
-from lgi.runs import Batching
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.records import source_fingerprint
+from lgi.runs.settings import Settings
+from lgi.runs.setups import Batching
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.molecule_task import MoleculeTask
 from lgi.training.subgraph_task import SubgraphTask

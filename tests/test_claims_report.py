@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from test_verdicts import judgements, planted, verdict_of
+from test_verdicts import claim_results, planted, verdict_of
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.selection import best_within_folds, chosen, mark_chosen
@@ -123,7 +123,7 @@ def test_tables_average_a_folds_seeds_first(finished):
 
 
 def test_more_seeds_are_not_more_folds(finished):
-    products = judgements(finished)["products"]
+    products = claim_results(finished)["products"]
     assert (products.verdict, products.provisional, products.findings[0].counts) == ("reproduced", False, [10] * 3)
 
 
@@ -149,7 +149,7 @@ def test_a_table_without_results_says_so(finished, table):
 
 def test_an_undecided_check_says_what_it_could_have_seen(untrained):
     evidence = planted(untrained, lambda runs: np.zeros(len(runs)), noise=0.1)
-    products = judgements(evidence)["products"]
+    products = claim_results(evidence)["products"]
     assert products.verdict == "inconclusive"
     note = table_rows(evidence, "verdicts")["The best product against the best single space"][3].note
     assert f"could have seen +{100 * products.findings[0].pooled.detectable:.1f}" in note
@@ -165,7 +165,7 @@ def test_the_papers_way_takes_the_best_mean_test_scores(finished):
 
 
 def test_a_forest_plot_puts_each_estimate_where_it_is(finished):
-    products = judgements(finished)["products"]
+    products = claim_results(finished)["products"]
     (drawn,), (finding,) = forest(products, finished.titles), products.findings
     axis = drawn.figure.axes[1]
     squares = [line.get_xdata()[0] for line in axis.lines if line.get_marker() == "s"]

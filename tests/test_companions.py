@@ -13,7 +13,7 @@ from scipy import sparse
 from lgi.datasets.links import split_links
 from lgi.datasets.splits import make_split
 from lgi.methods import all_methods
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
 from lgi.nn.sparse import SparseMatrix
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.optimizer import Adam

@@ -18,9 +18,9 @@ from lgi.compiled.repeats import without_repeats
 from lgi.kernels.jit import component_kinds
 from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
 from lgi.methods.ddgm.learners import torch_learner
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.sampling.tree import draw_among
-from lgi.settings import Settings
 from lgi.training.learner import GradientLearner
 from lgi.training.learners import make_learner
 from lgi.training.mini_batches import TRAINING

@@ -5,8 +5,8 @@ from test_training import planted
 
 from lgi import ProductManifold, sample_neighbors
 from lgi.methods.ddgm.learners import torch_learner
-from lgi.models import parse_model
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.training.epochs import make_epoch
 from lgi.training.monitor import Monitor
 from lgi.training.task import NodeTask

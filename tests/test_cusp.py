@@ -13,9 +13,9 @@ from lgi.datasets.curvature import bounds, estimate_components
 from lgi.datasets.derived import derive
 from lgi.datasets.edges import undirected
 from lgi.datasets.links import split_links
-from lgi.derivations import Derivation
 from lgi.errors import InputError
 from lgi.geometry.stereographic import Stereographic
+from lgi.runs.derivations import Derivation
 
 # From GraphRicciCurvature 0.6.1, for the Florentine families, in our order (alpha=0.5, method="OTD").
 FLORENTINE = """

@@ -10,12 +10,12 @@ import pytest
 import torch
 from workflow import SNAKEMAKE, Workflow
 
-from lgi.gpu_slots import visible_gpus
+from lgi.jobs.gpu_slots import visible_gpus
 
 STUDY = "experiments: {main: {datasets: breast-cancer, models: MLP, lr: [0.01, 0.02], seeds: 1, epochs: 5}}"
 HOLDER = """
 import os, sys
-from lgi.gpu_slots import own_gpu
+from lgi.jobs.gpu_slots import own_gpu
 with own_gpu(int(sys.argv[1]), alone=len(sys.argv) > 2):
     print(os.environ["CUDA_VISIBLE_DEVICES"], flush=True)
     input()
@@ -75,7 +75,7 @@ def test_a_timing_gets_a_gpu_that_no_job_is_on(hold):
 
 @pytest.mark.parametrize(("visible", "taken", "at_once"), [("33,35", ["33", "35"], True), ("33", ["33", "33"], False)])
 def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_once, tmp_path):
-    pretend = "import lgi.study.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
+    pretend = "import lgi.jobs.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
     options = {"program": ["-c", pretend, *SNAKEMAKE[2:]], "CUDA_VISIBLE_DEVICES": visible, "TMPDIR": str(tmp_path)}
     shown = Workflow(tmp_path).run(STUDY, "--until", "train", **options)
     assert f"device=auto chose one GPU per job: visible GPUs: {visible.replace(',', ', ')}\n" in shown

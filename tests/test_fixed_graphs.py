@@ -7,7 +7,7 @@ from test_training import planted, run
 
 from lgi.methods.controls import JaccardSettings, NearestSettings
 from lgi.methods.controls.graphs import alike_edges, nearest_edges, random_edges, self_loops
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 import torch
 
-from lgi import formats
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.inference.stored_model import StoredModel
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
 from lgi.recorded.packs import read_pack
-from lgi.records import parse_history, read_history, read_record
+from lgi.runs.records import parse_history, read_history, read_record
+from lgi.storage import formats
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train

@@ -10,7 +10,7 @@ from planted_spaces import edges_of, sphere
 from lgi.commands.main import main
 from lgi.curvature.files import read_edges, read_rows
 from lgi.datasets.catalogue import catalogue
-from lgi.files import write_json
+from lgi.storage.files import write_json
 
 X = sphere(np.random.default_rng(0), nodes=60).round(8)
 TABLE = pd.DataFrame(X, columns=list("xyz"))

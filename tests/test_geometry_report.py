@@ -10,11 +10,11 @@ from lgi.curvature.forecast import conclusion, forecasts
 from lgi.curvature.stored import store_geometries
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import load_prepared, prepare
-from lgi.files import write_json
 from lgi.report.contents import compose
 from lgi.report.figures import draw_figures
 from lgi.report.outputs import render_markdown
 from lgi.report.pictures import read_pictures
+from lgi.storage.files import write_json
 from lgi.study.geometries import geometry_paths
 from lgi.study.plan import load_study
 

@@ -13,7 +13,7 @@ from lgi import SubgraphGenerator, gradient_variance, infer_environments
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.splits import make_split
 from lgi.methods.gil import GilSettings
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
 from lgi.nn.gil import GINEncoder, concrete_mask, divergence_from_prior
 from lgi.training.learners import make_learner
 from lgi.training.objectives import BinaryLabels

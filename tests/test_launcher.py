@@ -11,7 +11,7 @@ import psutil
 import pytest
 from workflow import ROOT
 
-from lgi.launcher.start import forking_python
+from lgi.jobs.launcher.start import forking_python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only on Linux")
 

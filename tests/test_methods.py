@@ -12,22 +12,22 @@ from sklearn.svm import SVC
 from tiny_runs import tiny_setup, train_tiny
 
 from lgi.datasets.revisions import READER_REVISIONS
-from lgi.derivations import SHARED_DERIVERS
-from lgi.documents import CONFIG
+from lgi.jobs.worker import missing_seeds
 from lgi.methods import all_methods
 from lgi.methods.base import Method, Model
 from lgi.methods.cusp import FilterSettings
 from lgi.methods.cusp.gprgnn import GPRGNN
 from lgi.methods.manual import with_present_tables
-from lgi.models import parse_model
-from lgi.settings import NODES, Settings, schema_of
+from lgi.methods.names import parse_model
+from lgi.runs.derivations import SHARED_DERIVERS
+from lgi.runs.settings import NODES, Settings, schema_of
+from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import load_study
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.estimators import best_on_validation
 from lgi.training.learner import Learner
 from lgi.training.task import NodeTask
 from lgi.training.trainer import train
-from lgi.worker import missing_seeds
 
 NAMES = [method.name.format(layer=method.layers and method.layers[0], signature="EH") for method in all_methods()]
 SMALL = {"width": 16, "walks": 2, "walk_length": 6, "walk_dim": 4, "batch_size": 8, "dropout": 0.1, "eval_samples": 2}
@@ -177,7 +177,7 @@ def test_data_past_a_methods_limit_gives_a_row_with_the_reason(monkeypatch):
     limited = replace(
         parse_model("MLP").method, refusal=lambda settings, counts: f"{counts['nodes']} nodes are too many"
     )
-    monkeypatch.setattr("lgi.runs.parse_model", lambda name: Model(limited))
+    monkeypatch.setattr("lgi.runs.setups.parse_model", lambda name: Model(limited))
     result = train_tiny(tiny_setup("table", "MLP"))[0].result
     assert (result.status, result.message, result.test_score) == ("skipped", "60 nodes are too many", None)
 

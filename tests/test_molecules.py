@@ -10,8 +10,8 @@ from lgi.datasets.preparation import prepare
 from lgi.datasets.splits import make_split
 from lgi.errors import InputError
 from lgi.methods.ddgm.learners import torch_learner
-from lgi.models import parse_model
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.study.own_data import define_dataset
 from lgi.training.mini_batches import TESTING
 from lgi.training.molecule_task import MoleculeTask

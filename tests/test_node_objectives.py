@@ -13,8 +13,8 @@ from lgi.analysis.pairing import pair_the_best, pair_up
 from lgi.datasets.derived import derive
 from lgi.datasets.splits import make_split
 from lgi.errors import InputError
-from lgi.metrics import PART_SCORE
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
+from lgi.runs.metrics import PART_SCORE
 from lgi.study.experiments import make_setup
 from lgi.study.own_data import define_dataset
 from lgi.training.held_out import HeldOut

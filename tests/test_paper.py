@@ -19,13 +19,13 @@ from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
 from lgi.commands.record import recorded_markdown
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.download import fetch, find_in_mirror
+from lgi.jobs.planning import plan_jobs
 from lgi.report.blocks import Heading, Picture, Table
 from lgi.report.contents import compose
 from lgi.report.markup import templates
 from lgi.report.outputs import write_everything
 from lgi.report.pictures import read_pictures
 from lgi.study import plan
-from lgi.study.jobs import plan_jobs
 from lgi.study.own_data import define_dataset
 
 PAPER = ROOT / "config/studies/paper.yaml"

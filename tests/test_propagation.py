@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.preparation import prepare
+from lgi.methods.names import parse_model
 from lgi.methods.nearest import nearest_rows
 from lgi.methods.propagation.solvers import gaussian_graph, laplace_learning, poisson_learning
-from lgi.models import parse_model
 
 
 def path(*weights):

@@ -17,12 +17,12 @@ from lgi.analysis.spreadsheet import read_csv
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
+from lgi.jobs.planning import plan_jobs
 from lgi.recorded.packs import add_packs, read_packs
 from lgi.recorded.reuse import find_offers, take_offers
 from lgi.recorded.thinning import thin
-from lgi.records import History, read_history, read_record, write_record
-from lgi.runs import record_path
-from lgi.study.jobs import plan_jobs
+from lgi.runs.records import History, read_history, read_record, write_record
+from lgi.runs.setups import record_path
 from lgi.study.plan import load_study
 
 REUSE = "reuse=recorded"

@@ -17,9 +17,9 @@ from workflow import Workflow
 from lgi.commands.record import recorded_markdown
 from lgi.errors import InputError
 from lgi.geometry.manifold import ProductManifold
-from lgi.records import read_history
 from lgi.report.surfaces import poincare_disc, sphere
-from lgi.runs import record_path
+from lgi.runs.records import read_history
+from lgi.runs.setups import record_path
 from lgi.study.plan import load_study
 
 NAME = "<b>50%_&$"

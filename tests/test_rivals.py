@@ -13,10 +13,10 @@ from torch.testing import assert_close
 
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
+from lgi.methods.names import parse_model
 from lgi.methods.prognn.learner import shrink_singular_values
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
-from lgi.models import parse_model
 from lgi.nn.large import dropout
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.learner import Losses

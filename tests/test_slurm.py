@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 from workflow import ROOT, SCORES, TO_THE_TABLE, Workflow, wait_for
 
-from lgi.records import read_record
-from lgi.runs import record_path
+from lgi.runs.records import read_record
+from lgi.runs.setups import record_path
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("LGI_THROWAWAY_SLURM"), reason="needs the throwaway Slurm that `make test-slurm` starts"

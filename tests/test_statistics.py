@@ -9,7 +9,7 @@ from lgi.analysis.calibration import NINE_GRAPHS, fold_noise, simulate
 from lgi.analysis.papers_way import leads_by_chance
 from lgi.analysis.spreadsheet import read_csv
 from lgi.analysis.statistics import Pairs, estimate
-from lgi.analysis.verdicts import Check, judge
+from lgi.analysis.verdicts import Check, decide_claim
 
 
 def folds(mean, error, count=10):
@@ -58,13 +58,15 @@ def test_power_is_that_of_the_noncentral_t_distribution():
 
 def test_the_level_is_shared_among_the_checks_that_can_decide():
     check, aside = Check("", {"data": folds(0.025, 0.01)}), Check("", {"data": folds(0, 1)}, aside=True)
-    assert judge("", [check, aside, Check("", {"copy": folds(0, 1)})], {"copy"}).findings[0].verdict == "reproduced"
-    assert judge("", [check, check], set()).verdict == "inconclusive"
+    assert (
+        decide_claim("", [check, aside, Check("", {"copy": folds(0, 1)})], {"copy"}).findings[0].verdict == "reproduced"
+    )
+    assert decide_claim("", [check, check], set()).verdict == "inconclusive"
 
 
 def test_gains_of_very_different_sizes_still_decide_if_each_dataset_has_one():
     def verdict(least):
-        return judge("", [Check("", {"a": folds(least, 0.002), "b": folds(0.5, 0.002)})], set()).verdict
+        return decide_claim("", [Check("", {"a": folds(least, 0.002), "b": folds(0.5, 0.002)})], set()).verdict
 
     assert (verdict(0.02), verdict(0)) == ("reproduced", "inconclusive")
 

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from lgi.documents import CONFIG
 from lgi.errors import InputError
-from lgi.models import parse_model
-from lgi.runs import Setup
-from lgi.settings import Settings
+from lgi.jobs.planning import plan_jobs
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
+from lgi.runs.setups import Setup
+from lgi.storage.yaml_files import CONFIG
 from lgi.study.config import load_config
-from lgi.study.jobs import plan_jobs
 from lgi.study.plan import load_study
 
 

@@ -15,9 +15,9 @@ from lgi.datasets.preparation import prepare
 from lgi.datasets.subgraphs import Batches, MappedGraph, sample_subgraph, write_mapped_graph
 from lgi.errors import InputError
 from lgi.methods.ddgm.learners import torch_learner
-from lgi.models import parse_model
-from lgi.runs import Batching
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
+from lgi.runs.setups import Batching
 from lgi.study.own_data import define_dataset
 from lgi.training.mini_batches import TRAINING
 from lgi.training.subgraph_task import SubgraphTask
@@ -122,7 +122,7 @@ def test_ogbs_layout_reads_back_and_a_stand_in_cannot_take_an_ogb_name(tmp_path)
 def test_importing_ogb_starts_no_version_check():
     program = """
 import sys
-from lgi.offline_ogb import import_ogb
+from lgi.readers.offline_ogb import import_ogb
 
 # In place of the package that would ask the index.
 sys.modules["outdated"] = type(sys)("outdated")

@@ -16,7 +16,7 @@ import pytest
 from workflow import SCORES, TO_THE_TABLE, Workflow, wait_for
 
 from lgi.errors import InputError
-from lgi.files import atomic
+from lgi.storage.files import atomic
 
 STUDY = """
 experiments:
@@ -114,7 +114,7 @@ def test_a_failed_job_is_shown_with_its_cause_and_log(copied):
 def test_a_write_that_finds_no_room_names_the_file_and_keeps_the_old_one(tmp_path):
     path = tmp_path / "record.json"
     path.write_text("old")
-    program = f"from lgi.files import *; write_text(Path({str(path)!r}), 'x' * 10_000)"
+    program = f"from lgi.storage.files import *; write_text(Path({str(path)!r}), 'x' * 10_000)"
     done = subprocess.run(
         [sys.executable, "-B", "-c", program],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),

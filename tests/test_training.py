@@ -7,8 +7,8 @@ import torch
 from lgi.datasets.features import scale_features
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import make_split
-from lgi.models import parse_model
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.training.optimizer import Adam
 from lgi.training.scores import roc_auc
 from lgi.training.task import NodeTask

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from test_study import study
 
-from lgi.analysis.claims import judge_claims
+from lgi.analysis.claims import decide_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.run_table import collect_runs
 from lgi.analysis.selection import mark_chosen
@@ -82,8 +82,8 @@ def verdict(tmp_path, check, gain, seed=0):
     runs, noise = collect_runs(loaded), np.random.default_rng(seed).normal(0, 0.004, 20)
     runs = runs.assign(status="ok", val_score=0.5, test_score=0.8 + gain * (runs["variant"] == "") + noise, chance=0.5)
     evidence = Evidence.from_tables(loaded, runs.assign(chosen=mark_chosen(runs)), join_timings([]))
-    (judgement,) = judge_claims(evidence)
-    return judgement.verdict
+    (claim_result,) = decide_claims(evidence)
+    return claim_result.verdict
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from workflow import ROOT
 
-from lgi.analysis.claims import CLAIMS, judge_claims
+from lgi.analysis.claims import CLAIMS, decide_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.folds import fold_of
 from lgi.analysis.pairing import pair_the_best, with_model_parts
@@ -41,9 +41,9 @@ def planted(evidence, effect, seed=0, noise=0.01):
     return replace(evidence, runs=done.assign(chosen=mark_chosen(done)))
 
 
-def judgements(evidence):
+def claim_results(evidence):
     keys = {claim.number: key for key, claim in CLAIMS.items()}
-    return {keys[judgement.number]: judgement for judgement in judge_claims(evidence)}
+    return {keys[claim_result.number]: claim_result for claim_result in decide_claims(evidence)}
 
 
 def verdict_of(evidence, claim):
@@ -53,7 +53,7 @@ def verdict_of(evidence, claim):
 
 
 def verdicts(evidence):
-    return {key: judgement.verdict for key, judgement in judgements(evidence).items()}
+    return {key: claim_result.verdict for key, claim_result in claim_results(evidence).items()}
 
 
 def test_with_no_runs_no_claim_is_run(untrained):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from workflow import TO_THE_TABLE, Workflow
 
-from lgi.records import source_fingerprint
+from lgi.runs.records import source_fingerprint
 
 STUDY = """
 title: <script>alert(1)</script> $(touch pwned)
@@ -121,6 +121,6 @@ def test_paths_start_where_the_command_was_typed(tmp_path):
 
 
 def test_planning_and_reporting_do_not_import_torch():
-    modules = "lgi.study.jobs, lgi.study.config, lgi.report.outputs, lgi.report.figures"
+    modules = "lgi.jobs.planning, lgi.study.config, lgi.report.outputs, lgi.report.figures"
     program = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -9,9 +9,9 @@ import pytest
 from own_files import noise
 from workflow import Workflow
 
-from lgi.records import read_history
 from lgi.report.held_out_figures import confusion_matrix
-from lgi.runs import record_path
+from lgi.runs.records import read_history
+from lgi.runs.setups import record_path
 
 STUDY = """
 datasets:

@@ -9,8 +9,8 @@ from graphs import communities, edges_of, run, task_for
 from lgi import Workspace
 from lgi.datasets.derived import derive
 from lgi.datasets.interplay import groups_by, interplay
-from lgi.derivations import Derivation
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
+from lgi.runs.derivations import Derivation
 
 
 def test_training_writes_the_memory_and_evaluation_does_not():

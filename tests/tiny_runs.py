@@ -12,9 +12,9 @@ from lgi.datasets.arrays import save_arrays
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.derived import derive
 from lgi.datasets.subgraphs import write_mapped_graph
-from lgi.models import parse_model
-from lgi.records import read_history, read_record
-from lgi.settings import MOLECULES, SUBGRAPHS
+from lgi.methods.names import parse_model
+from lgi.runs.records import read_history, read_record
+from lgi.runs.settings import MOLECULES, SUBGRAPHS
 from lgi.study.experiments import make_setup
 from lgi.training.job import run_seeds
 

@@ -14,7 +14,7 @@ from lgi.analysis.pairing import pair_the_best, with_model_parts
 from lgi.analysis.selection import chosen
 from lgi.analysis.spreadsheet import read_csv
 from lgi.analysis.statistics import FEWEST_PAIRS, Pairs
-from lgi.analysis.verdicts import NOT_REPRODUCED, REPRODUCED, Check, judge
+from lgi.analysis.verdicts import NOT_REPRODUCED, REPRODUCED, Check, decide_claim
 
 NINE_GRAPHS = ("texas", "wisconsin", "squirrel", "chameleon", "cora", "citeseer", "pubmed", "cs", "physics")
 
@@ -54,7 +54,7 @@ def simulate(
     # The other checks take their share of the level without having run.
     others = [Check("", {"": Pairs(np.empty(0), np.empty(0))})] * (checks - 1)
     studies = ({name: redrawn(pairs) for name, pairs in noise.items()} for _ in range(trials))
-    return Counter(judge("", [Check("", study), *others], set()).findings[0].verdict for study in studies)
+    return Counter(decide_claim("", [Check("", study), *others], set()).findings[0].verdict for study in studies)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from lgi.analysis.grounds import Grounds, grounds_of
 from lgi.analysis.pairing import FOLD, pair_the_best, pair_up, settled
 from lgi.analysis.published import paper_figure
 from lgi.analysis.statistics import Pairs
-from lgi.analysis.verdicts import Check, Judgement, judge
+from lgi.analysis.verdicts import Check, ClaimResult, decide_claim
 
 _FEWEST_MODELS_TO_CORRELATE = 4
 _OGB_MARGIN = 0.005  # the paper's own gain on ogbn-products is half a point
@@ -26,11 +26,11 @@ class Claim(NamedTuple):
     of_the_paper: bool = True  # any other is shown only where a study names it
 
 
-def judge_claims(evidence: Evidence) -> list[Judgement]:
+def decide_claims(evidence: Evidence) -> list[ClaimResult]:
     study = evidence.study
     stand_ins = {name for name, dataset in study.datasets.items() if dataset.stand_in}
-    judgements = [
-        judge(
+    claim_results = [
+        decide_claim(
             claim.statement,
             claim.checks(grounds_of(evidence, key)),
             stand_ins,
@@ -40,9 +40,9 @@ def judge_claims(evidence: Evidence) -> list[Judgement]:
         for key, claim in CLAIMS.items()
         if key in study.claims or (study.claims and claim.of_the_paper)
     ]
-    start = judgements[-1].number + 1 if judgements else 1
-    return judgements + [
-        judge(
+    start = claim_results[-1].number + 1 if claim_results else 1
+    return claim_results + [
+        decide_claim(
             statement,
             [check_of(each, evidence.runs) for each in comparisons],
             stand_ins,

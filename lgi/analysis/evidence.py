@@ -12,10 +12,10 @@ from lgi.analysis.spreadsheet import read_csv
 from lgi.analysis.timing_table import join_timings
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import DamagedFileError
-from lgi.records import source_fingerprint
+from lgi.jobs.planning import layers_path, timing_path
+from lgi.runs.records import source_fingerprint
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
-from lgi.study.jobs import layers_path, timing_path
 from lgi.study.plan import Study
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lgi.analysis.statistics import Estimate, Pairs, estimate, overlap_of
-from lgi.metrics import PART_SCORE, PARTS, TRIVIAL_SCORE
+from lgi.runs.metrics import PART_SCORE, PARTS, TRIVIAL_SCORE
 
 
 def parts_as_folds(runs: pd.DataFrame, column: str = "test_score") -> pd.DataFrame:

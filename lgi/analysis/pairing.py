@@ -9,9 +9,9 @@ from lgi.analysis.folds import fold_of
 from lgi.analysis.held_out import parts_as_folds
 from lgi.analysis.selection import UNFINISHED, best_within_folds
 from lgi.analysis.statistics import Pairs, overlap_of
-from lgi.metrics import PART_SCORE
-from lgi.models import built_in_model, parse_model
-from lgi.settings import Settings
+from lgi.methods.names import built_in_model, parse_model
+from lgi.runs.metrics import PART_SCORE
+from lgi.runs.settings import Settings
 
 FOLD = ["dataset", "protocol", "fold"]
 _NEEDED = ["dataset", "protocol", "split", "seed", "run_id", "status", "metric", "val_score"]

@@ -7,9 +7,9 @@ from lgi.analysis.selection import best_within_folds
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.methods.gated import LGI
-from lgi.records import read_history
-from lgi.runs import record_path
-from lgi.settings import LINKS
+from lgi.runs.records import read_history
+from lgi.runs.settings import LINKS
+from lgi.runs.setups import record_path
 
 
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from functools import cache
 
 import pandas as pd
 
-from lgi.documents import WORKFLOW_ROOT
+from lgi.storage.yaml_files import WORKFLOW_ROOT
 
 
 @cache

@@ -8,10 +8,10 @@ import pandas as pd
 
 from lgi.analysis.selection import mark_chosen
 from lgi.errors import InputError
-from lgi.records import Record, Result
+from lgi.jobs.run_states import RunState, states_of_runs
+from lgi.runs.records import Record, Result
 from lgi.study.experiments import Cell
 from lgi.study.plan import Study
-from lgi.study.standing import Standing, stand_of_runs
 
 _PROVENANCE = ("device", "backend", "data_hash", "source", "revision")
 _COLUMNS = [
@@ -27,11 +27,11 @@ Outcome = dict[str, Any]
 
 def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
     """A record that cannot be read is a failed row or, if `strict`, an error."""
-    standings = stand_of_runs(study)
-    unreadable = [each.cause for each in standings.values() if each.state == "failed" and not each.log]
+    states = states_of_runs(study)
+    unreadable = [each.cause for each in states.values() if each.state == "failed" and not each.log]
     if strict and unreadable:
         raise InputError("; ".join(unreadable))
-    return tabulate_runs(study, {run_id: _outcome(standing) for run_id, standing in standings.items()})
+    return tabulate_runs(study, {run_id: _outcome(run) for run_id, run in states.items()})
 
 
 def tabulate_runs(study: Study, outcomes: dict[str, Outcome]) -> pd.DataFrame:
@@ -63,10 +63,10 @@ def outcomes_in(runs: pd.DataFrame) -> dict[str, Outcome]:
     }
 
 
-def _outcome(standing: Standing) -> Outcome:
-    if standing.record:
-        return outcome_of(standing.record)
-    return {"status": "failed", "message": standing.cause} if standing.state == "failed" else {}
+def _outcome(run: RunState) -> Outcome:
+    if run.record:
+        return outcome_of(run.record)
+    return {"status": "failed", "message": run.cause} if run.state == "failed" else {}
 
 
 def _flat(result: Result) -> Outcome:

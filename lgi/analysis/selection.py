@@ -6,8 +6,8 @@ Over ten folds every test node is some fold's validation node, so a choice by th
 import pandas as pd
 
 from lgi.analysis.folds import fold_of
-from lgi.files import short_hash
-from lgi.metrics import METRIC_NAMES
+from lgi.runs.metrics import METRIC_NAMES
+from lgi.storage.files import short_hash
 
 HIGHER_IS_BETTER = dict.fromkeys(METRIC_NAMES, True)
 UNFINISHED = ("missing", "failed")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lgi.files import atomic
+from lgi.storage.files import atomic
 
 # Columns that may hold what a user typed, and so stay text whatever they look like.
 _TEXT_COLUMNS = (

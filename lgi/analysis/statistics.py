@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtri, ndtr, stdtrit
 
-from lgi.metrics import PARTS
+from lgi.runs.metrics import PARTS
 
 FEWEST_PAIRS = 4  # fewer accuracies can agree by chance, and would seem to have no spread
 ALPHA = 0.05

@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 import pandas as pd
 
 from lgi.benchmark.cases import PEERS, PRESENT, Case, Timing
-from lgi.records import source_fingerprint
+from lgi.runs.records import source_fingerprint
 
 SUBJECT = ["data", "nodes", "model", "modules", "k", "temperature"]  # what methods are compared on
 _COLUMNS = [

@@ -50,7 +50,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class ClaimResult:
     claim: str
     findings: list[Finding]
     number: int = 1
@@ -75,12 +75,12 @@ class Judgement:
         return self.verdict != NOT_RUN and any(finding.gaps for finding in self.deciding)
 
 
-def judge(
+def decide_claim(
     claim: str, checks: list[Check], stand_ins: set[str], number: int = 1, *, is_published: bool = True
-) -> Judgement:
+) -> ClaimResult:
     """The level is shared among the checks that the study asks for and that can decide, finished or not."""
     comparisons = sum(not check.aside and bool(check.pairs.keys() - stand_ins) for check in checks)
-    return Judgement(claim, [_find(check, stand_ins, max(comparisons, 1)) for check in checks], number, is_published)
+    return ClaimResult(claim, [_find(check, stand_ins, max(comparisons, 1)) for check in checks], number, is_published)
 
 
 def _find(check: Check, stand_ins: set[str], comparisons: int) -> Finding:

@@ -7,8 +7,8 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 
 from lgi.benchmark.cases import Case, Timing
-from lgi.files import short_hash, write_json
-from lgi.records import source_fingerprint
+from lgi.runs.records import source_fingerprint
+from lgi.storage.files import short_hash, write_json
 
 
 class Finished:

@@ -11,8 +11,8 @@ from lgi.benchmark.cases import Case
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.sketch import Sketch
 from lgi.geometry.manifold import ProductManifold
-from lgi.models import parse_model
-from lgi.settings import Settings
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
 from lgi.training.epochs import make_epoch
 from lgi.training.learners import make_learner
 from lgi.training.monitor import Monitor

@@ -10,10 +10,10 @@ from torch_geometric.nn import GCNConv
 
 from lgi.benchmark.peers import gumbel_top_k, textbook_neighbors, textbook_squared_distances
 from lgi.geometry.manifold import ProductManifold
-from lgi.models import Model
+from lgi.methods.names import Model
 from lgi.nn.graph_loss import RunningReward
 from lgi.nn.sparse import SparseMatrix
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.task import NodeTask
 
 

@@ -12,9 +12,9 @@ from filelock import FileLock
 
 import lgi
 from lgi.benchmark.cases import PRESENT
-from lgi.documents import WORKFLOW_ROOT
-from lgi.files import atomic
-from lgi.runs import RESULTS
+from lgi.runs.setups import RESULTS
+from lgi.storage.files import atomic
+from lgi.storage.yaml_files import WORKFLOW_ROOT
 
 _EXPORTS = RESULTS / "timings" / "revisions"
 

@@ -13,7 +13,7 @@ from lgi.benchmark.cases import ONLY_ON, PRESENT, QUADRATIC, WHOLE, Case, Limits
 from lgi.benchmark.finished import Finished
 from lgi.benchmark.processes import Request, Turns, alternate, run_in_turns
 from lgi.benchmark.revisions import NoHistoryError, compile_bytecode, sources_of
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
 
 _LONGEST_PREPARATION = 3600
 _MOST_RIVALS = 4  # They are all in memory at once.

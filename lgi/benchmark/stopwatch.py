@@ -14,10 +14,10 @@ from lgi.benchmark.cases import QUADRATIC, Case, Limits, Timing
 from lgi.benchmark.laps import MOST_REPEATS, Lap, Pause, cpu_name, peak_mb, repeat
 from lgi.datasets.derived import derive
 from lgi.datasets.nodes import NodeData
-from lgi.models import parse_model
-from lgi.runs import derivations
+from lgi.methods.names import parse_model
+from lgi.runs.settings import Settings
+from lgi.runs.setups import derivations
 from lgi.sampling.neighbors import sample_neighbors
-from lgi.settings import Settings
 from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
 from lgi.training.job import device_name
 from lgi.training.learners import make_learner

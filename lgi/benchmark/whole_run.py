@@ -1,7 +1,7 @@
 """Timing a run as a training job makes it, from reading the prepared data to writing the record.
 
 Every revision runs this file with its own library. So it may use only names that earlier revisions have too, and
-those are `Setup.from_json`, a setup's two paths, and `run_seeds`.
+those are `Setup.from_json`, a setup's two paths, and `run_seeds`, all as `lgi.training.job` holds them.
 """
 
 import builtins
@@ -23,8 +23,7 @@ from numba.core.event import Event, Listener, install_listener
 
 from lgi.benchmark.cases import Case, Limits, Timing
 from lgi.benchmark.laps import Lap, Pause, cpu_name, peak_mb, repeat
-from lgi.runs import Setup
-from lgi.training.job import run_seeds
+from lgi.training.job import Setup, run_seeds
 
 _TURNS_PER_RUN = 20
 

@@ -10,7 +10,7 @@ from lgi.errors import InputError
 from lgi.readers.node_arrays import ArrayTable
 from lgi.readers.node_files import NodeFile
 from lgi.readers.numbers import is_number
-from lgi.spellings import MISSING, fold
+from lgi.readers.spellings import MISSING, fold
 
 _LABEL_NAMES = ("label", "labels", "class", "target", "y", "outcome", "diagnosis", "species", "cell type", "kind")
 _ID_NAME = re.compile(r"(.* )?(id|name|barcode)")

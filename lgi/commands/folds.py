@@ -12,14 +12,14 @@ from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.preparation import load_prepared, prepare
 from lgi.datasets.splits import make_split, node_split
-from lgi.documents import validate
 from lgi.errors import InputError
-from lgi.models import parse_model
+from lgi.methods.names import parse_model
+from lgi.storage.yaml_files import validate
 from lgi.study.config import Config
 from lgi.study.entries import find_dataset
 from lgi.study.experiments import make_setup
-from lgi.study.needs import needs_of
 from lgi.study.plan import Study
+from lgi.study.prerequisites import prerequisites_of
 
 _ROLES = ("train", "val", "test")
 _MOST_SEEDS = 1000
@@ -52,7 +52,7 @@ def export_folds(study: Study, config: Config, name: str, given: dict[str, objec
 def _data_of(dataset: Dataset, config: Config) -> NodeData | MoleculeData:
     if dataset.data_path.exists():
         return load_prepared(dataset)
-    if needs := needs_of(dataset, config, conda_supplies_programs=True):
+    if needs := prerequisites_of(dataset, config, conda_supplies_programs=True):
         raise InputError(needs[0].message)
     if dataset.raw_path and not dataset.raw_path.exists():
         if not dataset.files:

@@ -82,7 +82,7 @@ def _save(found: "Geometry", nodes: "Nodes", folder: Path) -> None:
     import pandas as pd
 
     from lgi.analysis.spreadsheet import write_csv
-    from lgi.files import atomic
+    from lgi.storage.files import atomic
 
     lists = {
         name: [" ".join(f"{value:.6g}" for value in each) for each in found.table[name]]

@@ -10,12 +10,12 @@ from typing import Any
 
 from lgi.commands.column_roles import guess_roles
 from lgi.datasets.catalogue import catalogue
-from lgi.documents import CONFIG
 from lgi.errors import InputError, located
-from lgi.files import write_text
 from lgi.readers.file_formats import PYTHON, format_of
 from lgi.readers.node_files import open_nodes
 from lgi.readers.own_nodes import interpret
+from lgi.storage.files import write_text
+from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import check_study_name
 
 _COMMENTS = {

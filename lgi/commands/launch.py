@@ -15,11 +15,11 @@ from typing import TextIO
 
 from lgi.commands.progress import Bar, Lines, Tracker
 from lgi.commands.status import failures, print_list
-from lgi.documents import read_yaml
-from lgi.runs import RESULTS
+from lgi.jobs.run_states import states_of_runs
+from lgi.runs.setups import RESULTS
+from lgi.storage.yaml_files import read_yaml
 from lgi.study.config import load_config
 from lgi.study.plan import Study, load_study
-from lgi.study.standing import stand_of_runs
 
 _PASSED_ON = ("Warning", "Missing: ", "device=auto chose the ")
 _SEEN_CTRL_C = "Terminating processes on user request"
@@ -127,7 +127,7 @@ def _end_with_parent() -> None:
 def _explain_failure(study: Study, log: Path, *, is_reported: bool) -> None:
     lines = log.read_text(errors="replace").splitlines()
     a_job_failed = any(line.startswith(("Error in rule ", "Error in group ")) for line in lines)
-    found = failures(study, stand_of_runs(study).values()) if a_job_failed else []
+    found = failures(study, states_of_runs(study).values()) if a_job_failed else []
     print_list("Failed", found)
     if not found:
         ours = [place for place, line in enumerate(lines) if line.startswith("Error: ")]

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from lgi import formats
 from lgi.analysis.spreadsheet import read_csv
 from lgi.datasets.arrays import hash_arrays, load_arrays
 from lgi.datasets.catalogue import catalogue
 from lgi.errors import DamagedFileError, InputError
-from lgi.files import atomic
 from lgi.recorded.reuse import note_changed_records
-from lgi.records import History, Record, difference, is_recorded, read_history, read_record
-from lgi.runs import RESULTS
+from lgi.runs.records import History, Record, difference, is_recorded, read_history, read_record
+from lgi.runs.setups import RESULTS
+from lgi.storage import formats
+from lgi.storage.files import atomic
 
 _MOST_LISTED = 20
 _REMEDY = "delete it and it is made again"

@@ -6,17 +6,17 @@ from pathlib import Path
 from lgi.commands.wording import duration, size
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.datasets.download import find_in_mirror
+from lgi.jobs import overheads
+from lgi.jobs.costs import run_seconds
+from lgi.jobs.hardware import workstation
+from lgi.jobs.planning import Job, plan_jobs, plan_timings, timing_path
+from lgi.jobs.worker import missing_seeds
 from lgi.recorded.reuse import find_offers
-from lgi.records import is_recorded
-from lgi.study import overheads
+from lgi.runs.records import is_recorded
 from lgi.study.config import Config
-from lgi.study.costs import run_seconds
-from lgi.study.hardware import workstation
-from lgi.study.jobs import Job, plan_jobs, plan_timings, timing_path
-from lgi.study.needs import unmet_needs
 from lgi.study.plan import Study
+from lgi.study.prerequisites import missing_prerequisites
 from lgi.study.timings import TimingStudy
-from lgi.worker import missing_seeds
 
 
 def show_plan(study: Study, config: Config) -> None:
@@ -51,7 +51,7 @@ def show_plan(study: Study, config: Config) -> None:
     unknown = [name for name, dataset in downloads.items() if dataset.download_mb is None]
     sizes = [f"roughly {size(known)}"] * bool(known) + [f"{', '.join(unknown)} of unknown size"] * bool(unknown)
     print(f"Download: {', and '.join(sizes) or 'nothing'}.")
-    for need in unmet_needs(study, config, conda_supplies_programs=False):
+    for need in missing_prerequisites(study, config, conda_supplies_programs=False):
         print(f"Missing: {need.message}")
     for warning in study.warnings:
         print(f"Warning: {warning}")

@@ -14,7 +14,7 @@ from lgi.errors import InputError, located
 from lgi.inference.new_rows import NewRows, read_new_rows
 from lgi.inference.stored_model import StoredModel
 from lgi.readers.edge_list import read_edge_list
-from lgi.spellings import canonical, quoted
+from lgi.readers.spellings import canonical, quoted
 
 _OPTIONS = ("id", "edges", "source", "target", "sheet", "build", "decimal", "encoding")
 

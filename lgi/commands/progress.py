@@ -10,11 +10,11 @@ from tqdm import tqdm
 
 from lgi.commands.status import seconds_left
 from lgi.commands.wording import duration
-from lgi.study import overheads
+from lgi.jobs import overheads
+from lgi.jobs.planning import plan_jobs, plan_timings, timing_path
+from lgi.jobs.run_states import RunState, states_of_job
 from lgi.study.config import Config
-from lgi.study.jobs import plan_jobs, plan_timings, timing_path
 from lgi.study.plan import Study
-from lgi.study.standing import Standing, stand_of_job
 
 MOST_LINES = 10
 _STAGES = {
@@ -47,7 +47,7 @@ class Tracker:
         self._study, self._redo = study, config.redo == "other-code"
         self._jobs = plan_jobs(study, only_this_code=self._redo)
         self._timings = plan_timings(study, config.device, only_this_code=self._redo)
-        self._standings: dict[str, list[Standing]] = {}
+        self._states: dict[str, list[RunState]] = {}
         self._jobs_at_once = max(1, cores // config.threads)
         self._started, self._stage = time.time(), ""
 
@@ -57,9 +57,9 @@ class Tracker:
 
     def measure(self) -> Progress:
         for receipt, job in self._jobs.items():
-            if {run.state for run in self._standings.get(receipt, [])} != {"done"}:
-                self._standings[receipt] = [self._in_this_launch(run) for run in stand_of_job(job)]
-        runs = [run for own in self._standings.values() for run in own]
+            if {run.state for run in self._states.get(receipt, [])} != {"done"}:
+                self._states[receipt] = [self._in_this_launch(run) for run in states_of_job(job)]
+        runs = [run for own in self._states.values() for run in own]
         counts = Counter(run.state for run in runs)
         training = seconds_left(self._study, [run for run in runs if run.state != "failed"])
         at_once = min(max(self._jobs_at_once, counts["running"]), counts["left"] + counts["running"]) or 1
@@ -70,11 +70,11 @@ class Tracker:
         share = ended / (len(runs) + len(self._timings))
         return Progress(counts["done"], counts["failed"], len(runs), left, share, self._stage)
 
-    def _in_this_launch(self, run: Standing) -> Standing:
+    def _in_this_launch(self, run: RunState) -> RunState:
         """A job that failed in an earlier launch is tried again, and so is an outdated run under `redo`."""
         is_old = run.log is not None and run.log.stat().st_mtime < self._started
         is_outdated = self._redo and run.record is not None and run.record.revision != run.setup.revision
-        return Standing(run.setup, run.seed, "left") if is_old or is_outdated else run
+        return RunState(run.setup, run.seed, "left") if is_old or is_outdated else run
 
 
 class Bar:

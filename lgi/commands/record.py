@@ -15,8 +15,8 @@ from lgi.recorded.compact_report import CompactReport
 from lgi.recorded.packs import add_packs, read_packs
 from lgi.recorded.thinning import ThinRun, thin
 from lgi.recorded.uses import parts_drawn, runs_of
-from lgi.records import difference, is_recorded, read_record
-from lgi.runs import record_path
+from lgi.runs.records import difference, is_recorded, read_record
+from lgi.runs.setups import record_path
 from lgi.study.config import Config
 from lgi.study.plan import Study
 

@@ -12,12 +12,12 @@ from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.spreadsheet import write_csv
 from lgi.analysis.timing_table import join_timings
 from lgi.errors import DamagedFileError, InputError
-from lgi.files import atomic
 from lgi.recorded.compact_report import CompactReport
 from lgi.recorded.packs import read_packs
 from lgi.report.outputs import write_report, write_tables
 from lgi.report.pictures import write_index
-from lgi.runs import RESULTS
+from lgi.runs.setups import RESULTS
+from lgi.storage.files import atomic
 from lgi.study.config import Config, own_folders
 from lgi.study.plan import Study
 

@@ -5,12 +5,12 @@ import subprocess
 
 from lgi.commands.run import SNAKEMAKE
 from lgi.errors import InputError, unknown
+from lgi.jobs.planning import plan_jobs
+from lgi.jobs.worker import train_seeds
 from lgi.recorded.reuse import note_changed_records
-from lgi.records import is_recorded, read_record
+from lgi.runs.records import is_recorded, read_record
 from lgi.study.config import Config
-from lgi.study.jobs import plan_jobs
 from lgi.study.plan import Study
-from lgi.worker import train_seeds
 
 
 def rerun(study: Study, config: Config, run_id: str) -> None:

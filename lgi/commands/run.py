@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from lgi.commands.run_arguments import has_own_output, parse
-from lgi.documents import CONFIG, WORKFLOW_ROOT
 from lgi.errors import InputError, one_line_errors
+from lgi.storage.yaml_files import CONFIG, WORKFLOW_ROOT
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW_ROOT / "Snakefile")]
 _SETS_CORES = re.compile(r"-[cj](\d+|all)?|--(cores|jobs|profile|executor)(=.*)?")

@@ -4,8 +4,8 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from lgi.documents import CONFIG, WORKFLOW_ROOT
 from lgi.errors import InputError
+from lgi.storage.yaml_files import CONFIG, WORKFLOW_ROOT
 
 # With any of these options, what Snakemake prints is what was asked for.
 _WITH_OWN_OUTPUT = (

@@ -6,12 +6,12 @@ from pathlib import Path
 from statistics import median
 
 from lgi.commands.wording import duration
-from lgi.runs import RESULTS
+from lgi.jobs.costs import run_seconds
+from lgi.jobs.planning import plan_timings, timing_path
+from lgi.jobs.run_states import RunState, failure_in, states_of_runs
+from lgi.runs.setups import RESULTS
 from lgi.study.config import Config
-from lgi.study.costs import run_seconds
-from lgi.study.jobs import plan_timings, timing_path
 from lgi.study.plan import Study
-from lgi.study.standing import Standing, failure_in, stand_of_runs
 
 _STATES = ("done", "running", "failed", "left")
 _MOST_LISTED = 20
@@ -20,7 +20,7 @@ _LONGER_THAN_COMPILING = 300  # seconds
 
 
 def show_status(study: Study, config: Config) -> None:
-    runs = stand_of_runs(study)
+    runs = states_of_runs(study)
     counts = Counter(run.state for run in runs.values())
     print(f"{study.name}: {len(runs):,} runs; " + ", ".join(f"{counts[state]:,} {state}" for state in _STATES) + ".")
     width = max(map(len, ["Dataset", *study.datasets]))
@@ -45,13 +45,13 @@ def show_status(study: Study, config: Config) -> None:
         print(f"\nTime left, judged by {basis}: about {duration(seconds)} for one job at a time{pace}.")
 
 
-def seconds_left(study: Study, runs: list[Standing]) -> float:
+def seconds_left(study: Study, runs: list[RunState]) -> float:
     """The cost model, scaled by how it did on the most alike of the finished runs."""
 
-    def kinds(run: Standing) -> list[object]:
+    def kinds(run: RunState) -> list[object]:
         return [run.setup.key, (run.setup.dataset, bool(run.setup.model.signature)), None]
 
-    def expected(run: Standing) -> float:
+    def expected(run: RunState) -> float:
         return run_seconds(run.setup, study.datasets[run.setup.dataset])
 
     timed: dict[object, list[tuple[float, float]]] = defaultdict(list)
@@ -72,12 +72,12 @@ def seconds_left(study: Study, runs: list[Standing]) -> float:
     )
 
 
-def failures(study: Study, runs: Iterable[Standing], untimed: Iterable[str] = ()) -> list[str]:
+def failures(study: Study, runs: Iterable[RunState], untimed: Iterable[str] = ()) -> list[str]:
     """Each job that failed, with its cause and its log. `untimed` names the timings that have no table."""
     return [*_failed_steps(study, untimed), *_failed_jobs(runs)]
 
 
-def _failed_jobs(runs: Iterable[Standing]) -> Iterator[str]:
+def _failed_jobs(runs: Iterable[RunState]) -> Iterator[str]:
     seeds = defaultdict(list)
     for run in runs:
         if run.state == "failed":

@@ -11,9 +11,9 @@ from lgi.compiled.products import Rows
 from lgi.errors import NonFiniteError
 from lgi.kernels.jit import component_kinds
 from lgi.nn.ddgm import DDGM
+from lgi.runs.settings import Settings
 from lgi.sampling.neighbors import LARGEST_TEMPERATURE
 from lgi.sampling.tree import draw_among
-from lgi.settings import Settings
 
 
 def next_seed() -> int:

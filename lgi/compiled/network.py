@@ -13,7 +13,7 @@ from lgi.compiled.layers import Parameter, Parameters, compile_layer
 from lgi.compiled.products import Rows, gather, scatter
 from lgi.compiled.repeats import Repeated, without_repeats
 from lgi.methods.ddgm.network import Network
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 
 
 class CompiledNetwork:

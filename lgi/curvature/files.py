@@ -16,8 +16,8 @@ from lgi.readers.edge_list import read_edge_list
 from lgi.readers.identifiers import read_ids, refuse_summary_row
 from lgi.readers.node_files import NodeFile, open_nodes
 from lgi.readers.numbers import is_number
+from lgi.readers.spellings import canonical
 from lgi.readers.tables import RowTable, open_rows
-from lgi.spellings import canonical
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
 

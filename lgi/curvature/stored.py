@@ -13,7 +13,7 @@ from lgi.datasets.arrays import load_arrays, save_arrays
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
-from lgi.files import write_json
+from lgi.storage.files import write_json
 from lgi.study.geometries import MOST_NODES
 
 GRAPH, FEATURES = "graph", "features"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lgi import formats
-from lgi.files import atomic
+from lgi.storage import formats
+from lgi.storage.files import atomic
 
 _COMPRESSED_UP_TO = 2**27  # bytes; larger data would take minutes to pack and gain little
 _UNHASHED = ("notes", "reading")  # They decide no run's numbers.

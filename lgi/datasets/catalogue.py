@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lgi.datasets.revisions import READER_REVISIONS
-from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import located
-from lgi.files import short_hash
-from lgi.models import Model, parse_model
-from lgi.runs import RESULTS, prepared_path
-from lgi.settings import NODES
+from lgi.methods.names import Model, parse_model
+from lgi.runs.settings import NODES
+from lgi.runs.setups import RESULTS, prepared_path
+from lgi.storage.files import short_hash
+from lgi.storage.yaml_files import CONFIG, read_yaml, validate
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,9 +8,9 @@ from lgi.datasets.curvature import ollivier_ricci
 from lgi.datasets.edges import undirected
 from lgi.datasets.links import split_links
 from lgi.datasets.nodes import NodeData
-from lgi.derivations import Derivation
 from lgi.errors import InputError
 from lgi.methods import all_derivers
+from lgi.runs.derivations import Derivation
 
 Arrays = dict[str, np.ndarray]
 

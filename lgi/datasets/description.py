@@ -12,7 +12,7 @@ from lgi.datasets.outliers import ordinary_ranges
 from lgi.datasets.pitfalls import find_pitfalls, pitfalls_of_folds, pitfalls_of_given_split
 from lgi.datasets.signature_index import only_of, pseudo_labels, signature_index
 from lgi.datasets.splits import FOLDS, make_split
-from lgi.spellings import quoted
+from lgi.readers.spellings import quoted
 
 _NEIGHBOURHOODS = (1, 3, 7, 15, 31, 63)
 _MOST_INDEXED_CLASSES, _MOST_CLUSTERED_NODES = 200, 50_000

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from lgi.datasets.catalogue import Dataset, RemoteFile
 from lgi.errors import InputError
-from lgi.files import atomic, file_sha256
+from lgi.storage.files import atomic, file_sha256
 
 RETRY_PAUSES = (1.0, 4.0, 15.0)
 _TIMEOUT_SECONDS = 30

@@ -8,7 +8,7 @@ from scipy import sparse, stats
 from lgi.datasets.matrices import copy_numbers
 from lgi.datasets.nodes import TEST, TRAIN, NodeData
 from lgi.datasets.splits import folds_of
-from lgi.spellings import quoted
+from lgi.readers.spellings import quoted
 
 _LEAST_REPEATED_SHARE = 0.01
 _SAMPLE_ROWS, _BLOCK_COLUMNS = 2000, 1000

@@ -11,7 +11,7 @@ from lgi.datasets.download import verify
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
-from lgi.settings import MOLECULES
+from lgi.runs.settings import MOLECULES
 
 # Reader x is `read_x(dataset, raw)` in this module of lgi.readers, imported on use as some need heavy packages.
 READERS = {

@@ -11,7 +11,7 @@ import numpy as np
 
 from lgi.datasets.nodes import TEST, TRAIN, VALIDATION, NodeData
 from lgi.errors import InputError
-from lgi.settings import FEW_LABELS, Settings
+from lgi.runs.settings import FEW_LABELS, Settings
 
 FOLDS = 10
 RANDOM_SPLITS = 2**31

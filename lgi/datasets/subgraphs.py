@@ -12,8 +12,8 @@ from lgi.datasets.arrays import load_arrays, ranges, save_arrays
 from lgi.datasets.edges import incoming
 from lgi.datasets.nodes import UNLABELLED, NodeData
 from lgi.datasets.splits import make_split
-from lgi.files import atomic
-from lgi.runs import Batching
+from lgi.runs.setups import Batching
+from lgi.storage.files import atomic
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,13 +17,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lgi.datasets.matrices import checked_matrix, narrowed
 from lgi.datasets.nodes import UNLABELLED, NodeData
-from lgi.documents import validate
 from lgi.errors import NonFiniteError
 from lgi.geometry.signature import check_signature
 from lgi.inference.final_fit import fit_on_all_labels
 from lgi.inference.fitted_nodes import FittedNodes
 from lgi.inference.stored_model import Answer
 from lgi.methods.gated import LGI, GatedSettings
+from lgi.storage.yaml_files import validate
 
 _RECIPE = LGI.recipe
 _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}

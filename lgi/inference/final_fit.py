@@ -21,7 +21,7 @@ from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.plan import plan_for
 from lgi.methods.gated.score_learner import ScoreLearner
 from lgi.methods.gated.vote_learner import VoteLearner
-from lgi.runs import derivations
+from lgi.runs.setups import derivations
 from lgi.training.task import NodeTask
 
 _ENOUGH_HELD_OUT, _FOLDS = 150, 5

@@ -12,8 +12,8 @@ from lgi.errors import InputError
 from lgi.readers.categories import indicators
 from lgi.readers.identifiers import read_ids, refuse_summary_row
 from lgi.readers.node_files import NodeFile, open_nodes
+from lgi.readers.spellings import fold, quoted
 from lgi.readers.tables import RowTable, Table
-from lgi.spellings import fold, quoted
 
 _OF_THE_MATRIX = ("layer", "obsm", "obsp", "build")
 

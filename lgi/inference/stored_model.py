@@ -12,13 +12,11 @@ from scipy import sparse
 from scipy.special import softmax
 from torch import Tensor
 
-from lgi import formats
 from lgi.datasets.arrays import pack_texts, unpack_texts
 from lgi.datasets.edges import symmetrized
 from lgi.datasets.features import Scaler
 from lgi.datasets.sketch import Rows, Sketch
 from lgi.errors import InputError
-from lgi.files import atomic
 from lgi.methods.gated import GatedSettings
 from lgi.methods.gated.diffusion import Spread, extend
 from lgi.methods.gated.feature_graphs import FeatureSpace, neighbor_count
@@ -28,6 +26,8 @@ from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.votes import Bank, VoteNetwork
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import SparseMatrix
+from lgi.storage import formats
+from lgi.storage.files import atomic
 from lgi.training.objectives import Regression
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
 
 
 def compiled_in_turns(dispatcher: Any) -> Any:

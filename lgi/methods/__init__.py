@@ -5,10 +5,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from lgi.derivations import SHARED_DERIVERS, Deriver
-from lgi.exhibit_kinds import SHARED_KINDS, Kind
 from lgi.methods.base import Method
-from lgi.settings import schema_of
+from lgi.runs.derivations import SHARED_DERIVERS, Deriver
+from lgi.runs.settings import schema_of
+from lgi.study.exhibit_kinds import SHARED_KINDS, Kind
 
 FOLDERS = (
     "baselines",

@@ -5,9 +5,8 @@ from dataclasses import Field, dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lgi.derivations import Derivation, Deriver
-from lgi.exhibit_kinds import Kind
-from lgi.settings import (
+from lgi.runs.derivations import Derivation, Deriver
+from lgi.runs.settings import (
     FEW_LABELS,
     LINKS,
     MOLECULES,
@@ -17,6 +16,7 @@ from lgi.settings import (
     TrainingSettings,
     names_of,
 )
+from lgi.study.exhibit_kinds import Kind
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lgi.errors import InputError
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 
 ATTENTION_LAYERS = ("GAT", "GATv2")
 

@@ -6,11 +6,11 @@ from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
 
-from lgi.files import write_text
 from lgi.methods import all_methods
 from lgi.methods.base import Method
+from lgi.runs.settings import GROUPS, OptionalSettings
 from lgi.scripting import run_script
-from lgi.settings import GROUPS, OptionalSettings
+from lgi.storage.files import write_text
 
 _GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from lgi.settings import Settings, setting
+from lgi.runs.settings import Settings, setting
 
 if TYPE_CHECKING:
     import numpy as np

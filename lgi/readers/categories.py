@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lgi.errors import InputError
-from lgi.spellings import MISSING, canonical, distinct_values, quoted
+from lgi.readers.spellings import MISSING, canonical, distinct_values, quoted
 
 MOST_CATEGORIES = 1000
 

@@ -13,8 +13,8 @@ from lgi.datasets.nodes import WARNING
 from lgi.errors import InputError, unknown
 from lgi.readers.delimited import COMMENT_MARKS, Row, head_of, starts_comment
 from lgi.readers.header import Header, without_mark
+from lgi.readers.spellings import canonical, fold, quoted
 from lgi.readers.tables import open_rows
-from lgi.spellings import canonical, fold, quoted
 
 _END_NAMES = [("source", "target"), ("from", "to"), ("src", "dst"), ("id 1", "id 2"), ("node1", "node2")]
 _AFFIXES = re.compile(r"node|index|idx|id|name|\s")  # As in source_id and FromNodeId.

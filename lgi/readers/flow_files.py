@@ -11,8 +11,8 @@ from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError, located, unknown
 from lgi.readers.flow_points import Field, flow_pointcloud
+from lgi.readers.spellings import fold
 from lgi.readers.tables import open_table, place
-from lgi.spellings import fold
 
 GAMMA = 1.4
 _SPEED_OF_SOUND = 340.3  # m/s at sea level; the blunt fin's speeds are in units of it

@@ -9,7 +9,7 @@ from lgi.errors import InputError, unknown
 from lgi.readers.delimited import COMMENT_MARKS, Row, Rows, head_of, starts_comment
 from lgi.readers.file_formats import check_columns
 from lgi.readers.numbers import is_number, to_number
-from lgi.spellings import fold
+from lgi.readers.spellings import fold
 
 _ADD_A_HEADER = "add a header, which is a first line that names each column"
 

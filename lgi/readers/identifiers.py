@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lgi.errors import InputError
+from lgi.readers.spellings import distinct_values, quoted, text_array
 from lgi.readers.tables import place
-from lgi.spellings import distinct_values, quoted, text_array
 
 _SUMMARY_ROW = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
 

@@ -11,8 +11,8 @@ import pandas as pd
 from lgi.datasets.nodes import UNLABELLED, WARNING
 from lgi.datasets.splits import FOLDS
 from lgi.errors import InputError
+from lgi.readers.spellings import MISSING, canonical, distinct_values, text_array
 from lgi.readers.tables import Table
-from lgi.spellings import MISSING, canonical, distinct_values, text_array
 
 MOST_CLASSES = 1000
 _MOST_FRACTIONAL_CLASSES, _MOST_SCATTERED_CLASSES = 10, 20

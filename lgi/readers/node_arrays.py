@@ -16,8 +16,8 @@ from lgi.errors import InputError
 from lgi.readers.file_formats import check_size
 from lgi.readers.node_files import NodeFile
 from lgi.readers.own_splits import MASKS, count_splits
+from lgi.readers.spellings import as_text
 from lgi.readers.tables import Table
-from lgi.spellings import as_text
 
 # SciPy stores a matrix's parts under their plain names, and published graphs put attr_ in front.
 _FEATURE_PREFIXES, _GRAPH_PREFIX = ("x_", "", "attr_"), "adj_"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lgi.errors import InputError
-from lgi.spellings import MISSING, quoted
+from lgi.readers.spellings import MISSING, quoted
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
 _SWAP_MARKS = str.maketrans(".,", ",.")

@@ -9,9 +9,9 @@ from lgi.datasets.catalogue import Dataset
 from lgi.datasets.edges import symmetrized
 from lgi.datasets.nodes import TEST, TRAIN, UNLABELLED, VALIDATION, NodeData
 from lgi.errors import InputError
-from lgi.offline_ogb import import_ogb
 from lgi.readers.archives import find_one, unpacked
 from lgi.readers.labels import check_labels
+from lgi.readers.offline_ogb import import_ogb
 
 
 def read_ogb(dataset: Dataset, raw: Path) -> NodeData:

@@ -8,8 +8,8 @@ import pandas as pd
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import TEST, TRAIN, VALIDATION
-from lgi.offline_ogb import import_ogb
 from lgi.readers.archives import find_one, unpacked
+from lgi.readers.offline_ogb import import_ogb
 
 
 def read_ogb_molecules(dataset: Dataset, raw: Path) -> MoleculeData:

@@ -21,7 +21,7 @@ from lgi.readers.labels import encode_labels, read_targets
 from lgi.readers.node_arrays import ArrayTable
 from lgi.readers.node_files import NodeFile, open_nodes
 from lgi.readers.own_splits import complete_roles, merge_groups, read_groups, roles_in_column, roles_in_masks
-from lgi.spellings import distinct_values, text_array
+from lgi.readers.spellings import distinct_values, text_array
 
 _ADVICE = "; if the column is not numeric, name it under categorical:, ignore:, group: or id:"
 _MOST_IGNORED_SEEN = 20  # Ignored columns are read only to see whether one holds groups.

@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import connected_components
 from lgi.datasets.nodes import TEST, TRAIN, VALIDATION
 from lgi.datasets.splits import FOLDS, deal
 from lgi.errors import InputError
+from lgi.readers.spellings import MISSING, distinct_values, quoted
 from lgi.readers.tables import place
-from lgi.spellings import MISSING, distinct_values, quoted
 
 _ROLES = {
     **dict.fromkeys(["train", "training"], TRAIN),

@@ -13,7 +13,7 @@ from lgi.errors import InputError
 from lgi.readers.labels import encode_labels
 from lgi.readers.molecules import check_graphs
 from lgi.readers.own_splits import MASKS, complete_roles, roles_in_masks
-from lgi.spellings import as_text
+from lgi.readers.spellings import as_text
 
 _BINARY = "is 0 or 1"  # In brackets after a target's name, where a measured one has its unit.
 

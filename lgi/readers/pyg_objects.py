@@ -21,14 +21,14 @@ from lgi.datasets.matrices import sparse_if_thin
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError, located, unknown
-from lgi.files import write_json
 from lgi.readers.node_arrays import open_arrays
 from lgi.readers.node_files import NodeFile
 from lgi.readers.own_nodes import read_nodes
 from lgi.readers.own_splits import count_splits
 from lgi.readers.pyg_graphs import graph_metric, join_graphs
+from lgi.runs.settings import MOLECULES, NODES
 from lgi.scripting import run_script
-from lgi.settings import MOLECULES, NODES
+from lgi.storage.files import write_json
 
 
 def read_pyg(dataset: Dataset, raw: Path) -> NodeData | MoleculeData:

@@ -20,8 +20,8 @@ from lgi.readers.delimited import Row, Rows, text_rows
 from lgi.readers.file_formats import EXCEL, PARQUET, check_size, format_of
 from lgi.readers.header import Oddities, body, find_header, without_mark
 from lgi.readers.numbers import Block, read_numbers
+from lgi.readers.spellings import as_text, fold
 from lgi.readers.typed_files import parquet_frame, sheet_rows
-from lgi.spellings import as_text, fold
 
 INDEX = "Unnamed: 0"  # What pandas calls a first column that has no name, and so what users know it as.
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_0__")

@@ -11,7 +11,7 @@ import pandas as pd
 from lgi.errors import InputError, unknown
 from lgi.readers.delimited import Row
 from lgi.readers.file_formats import check_array_bytes, check_columns, read_by_library
-from lgi.spellings import as_text, fold, quoted
+from lgi.readers.spellings import as_text, fold, quoted
 
 
 def parquet_frame(path: Path) -> pd.DataFrame:

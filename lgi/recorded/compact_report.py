@@ -11,13 +11,13 @@ from lgi.analysis.evidence import Evidence
 from lgi.analysis.run_table import outcome_of, outcomes_in, tabulate_runs
 from lgi.analysis.spreadsheet import read_csv, write_csv
 from lgi.errors import DamagedFileError
-from lgi.files import atomic, write_json, write_text
 from lgi.recorded.packs import RECORDED
 from lgi.recorded.thinning import ThinRun
 from lgi.report.blocks import Picture
 from lgi.report.contents import compose
 from lgi.report.outputs import render_markdown
 from lgi.report.pictures import Pictures, read_pictures, write_index
+from lgi.storage.files import atomic, write_json, write_text
 from lgi.study.plan import Study
 
 _CONTEXT = "context.json"

@@ -6,8 +6,8 @@ import pandas as pd
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.selection import chosen
-from lgi.records import is_recorded, read_history
-from lgi.runs import record_path
+from lgi.runs.records import is_recorded, read_history
+from lgi.runs.setups import record_path
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
 

@@ -13,7 +13,7 @@ from lgi.recorded.uses import runs_of
 from lgi.report.blocks import Picture
 from lgi.report.figures import draw_figures
 from lgi.report.pictures import Pictures, read_pictures
-from lgi.runs import RESULTS, record_path
+from lgi.runs.setups import RESULTS, record_path
 
 _WITHHELD = Picture("", "", restricted=True)
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lgi import formats
 from lgi.datasets.catalogue import catalogue
 from lgi.errors import DamagedFileError, InputError
-from lgi.files import atomic
 from lgi.recorded.thinning import DROPPED_BITS, ThinRun
-from lgi.runs import RESULTS
+from lgi.runs.setups import RESULTS
+from lgi.storage import formats
+from lgi.storage.files import atomic
 
 RECORDED = RESULTS / "recorded"
 PACKS = "[0-9][0-9][0-9][0-9]-*.npz"

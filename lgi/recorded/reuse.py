@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from lgi.jobs.planning import Job
 from lgi.recorded.packs import RECORDED, read_packs
 from lgi.recorded.thinning import ThinRun
 from lgi.recorded.uses import PARTS_OF_PREDICTIONS, parts_drawn
-from lgi.records import is_recorded
-from lgi.runs import RESULTS, record_path
-from lgi.study.jobs import Job
+from lgi.runs.records import is_recorded
+from lgi.runs.setups import RESULTS, record_path
 from lgi.study.plan import Study
 
 # It is touched when a record changes outside any job, so that the next launch makes the report again.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lgi import formats
-from lgi.records import MOST_DRAWN_NODES, History, Record, parse_record, read_content, read_history, write_files
-from lgi.runs import model_path, record_path
+from lgi.runs.records import MOST_DRAWN_NODES, History, Record, parse_record, read_content, read_history, write_files
+from lgi.runs.setups import model_path, record_path
+from lgi.storage import formats
 
 DROPPED_BITS = 14  # of a float32's 23, which leaves an error of at most 1 in 1,024; packs of version 1 rely on it
 _WINDOWS = 100  # as in the figures of curves, which average over the same windows

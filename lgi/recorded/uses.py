@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lgi.runs import Setup
+from lgi.runs.setups import Setup
 from lgi.study.experiments import Cell, Experiment
 from lgi.study.plan import Study
 

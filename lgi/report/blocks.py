@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
 
 OTHER_CODE, FAILED = "†", "‡"
 MARKS = {

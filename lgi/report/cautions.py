@@ -8,10 +8,10 @@ import pandas as pd
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.held_out import score_interval
 from lgi.datasets.catalogue import Dataset
-from lgi.metrics import RECALL
+from lgi.readers.spellings import quoted
 from lgi.report.held_out import own_cells
-from lgi.settings import LINKS
-from lgi.spellings import quoted
+from lgi.runs.metrics import RECALL
+from lgi.runs.settings import LINKS
 from lgi.study.plan import Study
 
 _ROUNDING = 1e-6

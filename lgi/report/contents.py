@@ -6,12 +6,11 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from lgi import __version__
-from lgi.analysis.claims import CLAIMS, judge_claims
+from lgi.analysis.claims import CLAIMS, decide_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.grounds import grounds_of
 from lgi.analysis.papers_way import contests
-from lgi.analysis.verdicts import Judgement
-from lgi.records import MOST_DRAWN_NODES
+from lgi.analysis.verdicts import ClaimResult
 from lgi.report.blocks import Block, Document, Heading, Items, Paragraph, Section, Table
 from lgi.report.cautions import cautions
 from lgi.report.cells import count_outdated
@@ -26,7 +25,8 @@ from lgi.report.timing_methods import explain_methods, fastest
 from lgi.report.timing_tables import timing_table
 from lgi.report.timing_targets import target_table
 from lgi.report.verdicts import papers_way_table, verdict_blocks
-from lgi.settings import FEW_LABELS, LINKS
+from lgi.runs.records import MOST_DRAWN_NODES
+from lgi.runs.settings import FEW_LABELS, LINKS
 from lgi.study.exhibits import Exhibit
 from lgi.study.experiments import Experiment
 
@@ -62,11 +62,11 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
         ]
         for kind in ("table", "figure")
     }
-    judgements = judge_claims(evidence)
+    claim_results = decide_claims(evidence)
     sections = [
-        Section("Findings", [*finding_blocks(evidence, judgements), *_state_of_the_runs(evidence)]),
+        Section("Findings", [*finding_blocks(evidence, claim_results), *_state_of_the_runs(evidence)]),
         Section("The models", [Items(models)] if (models := _models(evidence)) else []),
-        Section("Verdicts", _verdicts(evidence, judgements, pictures)),
+        Section("Verdicts", _verdicts(evidence, claim_results, pictures)),
         Section("Limits of this study", [Items(study.limits)] if study.limits else []),
         *(Section(title, blocks) for title, blocks in exhibits.items()),
         *(Section(each.name, _experiment(evidence, each, pictures)) for each in study.unexhibited_experiments),
@@ -86,13 +86,13 @@ def compose(evidence: Evidence, pictures: Pictures) -> Document:
     return Document(study.title, _opening(evidence), _with_file_names(filled), footer)
 
 
-def _verdicts(evidence: Evidence, judgements: list[Judgement], pictures: Pictures) -> list[Block]:
+def _verdicts(evidence: Evidence, claim_results: list[ClaimResult], pictures: Pictures) -> list[Block]:
     study = evidence.study
     if not study.claims and not study.comparisons:
         return []
-    blocks = verdict_blocks(judgements, evidence.titles, pictures, of_the_paper=bool(study.claims))
+    blocks = verdict_blocks(claim_results, evidence.titles, pictures, of_the_paper=bool(study.claims))
     if found := list(contests(grounds_of(evidence, "products"))):
-        fair = next(each for each in judgements if each.number == CLAIMS["products"].number)
+        fair = next(each for each in claim_results if each.number == CLAIMS["products"].number)
         blocks.append(papers_way_table(found, fair.findings[0], evidence.titles))
     return blocks
 

@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lgi.datasets.catalogue import Dataset
-from lgi.records import read_history
 from lgi.report.drawn import Drawn
 from lgi.report.style import line_style, new_figure, panel_grid
-from lgi.runs import record_path
+from lgi.runs.records import read_history
+from lgi.runs.setups import record_path
 
 _PANELS = {
     "task_loss": "Training loss",

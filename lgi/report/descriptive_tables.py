@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from lgi.analysis.evidence import Evidence
-from lgi.documents import read_yaml
 from lgi.methods import FOLDERS, folder_path, methods_in
 from lgi.report.blocks import Entry, Row, Table
 from lgi.report.cells import NOTHING
-from lgi.runs import Setup
+from lgi.runs.setups import Setup
+from lgi.storage.yaml_files import read_yaml
 from lgi.study.experiments import Experiment
 
 _COUNTS = {

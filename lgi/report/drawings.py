@@ -14,11 +14,11 @@ from matplotlib.figure import Figure
 from lgi.analysis.published import published_under
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
-from lgi.records import read_history
 from lgi.report.drawn import Drawn
 from lgi.report.layout import first_positions, layout
 from lgi.report.style import add_class_legend, class_colors, panel_grid
-from lgi.runs import record_path
+from lgi.runs.records import read_history
+from lgi.runs.setups import record_path
 
 _MOST_EDGES_DRAWN = 20_000
 _MOST_VECTOR_MARKS = 3000

@@ -1,4 +1,4 @@
-"""The plots of an exhibit, for each kind in `lgi.exhibit_kinds`."""
+"""The plots of an exhibit, for each kind in `lgi.study.exhibit_kinds`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -14,11 +14,9 @@ import networkx
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lgi.analysis.claims import judge_claims
+from lgi.analysis.claims import decide_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
-from lgi.exhibit_kinds import FIGURE
-from lgi.files import atomic, write_text
 from lgi.recorded.drawable import only_drawable
 from lgi.report.blocks import Picture
 from lgi.report.curves import training_curves
@@ -33,6 +31,8 @@ from lgi.report.pictures import write_index
 from lgi.report.plots import by_dataset, drawable_runs
 from lgi.report.style import use_style
 from lgi.report.timing_plots import timing_figures
+from lgi.storage.files import atomic, write_text
+from lgi.study.exhibit_kinds import FIGURE
 
 _WARNING = " Each point is a patient: do not publish this figure or its graph."
 
@@ -91,8 +91,8 @@ def _lay_out(figure: Figure) -> None:
 
 def _plots(evidence: Evidence) -> Iterator[_OwnedPlot]:
     study = evidence.study
-    for judgement in judge_claims(evidence):
-        yield _OwnedPlot(f"claim {judgement.number}", partial(forest, judgement, evidence.titles))
+    for claim_result in decide_claims(evidence):
+        yield _OwnedPlot(f"claim {claim_result.number}", partial(forest, claim_result, evidence.titles))
     for exhibit in study.exhibits:
         if exhibit.section == FIGURE:
             yield from (_OwnedPlot(exhibit.name, *plot) for plot in resolve_name(exhibit.kind.make)(evidence, exhibit))

@@ -8,13 +8,13 @@ import pandas as pd
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.leads import BASELINE, Lead, gain_of_learned_graphs, lead_of_the_first, ranking
 from lgi.analysis.statistics import FEWEST_PAIRS
-from lgi.analysis.verdicts import Judgement
+from lgi.analysis.verdicts import ClaimResult
 from lgi.curvature.finding import describe_space
-from lgi.metrics import METRIC_NAMES, PART_SCORE
 from lgi.report.blocks import Block, Items, Paragraph
 from lgi.report.cells import labelled
 from lgi.report.timing_methods import fastest
 from lgi.report.wording import in_a_row, verdict_text
+from lgi.runs.metrics import METRIC_NAMES, PART_SCORE
 
 _OF_SCORES = ("scores", "differences")
 _SHOWN_AT_FIRST = 8
@@ -26,18 +26,18 @@ _HOW_TO_READ = (
 )
 
 
-def finding_blocks(evidence: Evidence, judgements: list[Judgement]) -> list[Block]:
+def finding_blocks(evidence: Evidence, claim_results: list[ClaimResult]) -> list[Block]:
     scores = list(_of_scores(evidence))
-    lines = [*_of_claims(judgements), *scores, *_of_geometry(evidence), *_of_timings(evidence)]
+    lines = [*_of_claims(claim_results), *scores, *_of_geometry(evidence), *_of_timings(evidence)]
     if not lines:
         return [Paragraph("There is no finding yet, as no run or timing has a result.")]
     has_interval = any("% interval" in line for line in scores)
     return [Items(lines, _SHOWN_AT_FIRST), *[Paragraph(_HOW_TO_READ, aside=True)] * has_interval]
 
 
-def _of_claims(judgements: list[Judgement]) -> Iterator[str]:
+def _of_claims(claim_results: list[ClaimResult]) -> Iterator[str]:
     by_verdict = defaultdict(list)
-    for each in judgements:
+    for each in claim_results:
         verdict = verdict_text(each.verdict, each) + ", provisionally" * each.provisional
         by_verdict[verdict].append(f"“{each.claim}” (claim {each.number})")
     for verdict, claims in sorted(by_verdict.items(), key=lambda pair: pair[0].startswith(("inconclusive", "not run"))):

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from lgi.analysis.statistics import Estimate
-from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Check, Finding, Judgement
+from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Check, ClaimResult, Finding
 from lgi.report.drawn import Drawn
 from lgi.report.style import colors, new_figure
-from lgi.report.wording import difference_text, lettered, number_text, standing, verdict_text
+from lgi.report.wording import difference_text, lettered, number_text, qualified_verdict, verdict_text
 
 _INCHES_PER_LINE = 0.21
 _GREY = (0.45, 0.45, 0.45)
@@ -33,21 +33,31 @@ class _Line(NamedTuple):
     folds: str
 
 
-def forest(judgement: Judgement, titles: dict[str, str]) -> Iterator[Drawn]:
+def forest(claim_result: ClaimResult, titles: dict[str, str]) -> Iterator[Drawn]:
     """The checks share one scale, as all of a claim's have one unit."""
-    groups = [(letter, finding, _lines(finding, titles)) for letter, finding in lettered(judgement)]
+    groups = [(letter, finding, _lines(finding, titles)) for letter, finding in lettered(claim_result)]
     if not any(lines for _, _, lines in groups):
         return
     height = sum(len(lines) + 1.5 for _, _, lines in groups)
     figure = new_figure(1.1 + _INCHES_PER_LINE * height)
     left, axis, right = figure.subplots(1, 3, sharey=True, width_ratios=[2.8, 5.2, 3.6])
-    unit = judgement.findings[0].check.unit
-    axis.set(xlim=_limits([line.found for _, _, lines in groups for line in lines], judgement), ylim=(height - 1, -1))
+    unit = claim_result.findings[0].check.unit
+    axis.set(
+        xlim=_limits([line.found for _, _, lines in groups for line in lines], claim_result), ylim=(height - 1, -1)
+    )
     top = 0.0
     for letter, finding, lines in groups:
         heading = textwrap.shorten(f"{f'({letter}) ' * bool(letter)}{finding.check.title}", 100, placeholder=" …")
         left.text(0, top, heading, weight="bold", va="center", in_layout=False)
-        right.text(1, top, standing(finding, judgement), color=_color(finding), weight="bold", ha="right", va="center")
+        right.text(
+            1,
+            top,
+            qualified_verdict(finding, claim_result),
+            color=_color(finding),
+            weight="bold",
+            ha="right",
+            va="center",
+        )
         if lines:
             _draw_thresholds(axis, finding.check, top + 0.5, top + len(lines) + 0.5)
         for place, line in enumerate(lines, start=1):
@@ -64,9 +74,9 @@ def forest(judgement: Judgement, titles: dict[str, str]) -> Iterator[Drawn]:
     axis.set(yticks=[], xlabel=_AXIS_LABELS[unit])
     axis.spines["left"].set_visible(False)
     axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, unit)))
-    verdict = verdict_text(judgement.verdict, judgement) + ", provisionally" * judgement.provisional
-    figure.suptitle(textwrap.fill(f"{judgement.number}. {judgement.claim}: {verdict}", 120), weight="bold")
-    yield Drawn(figure, f"Claim {judgement.number} as a forest plot. {_CAPTION}")
+    verdict = verdict_text(claim_result.verdict, claim_result) + ", provisionally" * claim_result.provisional
+    figure.suptitle(textwrap.fill(f"{claim_result.number}. {claim_result.claim}: {verdict}", 120), weight="bold")
+    yield Drawn(figure, f"Claim {claim_result.number} as a forest plot. {_CAPTION}")
 
 
 def _lines(finding: Finding, titles: dict[str, str]) -> list[_Line]:
@@ -83,9 +93,9 @@ def _lines(finding: Finding, titles: dict[str, str]) -> list[_Line]:
     return lines
 
 
-def _limits(estimates: list[Estimate], judgement: Judgement) -> tuple[float, float]:
+def _limits(estimates: list[Estimate], claim_result: ClaimResult) -> tuple[float, float]:
     """All points and a typical interval fit. The widest interval would crush the others, so it may run off."""
-    marks = [0, *(each.check.negligible for each in judgement.findings), *(each.difference for each in estimates)]
+    marks = [0, *(each.check.negligible for each in claim_result.findings), *(each.difference for each in estimates)]
     reaches = [each.high - each.difference for each in estimates if not math.isnan(each.high)]
     room = max(1.15 * float(np.median(reaches or [0])), 0.1 * (max(marks) - min(marks)), 1e-3)
     return min(marks) - room, max(marks) + room

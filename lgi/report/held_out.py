@@ -8,9 +8,9 @@ import pandas as pd
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.held_out import score_interval
 from lgi.datasets.catalogue import Dataset
-from lgi.metrics import CALIBRATION_ERROR, METRIC_NAMES, RECALL, TRIVIAL_SCORE
 from lgi.report.blocks import ABSENT, Entry, Measure, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, with_folds
+from lgi.runs.metrics import CALIBRATION_ERROR, METRIC_NAMES, RECALL, TRIVIAL_SCORE
 
 _MOST_CLASSES_UNFOLDED = 20
 _OF_VALUES = {"test_score": "R²", "test_rmse": "RMSE", "test_mae target": "Mean absolute error"}

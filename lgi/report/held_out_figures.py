@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lgi.datasets.catalogue import Dataset
-from lgi.records import is_recorded, read_history
 from lgi.report.drawn import Drawn
 from lgi.report.style import colors, panel_grid
-from lgi.runs import record_path
+from lgi.runs.records import is_recorded, read_history
+from lgi.runs.setups import record_path
 
 _MOST_MODELS = 8
 _MOST_NAMED_CLASSES, _MOST_COUNTED_CLASSES = 30, 12

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from lgi.documents import WORKFLOW_ROOT
+from lgi.storage.yaml_files import WORKFLOW_ROOT
 
 _LATEX = str.maketrans(
     {

@@ -9,7 +9,6 @@ from pathlib import Path
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import write_csv
 from lgi.analysis.summary import summarize
-from lgi.files import atomic, write_text
 from lgi.report.blocks import Document
 from lgi.report.cautions import cautions, print_cautions
 from lgi.report.contents import compose
@@ -17,6 +16,7 @@ from lgi.report.exports import as_grid, terminal_summary
 from lgi.report.markup import templates
 from lgi.report.page import render_page
 from lgi.report.pictures import read_pictures
+from lgi.storage.files import atomic, write_text
 
 _LATEX_SECONDS = 300
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from lgi.files import write_json
 from lgi.report.blocks import Picture
+from lgi.storage.files import write_json
 
 INDEX = "index.json"
 # By their owner: an exhibit's name, or "experiment", "dataset" or "timing" and a name, or "claim" and a number.

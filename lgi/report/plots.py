@@ -7,11 +7,11 @@ import pandas as pd
 
 from lgi.analysis.evidence import Evidence
 from lgi.datasets.catalogue import Dataset
-from lgi.records import MOST_DRAWN_NODES, is_recorded, read_history
 from lgi.report.cells import labelled
 from lgi.report.drawn import Drawn
-from lgi.runs import record_path
-from lgi.settings import NODES
+from lgi.runs.records import MOST_DRAWN_NODES, is_recorded, read_history
+from lgi.runs.settings import NODES
+from lgi.runs.setups import record_path
 from lgi.study.experiments import Experiment
 
 

@@ -9,12 +9,12 @@ from matplotlib.patches import Circle
 
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.nodes import NodeData
-from lgi.models import parse_model
-from lgi.records import read_history
+from lgi.methods.names import parse_model
 from lgi.report.drawings import describe_run
 from lgi.report.drawn import Drawn
 from lgi.report.style import add_class_legend, class_colors, panel_grid
-from lgi.runs import record_path
+from lgi.runs.records import read_history
+from lgi.runs.setups import record_path
 
 _NAMES = {"E": "the plane", "H": "the Poincaré disc", "S": "the sphere"}
 

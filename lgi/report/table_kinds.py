@@ -1,4 +1,4 @@
-"""The tables of an exhibit, for each kind in `lgi.exhibit_kinds`."""
+"""The tables of an exhibit, for each kind in `lgi.study.exhibit_kinds`."""
 
 import pandas as pd
 

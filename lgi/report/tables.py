@@ -13,10 +13,10 @@ from lgi.analysis.pairing import pair_up, with_model_parts
 from lgi.analysis.published import published_under
 from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
-from lgi.metrics import METRIC_NAMES
 from lgi.report.blocks import Entry, Measure, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, with_folds, with_places
 from lgi.report.wording import difference_text
+from lgi.runs.metrics import METRIC_NAMES
 
 _METRICS = {name: f"{words} in %" for name, words in METRIC_NAMES.items()} | {"r2": "R² over the targets"}
 _REFERENCES = {

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lgi.analysis.papers_way import Contest
 from lgi.analysis.statistics import FEWEST_PAIRS, WANTED_POWER
-from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN, REPRODUCED, Check, Finding, Judgement
+from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN, REPRODUCED, Check, ClaimResult, Finding
 from lgi.report.blocks import Block, Entry, Paragraph, Row, Table
 from lgi.report.pictures import Pictures
 from lgi.report.wording import caveat, difference_text, lettered, number_text, verdict_text
@@ -43,25 +43,25 @@ _RULES = (
 
 
 def verdict_blocks(
-    judgements: list[Judgement], titles: dict[str, str], pictures: Pictures, *, of_the_paper: bool
+    claim_results: list[ClaimResult], titles: dict[str, str], pictures: Pictures, *, of_the_paper: bool
 ) -> list[Block]:
     rows, findings = [], []
-    for judgement in judgements:
-        word = verdict_text(judgement.verdict, judgement)
-        verdict = Entry(word, _qualifications(judgement), tone=word)
-        rows.append(Row(f"{judgement.number}. {judgement.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
-        for letter, finding in lettered(judgement):
-            own = Entry(verdict_text(finding.verdict, judgement), caveat(finding)) if letter else _BLANK
+    for claim_result in claim_results:
+        word = verdict_text(claim_result.verdict, claim_result)
+        verdict = Entry(word, _qualifications(claim_result), tone=word)
+        rows.append(Row(f"{claim_result.number}. {claim_result.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
+        for letter, finding in lettered(claim_result):
+            own = Entry(verdict_text(finding.verdict, claim_result), caveat(finding)) if letter else _BLANK
             label = f"{f'({letter}) ' * bool(letter)}{finding.check.title}"
             rows.append(Row(label, [own, *_figures(finding, titles)], "part"))
-            findings.append((f"{judgement.number}{letter}", finding))
+            findings.append((f"{claim_result.number}{letter}", finding))
     caption = (
         f"The {'paper' if of_the_paper else 'study'}'s claims. Scores are in %, and their differences in points. "
         "“Ours” gives the two sides of each check as means over the datasets, in which a more precise dataset weighs "
         "more. The 95 % intervals in brackets allow for real differences between datasets, for the overlap of the "
         "training sets, and for the number of checks in their claim."
     )
-    kinds = {judgement.is_published for judgement in judgements}
+    kinds = {claim_result.is_published for claim_result in claim_results}
     sentences = [_OF_THE_PAPER] if of_the_paper else [_OF_A_STUDY, *[_PUBLISHED] * (True in kinds)]
     sentences += [_TWO_WORDS] * (len(kinds) > 1)
     holds = "reproduced" if True in kinds else "supported"
@@ -71,16 +71,18 @@ def verdict_blocks(
         columns.remove("The paper")
         rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in rows]
     table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
-    forests = [picture for judgement in judgements for picture in pictures.get(f"claim {judgement.number}", [])]
+    forests = [
+        picture for claim_result in claim_results for picture in pictures.get(f"claim {claim_result.number}", [])
+    ]
     return [table, *method, *forests, *_by_dataset(findings, titles)]
 
 
-def _qualifications(judgement: Judgement) -> str:
-    aside = [f"({letter})" for letter, finding in lettered(judgement) if finding.check.aside]
+def _qualifications(claim_result: ClaimResult) -> str:
+    aside = [f"({letter})" for letter, finding in lettered(claim_result) if finding.check.aside]
     notes = {
-        "provisional: some runs have no result": judgement.provisional,
-        "on a stand-in": all(finding.on_stand_in for finding in judgement.deciding),
-        f"judged without {', '.join(aside)}": aside and judgement.verdict != NOT_RUN,
+        "provisional: some runs have no result": claim_result.provisional,
+        "on a stand-in": all(finding.on_stand_in for finding in claim_result.deciding),
+        f"judged without {', '.join(aside)}": aside and claim_result.verdict != NOT_RUN,
     }
     return "\n".join(note for note, applies in notes.items() if applies)
 

@@ -4,7 +4,7 @@ import math
 from string import ascii_lowercase
 
 from lgi.analysis.statistics import Estimate
-from lgi.analysis.verdicts import Finding, Judgement
+from lgi.analysis.verdicts import ClaimResult, Finding
 
 
 def number_text(value: float, unit: str) -> str:
@@ -19,12 +19,12 @@ def difference_text(found: Estimate, unit: str) -> str:
     return f"{number_text(found.difference, unit)} [{interval}]"
 
 
-def lettered(judgement: Judgement) -> list[tuple[str, Finding]]:
+def lettered(claim_result: ClaimResult) -> list[tuple[str, Finding]]:
     """The checks as a, b, ..., z, aa, bb and so on. A claim's only check needs no letter."""
-    several, letters = len(judgement.findings) > 1, len(ascii_lowercase)
+    several, letters = len(claim_result.findings) > 1, len(ascii_lowercase)
     return [
         (ascii_lowercase[place % letters] * (place // letters + 1) * several, finding)
-        for place, finding in enumerate(judgement.findings)
+        for place, finding in enumerate(claim_result.findings)
     ]
 
 
@@ -33,13 +33,13 @@ def caveat(finding: Finding) -> str:
     return "on a stand-in" if finding.on_stand_in else "not counted" * finding.check.aside
 
 
-def verdict_text(verdict: str, judgement: Judgement) -> str:
+def verdict_text(verdict: str, claim_result: ClaimResult) -> str:
     """Only what was published can be reproduced. A study's own claim is supported, or not."""
-    return verdict if judgement.is_published else verdict.replace("reproduced", "supported")
+    return verdict if claim_result.is_published else verdict.replace("reproduced", "supported")
 
 
-def standing(finding: Finding, judgement: Judgement) -> str:
-    return ", ".join(filter(None, [verdict_text(finding.verdict, judgement), caveat(finding)]))
+def qualified_verdict(finding: Finding, claim_result: ClaimResult) -> str:
+    return ", ".join(filter(None, [verdict_text(finding.verdict, claim_result), caveat(finding)]))
 
 
 def in_a_row(items: list[str]) -> str:

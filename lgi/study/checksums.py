@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from lgi.files import file_sha256, short_hash
+from lgi.storage.files import file_sha256, short_hash
 
 _VARIABLE = "LGI_CHECKSUMS"
 _MOST_KEPT = 1000  # the environment has a size limit

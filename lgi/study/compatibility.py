@@ -3,8 +3,8 @@
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
 from lgi.methods.base import VALUES
-from lgi.models import Model, example_models
-from lgi.settings import FEW_LABELS, LINKS, NODES, Settings
+from lgi.methods.names import Model, example_models
+from lgi.runs.settings import FEW_LABELS, LINKS, NODES, Settings
 
 
 def check_model(model: Model, dataset: Dataset) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from lgi.datasets.catalogue import catalogue
-from lgi.documents import CONFIG, WORKFLOW_ROOT, read_yaml, validate
 from lgi.errors import InputError, located, unknown
+from lgi.storage.yaml_files import CONFIG, WORKFLOW_ROOT, read_yaml, validate
 from lgi.study.entries import listed
 
 

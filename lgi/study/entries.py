@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from lgi.datasets.catalogue import Dataset
-from lgi.documents import schema, validate
 from lgi.errors import InputError, unknown
+from lgi.storage.yaml_files import schema, validate
 
 
 def lower_keys(content: Any) -> Any:

@@ -7,12 +7,12 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset
 from lgi.errors import InputError, unknown
-from lgi.exhibit_kinds import Kind
-from lgi.files import short_hash
 from lgi.methods import all_kinds
-from lgi.models import Model, parse_model
-from lgi.runs import Setup
+from lgi.methods.names import Model, parse_model
+from lgi.runs.setups import Setup
+from lgi.storage.files import short_hash
 from lgi.study.entries import check_entry, find_dataset, listed
+from lgi.study.exhibit_kinds import Kind
 from lgi.study.experiments import Cell, Experiment
 
 
@@ -52,7 +52,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
-class Material:
+class ExhibitSources:
     """What a study has to show."""
 
     section: str
@@ -62,9 +62,9 @@ class Material:
     own_models: dict[str, Model]
 
 
-def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhibit:
+def define_exhibit(name: str, entry: dict[str, Any], sources: ExhibitSources) -> Exhibit:
     check_entry(entry, "exhibits")
-    section, kinds = material.section, _kinds_of(material.section)
+    section, kinds = sources.section, _kinds_of(sources.section)
     if not re.fullmatch(rf"{section}[\d_][a-z\d_]*", name.lower()):
         raise InputError(f"its name becomes a target, and must be of the form {section}2 or {section}_name")
     show = entry.get("show", next(iter(kinds))).strip().lower()
@@ -75,11 +75,9 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
     if "measures" in entry and "experiments" not in entry:
         raise InputError("experiments is missing, whose measures it is to show")
     if "timing" in entry:
-        check_name("timing", entry["timing"], material.timings)
+        check_name("timing", entry["timing"], sources.timings)
     experiments = _groups(entry.get("experiments", []))
-    columns = [
-        [find_dataset(text, material.datasets) for text in group] for group in _groups(entry.get("datasets", []))
-    ]
+    columns = [[find_dataset(text, sources.datasets) for text in group] for group in _groups(entry.get("datasets", []))]
     if len(columns) not in (0, 1, len(experiments)):
         raise InputError("give one list of datasets, or one for each list of experiments")
     datasets = [dataset for group in columns for dataset in group]
@@ -92,7 +90,7 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
         title=entry.get("title", name),
         parts=[],
         datasets=[dataset.name for dataset in datasets],
-        models=[parse_model(text, material.own_models).name for text in listed(entry.get("models", []))],
+        models=[parse_model(text, sources.own_models).name for text in listed(entry.get("models", []))],
         epochs=listed(entry.get("epochs", [])),
         published=listed(entry.get("published", [])),
         measures=listed(entry.get("measures", "test_score")),
@@ -103,7 +101,7 @@ def define_exhibit(name: str, entry: dict[str, Any], material: Material) -> Exhi
             replace(exhibit, datasets=[each.name for each in own]),
             names,
             listed(entry.get("k", [])),
-            material.experiments,
+            sources.experiments,
         )
         for names, own in zip(experiments, cycle(columns or [[]]))
     ]

@@ -7,11 +7,11 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.splits import FOLDS, RANDOM_SPLITS
-from lgi.documents import schema
 from lgi.errors import InputError
-from lgi.models import Model, parse_model
-from lgi.runs import Setup
-from lgi.settings import FEW_LABELS, LINKS
+from lgi.methods.names import Model, parse_model
+from lgi.runs.settings import FEW_LABELS, LINKS
+from lgi.runs.setups import Setup
+from lgi.storage.yaml_files import schema
 from lgi.study.compatibility import check_model, check_settings
 from lgi.study.entries import check_entry, find_dataset, listed, own_keys
 from lgi.study.tuning import Sweep

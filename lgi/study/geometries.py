@@ -1,7 +1,7 @@
 """Which datasets get a geometry in a study's report."""
 
 from lgi.datasets.catalogue import Dataset
-from lgi.settings import MOLECULES
+from lgi.runs.settings import MOLECULES
 from lgi.study.plan import Study
 
 MOST_NODES = 200_000

@@ -7,10 +7,10 @@ from typing import Any
 
 from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, located
-from lgi.files import short_hash
 from lgi.methods.own.source import checksum
 from lgi.readers.file_formats import EXCEL, H5AD, NPZ, PYTHON, check_size, format_of
-from lgi.settings import NODES
+from lgi.runs.settings import NODES
+from lgi.storage.files import short_hash
 from lgi.study.checksums import remembered_sha256
 from lgi.study.entries import check_entry, listed
 from lgi.study.outlines import outline_of

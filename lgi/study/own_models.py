@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from lgi.documents import validate
 from lgi.errors import InputError, located
+from lgi.methods.names import Model, built_in_model
 from lgi.methods.own import own_model
 from lgi.methods.own.source import checksum, entry_files
-from lgi.models import Model, built_in_model
+from lgi.storage.yaml_files import validate
 from lgi.study.entries import check_entry, lower_keys, own_keys
 
 

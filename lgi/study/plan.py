@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lgi.datasets.catalogue import Dataset, catalogue
-from lgi.documents import CONFIG, read_yaml, validate
 from lgi.errors import InputError, located, unknown
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
+from lgi.storage.yaml_files import CONFIG, read_yaml, validate
 from lgi.study.comparisons import Comparison, define_claims
 from lgi.study.entries import listed, lower_keys
-from lgi.study.exhibits import Exhibit, Material, check_name, define_exhibit
+from lgi.study.exhibits import Exhibit, ExhibitSources, check_name, define_exhibit
 from lgi.study.experiments import Experiment, expand_experiment
 from lgi.study.own_data import define_dataset
 from lgi.study.own_models import define_model
@@ -107,7 +107,7 @@ def load_study(path: Path) -> Study:
             exhibit
             for kind in ("table", "figure")
             for exhibit in _expand_all(
-                kind, content.get(f"{kind}s", {}), define_exhibit, Material(kind, by_name, timed, known, models)
+                kind, content.get(f"{kind}s", {}), define_exhibit, ExhibitSources(kind, by_name, timed, known, models)
             )
         ]
         claims = {key: listed(names) for key, names in content.get("claims", {}).items()}

@@ -9,12 +9,12 @@ from typing import Any
 
 from lgi.benchmark.cases import GENERATED, METHODS, ON_REQUEST, PEERS, PRESENT, Case, Limits
 from lgi.datasets.catalogue import Dataset, catalogue
-from lgi.documents import CONFIG, validate
 from lgi.errors import InputError, located, unknown
-from lgi.files import short_hash
-from lgi.models import Model, parse_model
-from lgi.runs import Setup
-from lgi.settings import LINKS, NODES, SUBGRAPHS
+from lgi.methods.names import Model, parse_model
+from lgi.runs.settings import LINKS, NODES, SUBGRAPHS
+from lgi.runs.setups import Setup
+from lgi.storage.files import short_hash
+from lgi.storage.yaml_files import CONFIG, validate
 from lgi.study.entries import check_entry, find_dataset, listed, lower_keys
 from lgi.study.experiments import expand_experiment, make_setup
 

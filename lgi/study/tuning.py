@@ -5,10 +5,10 @@ import random
 from itertools import product
 from typing import Any
 
-from lgi.documents import schema, validate, validate_against
 from lgi.errors import InputError, located, unknown
-from lgi.models import Model
-from lgi.settings import schema_of
+from lgi.methods.names import Model
+from lgi.runs.settings import schema_of
+from lgi.storage.yaml_files import schema, validate, validate_against
 from lgi.study.entries import listed, lower_keys
 from lgi.study.own_models import check_arguments
 

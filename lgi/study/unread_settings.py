@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lgi.datasets.catalogue import Dataset
-from lgi.runs import Setup
-from lgi.settings import LINKS
+from lgi.runs.settings import LINKS
+from lgi.runs.setups import Setup
 from lgi.study.tuning import Sweep
 
 _OF_THE_INPUT_GRAPH = {"symmetrize", "self_loops"}

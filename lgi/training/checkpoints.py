@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from lgi import formats
 from lgi.errors import DamagedFileError
-from lgi.files import atomic
-from lgi.records import source_fingerprint
+from lgi.runs.records import source_fingerprint
+from lgi.storage import formats
+from lgi.storage.files import atomic
 
 
 class StoppedError(Exception):

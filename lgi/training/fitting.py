@@ -7,7 +7,7 @@ from typing import NamedTuple
 from torch import Tensor
 
 from lgi.nn.predictor import Predictor
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Assessment, Batch, Draw
 from lgi.training.learner import Learner, Losses, Observer
 from lgi.training.task import NodeTask

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import FOLDS, deal
-from lgi.metrics import CALIBRATION_ERROR, MOST_RECALLED_CLASSES, PART_SCORE, RECALL, TRIVIAL_SCORE
+from lgi.runs.metrics import CALIBRATION_ERROR, MOST_RECALLED_CLASSES, PART_SCORE, RECALL, TRIVIAL_SCORE
 from lgi.training.objectives import CHOICE_METRICS, RANK_METRICS, Classes, Objective
 from lgi.training.scores import calibration_error, class_counts
 

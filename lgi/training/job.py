@@ -12,8 +12,8 @@ import torch
 
 from lgi import __version__
 from lgi.errors import InputError, OwnModelError
-from lgi.records import History, Record, Result, write_record
-from lgi.runs import Setup, model_path
+from lgi.runs.records import History, Record, Result, write_record
+from lgi.runs.setups import Setup, model_path
 from lgi.sampling.backends import choose_backend
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.mini_batches import SECONDS_BETWEEN_REPORTS

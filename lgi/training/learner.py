@@ -12,7 +12,7 @@ from torch import Tensor
 
 from lgi.nn.graph_loss import RunningReward, graph_loss
 from lgi.nn.predictor import Prediction, Predictor
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Assessment, Batch, Draw, Figure, Task
 from lgi.training.optimizer import Adam
 from lgi.training.weights import FlatWeights

@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from lgi.models import Model
-from lgi.settings import Settings
+from lgi.methods.names import Model
+from lgi.runs.settings import Settings
 from lgi.training.batches import Task
 from lgi.training.learner import GradientLearner, Learner
 

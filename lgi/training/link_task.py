@@ -10,7 +10,7 @@ from lgi.datasets.edges import both_ways
 from lgi.datasets.features import scale_features
 from lgi.datasets.links import split_links
 from lgi.datasets.nodes import NodeData
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Assessment, Batch, Infer
 from lgi.training.objectives import BinaryLabels
 from lgi.training.whole_graph import Derived, WholeGraphTask

@@ -10,7 +10,7 @@ from lgi.datasets.features import fit_scaler
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.splits import make_split
 from lgi.nn.graphs import EdgeList
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Batch
 from lgi.training.mini_batches import TRAINING, MiniBatchTask
 from lgi.training.objectives import BinaryLabels, Classes, Objective, Regression

@@ -11,8 +11,8 @@ from lgi.datasets.arrays import load_arrays
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.subgraphs import Batches, MappedGraph
-from lgi.runs import Setup
-from lgi.settings import LINKS, MOLECULES, NODES, SUBGRAPHS
+from lgi.runs.settings import LINKS, MOLECULES, NODES, SUBGRAPHS
+from lgi.runs.setups import Setup
 from lgi.training.batches import Task
 from lgi.training.link_task import LinkTask
 from lgi.training.molecule_task import MoleculeTask

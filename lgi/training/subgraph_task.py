@@ -8,8 +8,8 @@ from torch import Tensor
 from lgi.datasets.features import fit_scaler
 from lgi.datasets.subgraphs import Batches
 from lgi.nn.graphs import EdgeList
-from lgi.offline_ogb import import_ogb
-from lgi.settings import Settings
+from lgi.readers.offline_ogb import import_ogb
+from lgi.runs.settings import Settings
 from lgi.training.batches import Batch
 from lgi.training.mini_batches import TRAINING, MiniBatchTask
 from lgi.training.objectives import Classes

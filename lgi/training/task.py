@@ -14,8 +14,8 @@ from lgi.datasets.interplay import groups_by, interplay
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import Split, node_split
 from lgi.nn.graphs import StaticGraph
-from lgi.records import MOST_DRAWN_NODES
-from lgi.settings import Settings
+from lgi.runs.records import MOST_DRAWN_NODES
+from lgi.runs.settings import Settings
 from lgi.training.batches import Assessment, Batch, Draw, Infer
 from lgi.training.held_out import HeldOut
 from lgi.training.objectives import Classes, Objective, Regression

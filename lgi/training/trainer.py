@@ -8,10 +8,10 @@ from typing import NamedTuple
 import torch
 
 from lgi.errors import NonFiniteError
-from lgi.models import Model
+from lgi.methods.names import Model
 from lgi.nn.predictor import Predictor
-from lgi.records import History, Result
-from lgi.settings import Settings
+from lgi.runs.records import History, Result
+from lgi.runs.settings import Settings
 from lgi.training.batches import Assessment, Task
 from lgi.training.checkpoints import Checkpoint
 from lgi.training.epochs import Epoch, make_epoch

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import Features, SideBySide, SparseMatrix
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Task
 
 Derived = dict[str, np.ndarray]  # what the `derive` rule made for the run. An array `positions` joins the features

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lgi.methods import ddgm
 from lgi.methods.base import ANY_TASK, CLASSES, VALUES, Method, Model, Size, linear_in_edges
 from lgi.methods.checks import ATTENTION_LAYERS, check_heads
-from lgi.settings import LINKS, NODES, LayerSettings, Settings, names_of
+from lgi.runs.settings import LINKS, NODES, LayerSettings, Settings, names_of
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

@@ -5,7 +5,7 @@ from lgi.methods.baselines.backbone import Backbone
 from lgi.methods.ddgm import learners
 from lgi.nn.conv import make_wide_layer
 from lgi.nn.predictor import Predictor
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Task
 from lgi.training.learner import Learner
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lgi.methods.base import CLASSES, VALUES
 from lgi.methods.baselines import GNN
-from lgi.settings import NODES, Settings, setting
+from lgi.runs.settings import NODES, Settings, setting
 
 
 @dataclass(frozen=True, kw_only=True)

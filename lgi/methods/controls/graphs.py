@@ -7,7 +7,7 @@ from lgi.datasets.features import scale_features
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import node_split
 from lgi.methods.controls import JaccardSettings, NearestSettings
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 
 _EDGES_PER_BLOCK = 50_000
 

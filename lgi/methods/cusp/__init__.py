@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lgi.derivations import edge_curvature
-from lgi.exhibit_kinds import FIGURE, Kind
 from lgi.geometry.signature import parse_components
 from lgi.methods.base import CLASSES, VALUES, Method, Model
-from lgi.settings import LINKS, LayerSettings, Settings, names_of, setting
+from lgi.runs.derivations import edge_curvature
+from lgi.runs.settings import LINKS, LayerSettings, Settings, names_of, setting
+from lgi.study.exhibit_kinds import FIGURE, Kind
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

@@ -10,7 +10,7 @@ from lgi.datasets.arrays import load_arrays
 from lgi.report.drawn import Drawn
 from lgi.report.plots import Plot
 from lgi.report.style import panel_grid
-from lgi.runs import Setup
+from lgi.runs.setups import Setup
 from lgi.study.exhibits import Exhibit
 
 

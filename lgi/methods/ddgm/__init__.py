@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lgi.methods.base import ANY_TASK, Method, Model, Size
+from lgi.runs.settings import MOLECULES, SUBGRAPHS, GraphLossSettings, NetworkSettings, Settings, names_of
 from lgi.sampling.temperature import check_temperature
-from lgi.settings import MOLECULES, SUBGRAPHS, GraphLossSettings, NetworkSettings, Settings, names_of
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

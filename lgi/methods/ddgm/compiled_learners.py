@@ -11,7 +11,7 @@ from lgi.compiled.products import Rows
 from lgi.methods.ddgm.network import Network
 from lgi.nn.graphs import EdgeList
 from lgi.nn.sparse import Features, SparseMatrix
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Batch, Draw, Figure, Task
 from lgi.training.learner import Learner, Losses, Observer
 from lgi.training.objectives import Classes

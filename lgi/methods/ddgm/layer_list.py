@@ -7,8 +7,8 @@ from torch import nn
 from lgi.geometry.manifold import ProductManifold
 from lgi.methods.ddgm.network import Network
 from lgi.nn.ddgm import DDGM
-from lgi.runs import Setup
-from lgi.settings import MOLECULES
+from lgi.runs.settings import MOLECULES
+from lgi.runs.setups import Setup
 
 
 def list_layers(setup: Setup, counts: dict[str, int]) -> list[dict[str, Any]]:

@@ -7,8 +7,8 @@ from lgi.methods.base import Model
 from lgi.methods.ddgm import compiles_settings
 from lgi.methods.ddgm.compiled_learners import CompiledBatchLearner, CompiledNodeLearner
 from lgi.methods.ddgm.network import Network
+from lgi.runs.settings import Settings
 from lgi.sampling.backends import choose_backend
-from lgi.settings import Settings
 from lgi.training.batches import Task
 from lgi.training.learner import GradientLearner, Learner
 from lgi.training.mini_batches import MiniBatchTask

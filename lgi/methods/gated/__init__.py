@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lgi.derivations import edge_curvature
 from lgi.errors import InputError
 from lgi.geometry.signature import check_signature
 from lgi.methods.base import Method, Model, Size
-from lgi.settings import LayerSettings, Settings, names_of, setting
+from lgi.runs.derivations import edge_curvature
+from lgi.runs.settings import LayerSettings, Settings, names_of, setting
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

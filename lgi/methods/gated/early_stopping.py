@@ -7,7 +7,7 @@ from typing import Protocol
 from torch import Tensor, nn
 
 from lgi.errors import NonFiniteError
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.objectives import Classes, Objective
 
 

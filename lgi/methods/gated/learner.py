@@ -19,7 +19,7 @@ from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.plan import plan_for
 from lgi.methods.gated.score_learner import ScoreLearner
 from lgi.methods.gated.vote_learner import VoteLearner
-from lgi.metrics import CALIBRATION_ERROR
+from lgi.runs.metrics import CALIBRATION_ERROR
 from lgi.training.batches import Assessment, Draw
 from lgi.training.learner import Observer
 from lgi.training.scores import calibration_error

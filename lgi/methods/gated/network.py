@@ -16,7 +16,7 @@ _GATE_SPEED = 4  # Adam moves every number by about its rate, and the gates must
 _SOURCES = ("own features", "input graph", "latent graph")
 
 
-class Voices(NamedTuple):
+class ClassScores(NamedTuple):
     """Three sets of logits [N, classes]: a node's own, and those that it sends along each graph."""
 
     own: Tensor
@@ -84,10 +84,10 @@ class GatedNetwork(Predictor):
             heard.append(weighted_gather(torch.tensordot(self.hop_weights[1], bank.hops, 1), sources, weights))
         return self.mix(voices.own, heard), bank
 
-    def voices(self, x: Features) -> Voices:
+    def voices(self, x: Features) -> ClassScores:
         hidden = self.encoder(dropout(x, self.training * self.settings.input_dropout, self.generator)).relu()
         kept = dropout(hidden, self.training * self.settings.dropout, self.generator)
-        return Voices(*self.head(kept).chunk(len(_SOURCES), dim=1))
+        return ClassScores(*self.head(kept).chunk(len(_SOURCES), dim=1))
 
     def spread(self, voices: Tensor, graph: Graph) -> Tensor:
         """Σ_l γ_l Ã^l voices, from l = 1."""

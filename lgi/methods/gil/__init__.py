@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lgi.errors import InputError
-from lgi.exhibit_kinds import FIGURE, Kind
 from lgi.methods.base import Method, Model, linear_in_edges
-from lgi.settings import MOLECULES, LayerSettings, Settings, names_of, setting
+from lgi.runs.settings import MOLECULES, LayerSettings, Settings, names_of, setting
+from lgi.study.exhibit_kinds import FIGURE, Kind
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

@@ -13,12 +13,12 @@ from lgi.analysis.evidence import Evidence
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.molecules import MoleculeData
 from lgi.datasets.splits import make_split
-from lgi.records import DRAWN_GRAPHS, read_history
 from lgi.report.drawn import Drawn
 from lgi.report.plots import Plot, by_dataset
 from lgi.report.style import colors, panel_grid
-from lgi.runs import record_path
-from lgi.settings import MOLECULES
+from lgi.runs.records import DRAWN_GRAPHS, read_history
+from lgi.runs.settings import MOLECULES
+from lgi.runs.setups import record_path
 from lgi.study.exhibits import Exhibit
 
 _DROPPED, _NODE = "0.8", "0.35"

@@ -9,7 +9,7 @@ from lgi.methods.base import Model
 from lgi.methods.gil import GilSettings
 from lgi.methods.gil.network import SubgraphNetwork
 from lgi.nn.gil import Selection, divergence_from_prior, gradient_variance, infer_environments, rank_edges
-from lgi.records import DRAWN_GRAPHS
+from lgi.runs.records import DRAWN_GRAPHS
 from lgi.training.batches import Assessment, Batch
 from lgi.training.learner import Learner, Losses, Observer
 from lgi.training.mini_batches import TESTING, MiniBatchTask

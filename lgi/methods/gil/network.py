@@ -9,7 +9,7 @@ from lgi.methods.gil import GilSettings
 from lgi.nn.gil import GINEncoder, Selection, SubgraphGenerator, concrete_mask
 from lgi.nn.graphs import EdgeList
 from lgi.nn.predictor import Prediction, Predictor
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.batches import Task
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from lgi.methods.base import Method
 from lgi.methods.checks import at_most_nodes
 from lgi.methods.citations import CITESEER, CORA, PUBMED, for_all
-from lgi.settings import Settings, setting
+from lgi.runs.settings import Settings, setting
 
 
 @dataclass(frozen=True, kw_only=True)

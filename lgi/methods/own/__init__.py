@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from lgi.files import short_hash
 from lgi.methods.base import ANY_TASK, CLASSES, VALUES, Method, Model
-from lgi.settings import LINKS, DataSettings, GraphLossSettings, TrainingSettings, names_of
+from lgi.runs.settings import LINKS, DataSettings, GraphLossSettings, TrainingSettings, names_of
+from lgi.storage.files import short_hash
 
 # Among a model's `settings`, these are for our loader and trainer. Any other is an argument of the model itself.
 OURS_FOR_ESTIMATORS = names_of(DataSettings)

@@ -5,7 +5,7 @@ from sklearn.base import is_classifier, is_regressor
 from lgi.errors import InputError
 from lgi.methods.base import Model
 from lgi.methods.own.source import arguments_for, load
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.estimators import fit_estimator
 from lgi.training.fitting import Fit, FittedLearner
 from lgi.training.objectives import Classes

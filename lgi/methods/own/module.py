@@ -19,7 +19,7 @@ from lgi.nn.graphs import EdgeList
 from lgi.nn.latent_graph import LatentGraph
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.nn.sparse import Features, SparseMatrix
-from lgi.settings import LINKS, Settings
+from lgi.runs.settings import LINKS, Settings
 from lgi.training.batches import Task
 from lgi.training.whole_graph import WholeGraphTask
 

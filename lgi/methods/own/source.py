@@ -11,9 +11,9 @@ from types import ModuleType
 from typing import Any
 
 from lgi.errors import InputError, unknown
-from lgi.files import file_sha256, short_hash
 from lgi.methods.base import Model
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
+from lgi.storage.files import file_sha256, short_hash
 
 
 def checksum(files: list[Path], folder: Path) -> str:

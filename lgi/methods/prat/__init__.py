@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lgi.methods.base import Method, Model
 from lgi.methods.checks import check_heads
-from lgi.settings import LayerSettings, Settings, names_of, setting
+from lgi.runs.settings import LayerSettings, Settings, names_of, setting
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from lgi.methods.base import Method, Model, Size
 from lgi.methods.checks import at_most_nodes
 from lgi.methods.citations import CITESEER, for_all
 from lgi.methods.nearest import NeighborSettings
-from lgi.settings import setting
+from lgi.runs.settings import setting
 
 
 @dataclass(frozen=True, kw_only=True)

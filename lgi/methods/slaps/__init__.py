@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lgi.methods.base import Method, Model, Size
 from lgi.methods.checks import at_most_nodes
-from lgi.settings import Settings, setting
+from lgi.runs.settings import Settings, setting
 
 
 @dataclass(frozen=True, kw_only=True)

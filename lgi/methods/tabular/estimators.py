@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from lgi.methods.base import Model
-from lgi.settings import Settings
+from lgi.runs.settings import Settings
 from lgi.training.estimators import best_on_validation
 from lgi.training.fitting import FittedLearner
 from lgi.training.objectives import Classes

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from lgi.derivations import Derivation, Deriver
 from lgi.methods import ddgm
 from lgi.methods.base import Method, Model, Size, linear_in_edges
 from lgi.methods.checks import ATTENTION_LAYERS, check_heads
-from lgi.settings import LayerSettings, Settings, names_of, setting
+from lgi.runs.derivations import Derivation, Deriver
+from lgi.runs.settings import LayerSettings, Settings, names_of, setting
 
 if TYPE_CHECKING:
     from lgi.datasets.catalogue import Dataset

@@ -8,10 +8,10 @@ from importlib import import_module
 from threading import Event
 
 from lgi.garbage import freeze_objects
-from lgi.gpu_slots import own_gpu
-from lgi.records import is_recorded, read_record
-from lgi.runs import Setup
-from lgi.study.standing import JOB_STOPPED
+from lgi.jobs.gpu_slots import own_gpu
+from lgi.jobs.run_states import JOB_STOPPED
+from lgi.runs.records import is_recorded, read_record
+from lgi.runs.setups import Setup
 
 
 def missing_seeds(setup: Setup, seeds: list[int], *, only_this_code: bool) -> list[int]:

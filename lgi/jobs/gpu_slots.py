@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lgi.files import short_hash
+from lgi.storage.files import short_hash
 
 _SECONDS_BETWEEN_TRIES = 0.5
 

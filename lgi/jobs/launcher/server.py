@@ -9,8 +9,8 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
-from lgi.launcher.preloading import preload, shares_its_process
-from lgi.launcher.worker import Request, work
+from lgi.jobs.launcher.preloading import preload, shares_its_process
+from lgi.jobs.launcher.worker import Request, work
 
 
 @dataclass(eq=False)

@@ -41,7 +41,7 @@ def forking_python() -> Iterator[str]:
             listener.listen(socket.SOMAXCONN)
             server = subprocess.Popen(
                 # -P keeps the user's files in the working folder from hiding modules of the same name.
-                [sys.executable, "-P", "-u", "-m", "lgi.launcher.server", str(listener.fileno())],
+                [sys.executable, "-P", "-u", "-m", "lgi.jobs.launcher.server", str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[listener.fileno()],
                 env=os.environ | _ONE_THREAD | KEEP_MEMORY,

@@ -10,12 +10,12 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from lgi.derivations import Derivation
-from lgi.files import short_hash
-from lgi.records import is_recorded, source_fingerprint
-from lgi.runs import RESULTS, Setup
-from lgi.settings import SUBGRAPHS
-from lgi.study.costs import seeds_per_job
+from lgi.jobs.costs import seeds_per_job
+from lgi.runs.derivations import Derivation
+from lgi.runs.records import is_recorded, source_fingerprint
+from lgi.runs.settings import SUBGRAPHS
+from lgi.runs.setups import RESULTS, Setup
+from lgi.storage.files import short_hash
 from lgi.study.exhibits import Exhibit
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lgi import formats
 from lgi.errors import DamagedFileError
-from lgi.files import atomic, file_sha256, short_hash, write_json
+from lgi.storage import formats
+from lgi.storage.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. Its fingerprint is their provenance, and marks timings as outdated.
 _NUMERICAL_SOURCES = (
@@ -93,7 +93,7 @@ class History:
 
 @cache
 def source_fingerprint() -> str:
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return short_hash(
         [file_sha256(path) for part in _NUMERICAL_SOURCES for path in sorted((package / part).rglob("*.py"))]
     )

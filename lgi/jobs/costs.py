@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lgi.benchmark.cases import WHOLE
 from lgi.datasets.catalogue import Dataset
 from lgi.methods.base import Size
-from lgi.runs import Setup
-from lgi.settings import SUBGRAPHS
+from lgi.runs.settings import SUBGRAPHS
+from lgi.runs.setups import Setup
 from lgi.study.timings import TimingStudy
 
 _START_SECONDS = 6

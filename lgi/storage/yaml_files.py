@@ -13,7 +13,7 @@ from ruamel.yaml import YAML, YAMLError
 from lgi.errors import InputError, unknown
 from lgi.methods import settings_schema
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package, and a checkout beside it.
 WORKFLOW_ROOT = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parent
 CONFIG = WORKFLOW_ROOT / "config"

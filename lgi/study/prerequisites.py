@@ -12,32 +12,32 @@ _PROGRAMS = {"mesh": "gmsh", "solve": "SU2_CFD"}
 
 
 @dataclass(frozen=True)
-class Need:
+class Prerequisite:
     rule: str  # the one that would fail without it
     dataset: str  # that rule's wildcard
     message: str
 
 
-def unmet_needs(study: Study, config: Config, *, conda_supplies_programs: bool) -> list[Need]:
+def missing_prerequisites(study: Study, config: Config, *, conda_supplies_programs: bool) -> list[Prerequisite]:
     datasets = [dataset for dataset in study.datasets.values() if not dataset.data_path.exists()]
-    needs = [needs_of(each, config, conda_supplies_programs=conda_supplies_programs) for each in datasets]
+    needs = [prerequisites_of(each, config, conda_supplies_programs=conda_supplies_programs) for each in datasets]
     return list(dict.fromkeys(need for own in needs for need in own))
 
 
-def needs_of(dataset: Dataset, config: Config, *, conda_supplies_programs: bool) -> list[Need]:
+def prerequisites_of(dataset: Dataset, config: Config, *, conda_supplies_programs: bool) -> list[Prerequisite]:
     programs = [] if conda_supplies_programs else _of_programs(dataset)
     return _of_files(dataset, config, conda_supplies_programs) + programs
 
 
-def _of_files(dataset: Dataset, config: Config, conda_supplies_programs: bool) -> list[Need]:
+def _of_files(dataset: Dataset, config: Config, conda_supplies_programs: bool) -> list[Prerequisite]:
     name = dataset.name
     needs = [
-        Need("prepare", name, f"{name} needs {path}, which is not a file; paths are relative to the study file")
+        Prerequisite("prepare", name, f"{name} needs {path}, which is not a file; paths are relative to the study file")
         for path, checksum in zip(dataset.own_files.values(), dataset.contents, strict=True)
         if checksum is None
     ]
     needs += [
-        Need("prepare", name, f"{path.name}: {message}")
+        Prerequisite("prepare", name, f"{path.name}: {message}")
         for path in dataset.own_files.values()
         if (message := missing_library(path)) and not conda_supplies_programs
     ]
@@ -45,13 +45,15 @@ def _of_files(dataset: Dataset, config: Config, conda_supplies_programs: bool) -
         message = (
             f"{name} is restricted: {dataset.terms}. If you accept those terms, add accept_terms={name} after --config"
         )
-        needs.append(Need("download", name, message))
+        needs.append(Prerequisite("download", name, message))
     return needs
 
 
-def _of_programs(dataset: Dataset) -> list[Need]:
+def _of_programs(dataset: Dataset) -> list[Prerequisite]:
     if dataset.reader != "su2" or (dataset.raw_path and dataset.raw_path.exists()):
         return []
     name, advice = dataset.source or dataset.name, "run `make cfd`, put it on PATH, or use --sdm conda"
     missing = {rule: program for rule, program in _PROGRAMS.items() if shutil.which(program) is None}
-    return [Need(rule, name, f"{name} needs the program {program}; {advice}") for rule, program in missing.items()]
+    return [
+        Prerequisite(rule, name, f"{name} needs the program {program}; {advice}") for rule, program in missing.items()
+    ]

@@ -57,7 +57,7 @@ def _read_catalogue() -> None:
 def _for_preparing(dataset: str) -> None:
     from lgi.datasets.catalogue import catalogue
     from lgi.datasets.preparation import READERS
-    from lgi.documents import CONFIG, schema
+    from lgi.storage.yaml_files import CONFIG, schema
 
     for path in (CONFIG / "schemas").glob("*.yaml"):
         schema(path.stem)
@@ -68,14 +68,14 @@ def _for_preparing(dataset: str) -> None:
 
 
 def _import_method(setup: str) -> None:
-    from lgi.runs import Setup
+    from lgi.runs.setups import Setup
 
     resolve_name(Setup.from_json(setup).model.method.build)
 
 
 @cache
 def _for_training() -> None:
-    from lgi.records import source_fingerprint
+    from lgi.runs.records import source_fingerprint
 
     source_fingerprint()  # records must name the code that is imported now, even if it is edited later
     import_module("lgi.training.job")

@@ -5,12 +5,12 @@ from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from lgi.derivations import Derivation
-from lgi.files import short_hash
 from lgi.methods import all_derivers
+from lgi.methods.names import Model, parse_model
 from lgi.methods.own import own_model
-from lgi.models import Model, parse_model
-from lgi.settings import NODES, Settings
+from lgi.runs.derivations import Derivation
+from lgi.runs.settings import NODES, Settings
+from lgi.storage.files import short_hash
 
 RESULTS = Path("results")
 _IDENTITY_VERSION = 1

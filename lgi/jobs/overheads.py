@@ -7,12 +7,12 @@ from pathlib import Path
 import lgi
 from lgi.benchmark.cases import ONLY_ON, QUADRATIC, WHOLE, Case, Limits
 from lgi.datasets.catalogue import Dataset
-from lgi.records import MOST_DRAWN_NODES
-from lgi.settings import MOLECULES, NODES
-from lgi.study.costs import flow_cost, item_count, own_bytes, timing_cost
+from lgi.jobs.costs import flow_cost, item_count, own_bytes, timing_cost
+from lgi.jobs.planning import Job
+from lgi.runs.records import MOST_DRAWN_NODES
+from lgi.runs.settings import MOLECULES, NODES
 from lgi.study.exhibits import Exhibit
 from lgi.study.geometries import geometry_paths
-from lgi.study.jobs import Job
 from lgi.study.plan import Study
 from lgi.study.timings import TimingStudy
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import lgi
-from lgi.documents import WORKFLOW_ROOT
+from lgi.storage.yaml_files import WORKFLOW_ROOT
 from lgi.study.config import Config
 
 

@@ -12,7 +12,7 @@ import tempfile
 import traceback
 from typing import NamedTuple, NoReturn
 
-from lgi.launcher.preloading import shares_its_process
+from lgi.jobs.launcher.preloading import shares_its_process
 
 _MOST_KEPT_KILOBYTES = 1_000_000  # a worker that has needed more ends with its job, to give the memory back
 _LENGTH_BYTES = 4

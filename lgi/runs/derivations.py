@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lgi.files import short_hash
-from lgi.settings import LINKS, Settings
+from lgi.runs.settings import LINKS, Settings
+from lgi.storage.files import short_hash
 
 
 class Deriver(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lgi.errors import InputError
-from lgi.records import Record, is_recorded, read_record
-from lgi.runs import Setup
-from lgi.study.jobs import Job, plan_jobs
+from lgi.jobs.planning import Job, plan_jobs
+from lgi.runs.records import Record, is_recorded, read_record
+from lgi.runs.setups import Setup
 from lgi.study.plan import Study
 
 JOB_FAILED = "Failed with exit code"  # the train rule's last line then
@@ -18,7 +18,7 @@ _SILENT_SECONDS = 180  # a job that is training writes a line every half minute
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunState:
     setup: Setup
     seed: int
     state: str  # done, failed, running or left
@@ -27,32 +27,32 @@ class Standing:
     log: Path | None = None
 
 
-def stand_of_runs(study: Study) -> dict[str, Standing]:
+def states_of_runs(study: Study) -> dict[str, RunState]:
     """By run id. A run that diverged is done: it has a record, and is never drawn again."""
     jobs = plan_jobs(study, only_this_code=False).values()
-    return {job.setup.run_id(standing.seed): standing for job in jobs for standing in stand_of_job(job)}
+    return {job.setup.run_id(run.seed): run for job in jobs for run in states_of_job(job)}
 
 
-def stand_of_job(job: Job) -> list[Standing]:
-    standings, waiting = [], []
+def states_of_job(job: Job) -> list[RunState]:
+    states, waiting = [], []
     for seed in job.seeds:
         path = job.setup.record_path(seed)
         if not is_recorded(path):
             waiting.append(seed)
             continue
         try:
-            standings.append(Standing(job.setup, seed, "done", read_record(path)))
+            states.append(RunState(job.setup, seed, "done", read_record(path)))
         except InputError as error:
-            standings.append(Standing(job.setup, seed, "failed", cause=str(error)))
+            states.append(RunState(job.setup, seed, "failed", cause=str(error)))
     logs = job.log.parent.glob(f"{job.log.stem}-code*.log") if waiting else ()  # those of redo=other-code
     log = max(filter(Path.exists, [job.log, *logs]), key=lambda log: log.stat().st_mtime, default=None)
     if waiting and log:
         if cause := failure_in(log):  # the job of a user's model has a receipt even then
-            return standings + [Standing(job.setup, seed, "failed", cause=cause, log=log) for seed in waiting]
+            return states + [RunState(job.setup, seed, "failed", cause=cause, log=log) for seed in waiting]
         is_recent = time.time() - log.stat().st_mtime < _SILENT_SECONDS
         if is_recent and not job.receipt.exists() and not _was_stopped(_text(log)):
-            standings.append(Standing(job.setup, waiting.pop(0), "running", log=log))
-    return standings + [Standing(job.setup, seed, "left") for seed in waiting]
+            states.append(RunState(job.setup, waiting.pop(0), "running", log=log))
+    return states + [RunState(job.setup, seed, "left") for seed in waiting]
 
 
 def failure_in(log: Path) -> str:

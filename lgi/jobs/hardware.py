@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lgi.gpu_slots import visible_gpus
+from lgi.jobs.gpu_slots import visible_gpus
 
 
 class Hardware(NamedTuple):

@@ -1,0 +1,1 @@
+"""From a study's runs to processes: jobs, their costs, GPUs and states, and how they start."""

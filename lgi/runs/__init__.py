@@ -1,0 +1,1 @@
+"""What a run is: its settings, its id, the arrays that it reads and the record that it leaves."""
