@@ -83,6 +83,7 @@ wildcard_constraints:
     digest="[0-9a-f]+",
     edges="symmetrized|as-listed",
     size=r"[\d.]+",
+    case="(_[0-9a-f]+)?",
     timing=r"[\w-]+",
     block=r"seeds[\w-]+",
 

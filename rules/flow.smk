@@ -2,9 +2,9 @@ rule mesh:
     input:
         geometry=ancient(ROOT / "config/flow/nose.geo"),
     output:
-        mesh="results/flow/{dataset}/{size}/mesh.su2",
+        mesh="results/flow/{dataset}/{size}{case}/mesh.su2",
     log:
-        "results/logs/mesh/{dataset}/{size}.log",
+        "results/logs/mesh/{dataset}/{size}{case}.log",
     group:
         on_cluster("flow")
     conda:
@@ -22,9 +22,9 @@ rule solve:
         case=ancient(ROOT / "config/flow/nose.cfg"),
         mesh=rules.mesh.output.mesh,
     output:
-        solution=directory("results/flow/{dataset}/{size}/solution"),
+        solution=directory("results/flow/{dataset}/{size}{case}/solution"),
     log:
-        "results/logs/solve/{dataset}/{size}.log",
+        "results/logs/solve/{dataset}/{size}{case}.log",
     group:
         on_cluster("flow")
     conda:

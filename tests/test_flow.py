@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from workflow import ROOT
 
+from lgi.datasets import flow_case
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.description import one_feature_ceiling
 from lgi.datasets.nodes import NodeData
@@ -76,3 +77,25 @@ def test_a_doubtful_solution_is_refused(tmp_path, residual, peak, message):
     (tmp_path / "flow.csv").write_text(f"x,y,Density,Momentum_x,Momentum_y,Energy\n0,0,4,0,0,{101325 * peak / 0.4}\n")
     with pytest.raises(InputError, match=message):
         prepare(catalogue()["aero"], tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "is_new"),
+    [
+        ("nose.cfg", ("MACH_NUMBER= 2.2", "MACH_NUMBER= 2.4"), True),
+        ("nose.geo", ("radius = 0.1;", "radius = 0.2;"), True),
+        ("nose.cfg", ("% Inviscid", "% Frictionless"), False),
+        ("nose.geo", ("// the far field", "  // its far field"), False),
+        ("nose.cfg", ("\n", "\r\n"), False),
+    ],
+)
+def test_only_a_changed_setting_of_the_flow_gives_new_files_and_runs(name, edit, is_new, tmp_path, monkeypatch):
+    aero, folder = catalogue()["aero"], shutil.copytree(flow_case.FOLDER, tmp_path / "flow")
+    before = aero.raw_path, aero.data_path, aero.identity
+    assert aero.raw_path.as_posix() == "results/flow/aero/0.004/solution"
+    (folder / name).write_bytes((folder / name).read_text().replace(*edit).encode())
+    assert (folder / name).read_bytes() != (flow_case.FOLDER / name).read_bytes()
+    monkeypatch.setattr(flow_case, "FOLDER", folder)
+    after = aero.raw_path, aero.data_path, aero.identity
+    assert [old != new for old, new in zip(before, after, strict=True)] == [is_new] * 3
+    assert catalogue()["aero-7"].raw_path == aero.raw_path

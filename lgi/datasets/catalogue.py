@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from lgi.datasets import flow_case
 from lgi.datasets.revisions import READER_REVISIONS
 from lgi.errors import located
 from lgi.methods.names import Model, parse_model
@@ -55,7 +56,12 @@ class Dataset:
     @property
     def identity(self) -> str:
         decisive = [self.reader, self.options, self.contents]
-        return f"r{self.revision}" + (f"_{short_hash(decisive)}" if self.options or self.contents else "")
+        digest = f"_{short_hash(decisive)}" if self.options or self.contents else ""
+        return f"r{self.revision}{digest}{self._case_suffix}"
+
+    @property
+    def _case_suffix(self) -> str:
+        return flow_case.case_suffix(flow_case.FOLDER) if self.reader == "su2" else ""
 
     @property
     def reader_revision(self) -> int:
@@ -78,7 +84,8 @@ class Dataset:
     def raw_path(self) -> Path | None:
         """The folder that the reader reads, unless the files are the user's own or come with a package."""
         if self.reader == "su2":
-            return RESULTS / "flow" / (self.source or self.name) / str(self.options["mesh_size"]) / "solution"
+            case = f"{self.options['mesh_size']}{self._case_suffix}"
+            return RESULTS / "flow" / (self.source or self.name) / case / "solution"
         return RESULTS / "raw" / (self.source or self.name) if self.files else None
 
     @property
