@@ -2,14 +2,19 @@ PYTHON ?= python3
 CORES ?= all
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda || true)
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: report test test-slurm test-install lint gpu cfd install
+.PHONY: report test test-slow test-slurm test-install lint gpu cfd install
 
 report: install
 	$(BIN)/lgi run --cores $(CORES)
 
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+# Whole workflows, other processes, and the long statistical tests.
+test-slow: install
+	$(PYTEST) -m slow
 
 # As root, with Debian's slurmctld, slurmd, slurm-client, slurmdbd, munge, mariadb-server and iproute2.
 test-slurm: install

@@ -1,5 +1,4 @@
 import os
-import re
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,9 +6,6 @@ import pytest
 import torch
 
 INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
-THOROUGH = bool(os.environ.get("LGI_THOROUGH"))
-# KeOps on a CPU compiles each new formula for many seconds, and then visits every pair.
-SLOW_ON_KEOPS = re.compile(r"deep_tree|million|other_signatures|300-25|their_graph|of_a_batch")
 # Workers take whole files, so these go first, lest one be left alone with them at the end.
 LONG_FILES = ["survival", "workflow", "paper", "report", "workflow_data", "sampling_law", "benchmark", "triton"]
 
@@ -18,22 +14,17 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the oth
     os.environ["OMP_WAIT_POLICY"] = "passive"
 
 
-def is_slow(item):
-    return item.get_closest_marker("slow") or ("keops-cpu" in item.name and SLOW_ON_KEOPS.search(item.name))
-
-
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in LONG_FILES)
     for item in items:
         if "gpu" in item.keywords and not torch.cuda.is_available():
             item.add_marker(pytest.mark.skip(reason="no CUDA device"))
-        elif is_slow(item) and not THOROUGH:
-            item.add_marker(pytest.mark.skip(reason="slow: set LGI_THOROUGH=1"))
 
 
 @pytest.fixture(
     params=[
-        *((backend, "cpu") for backend in ("tree", "dense", "keops")),
+        *((backend, "cpu") for backend in ("tree", "dense")),
+        pytest.param(("keops", "cpu"), marks=pytest.mark.slow),  # it compiles each formula for many seconds
         *(pytest.param((backend, "cuda"), marks=pytest.mark.gpu) for backend in ("dense", "keops", "triton")),
         *INTERPRETED,
     ],

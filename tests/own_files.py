@@ -1,11 +1,17 @@
 """Reading a user's files as a study does."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+from graphs import communities
 
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import prepare
 from lgi.study.own_data import define_dataset
+
+EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 
 
 def read_entry(folder, **entry):
@@ -38,3 +44,13 @@ def warnings_of(data):
 
 def named_edges(data):
     return {tuple(pair) for pair in data.ids[data.edge_index.T].tolist()}
+
+
+def copy_example(folder):
+    """The manual's model, and the text of its study. A generated graph stands in for the datasets."""
+    shutil.copy(EXAMPLES / "my_model.py", folder)
+    data = communities(20)
+    np.savez(folder / "blocks.npz", x=data.x, y=data.y, edge_index=data.edge_index)
+    text = (EXAMPLES / "mine.yaml").read_text()
+    text = text.replace("datasets: [texas, cora]", "datasets: blocks\n    epochs: 10\n    seeds: 3")
+    return text + "datasets:\n  blocks: {nodes: blocks.npz}\n"

@@ -26,7 +26,11 @@ MANIFOLD = ProductManifold("EHS")
 
 
 @pytest.mark.parametrize(
-    "nearest", [lambda z: peers.textbook_neighbors(z, MANIFOLD, 5, 1e6), lambda z: peers.keops_nearest(z, MANIFOLD, 5)]
+    "nearest",
+    [
+        pytest.param(lambda z: peers.textbook_neighbors(z, MANIFOLD, 5, 1e6), id="textbook"),
+        pytest.param(lambda z: peers.keops_nearest(z, MANIFOLD, 5), id="keops", marks=pytest.mark.slow),
+    ],
 )
 def test_peers_find_the_nearest_in_the_same_geometry(nearest):
     z = 0.5 * laws.clustered(900, 12)
@@ -78,6 +82,7 @@ def test_the_peer_network_is_as_large_as_ours_and_learns(name, whole):
     assert losses[-1] < 0.9 * losses[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limits", "status"), [(Limits(most_seconds=0.3), "out of time"), (Limits(most_gb=0.3), "out of memory")]
 )

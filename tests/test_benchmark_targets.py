@@ -65,6 +65,7 @@ def planted(timing, seconds_of):
     return join_timings([tabulate_timings(timing.name, [(case, outcome(case)) for case in timing.cases])])
 
 
+@pytest.mark.slow
 def test_a_run_is_timed_with_each_revisions_own_code(history):
     """This fails if the stopwatch of runs comes to use a name that the earlier revision lacks."""
     timing = timing_of(RUN, against=EARLIER, most_seconds=600)

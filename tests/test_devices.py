@@ -73,6 +73,7 @@ def test_a_timing_gets_a_gpu_that_no_job_is_on(hold):
     assert [gpu_of(hold("2")), gpu_of(hold("2", "alone")), gpu_of(hold("2"))] == ["3", "5", "3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("visible", "taken", "at_once"), [("33,35", ["33", "35"], True), ("33", ["33", "33"], False)])
 def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_once, tmp_path):
     pretend = "import lgi.jobs.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
@@ -83,6 +84,7 @@ def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_on
     assert ("Execute 2 jobs" in shown) == at_once
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA device")
 def test_asking_for_cuda_where_there_is_none_stops_before_any_job(tmp_path):
     done = Workflow(tmp_path).call(STUDY, "device=cuda")

@@ -2,10 +2,13 @@ import os
 import subprocess
 import sys
 
+import pytest
 import torch
 from workflow import ROOT
 
 from lgi import DDGM
+
+pytestmark = pytest.mark.slow
 
 PROGRAM = """
 import sys, torch

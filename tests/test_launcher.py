@@ -13,7 +13,7 @@ from workflow import ROOT
 
 from lgi.jobs.launcher.start import forking_python
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only on Linux")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only on Linux")]
 
 SCRIPT = """
 import os, signal, sys, time

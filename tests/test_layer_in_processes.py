@@ -8,6 +8,8 @@ import sys
 import pytest
 from workflow import ROOT
 
+pytestmark = pytest.mark.slow
+
 CONCURRENT = """
 import multiprocessing, torch
 from concurrent.futures import ThreadPoolExecutor

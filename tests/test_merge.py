@@ -35,6 +35,7 @@ def edit(path, **changes):
     path.write_text(json.dumps(content))
 
 
+@pytest.mark.slow
 def test_two_halves_make_the_whole_and_nothing_is_left_to_train(whole, halves):
     ours, theirs = halves
     edit(records(theirs, "seed1.json")[0], seconds=99.0, threads=7)

@@ -9,6 +9,8 @@ from threading import Event
 import numpy as np
 import pandas as pd
 import pytest
+from folders import lgi, new_folder, train
+from own_files import copy_example
 from short_runs import train_here
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
@@ -27,7 +29,6 @@ from lgi.study.own_models import define_model
 from lgi.study.plan import load_study
 from lgi.training.checkpoints import StoppedError
 
-EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 MODELS = """
 import torch
 from torch import nn
@@ -245,6 +246,7 @@ def test_a_model_that_does_not_fit_is_told_why(make, message):
         train_tiny(tiny_setup("table", make()))
 
 
+@pytest.mark.slow
 def test_an_error_shows_its_traceback_and_costs_only_its_own_runs(folder):
     workflow = Workflow(folder)
     text = """
@@ -261,16 +263,10 @@ experiments:
 
 
 def test_the_example_gives_a_verdict_and_a_latex_table(folder):
-    """Its datasets need a download, so a generated graph stands in for them."""
-    shutil.copy(EXAMPLES / "my_model.py", folder)
-    text = (EXAMPLES / "mine.yaml").read_text()
-    text = text.replace("datasets: [texas, cora]", "datasets: blocks\n    epochs: 10\n    seeds: 3")
-    data = tiny("graph")[1]
-    np.savez(folder / "blocks.npz", x=data.x, y=data.y, edge_index=data.edge_index)
-    workflow = Workflow(folder)
-    workflow.lgi(text + "datasets:\n  blocks: {nodes: blocks.npz}\n", "run", "--cores", "2")
-    assert set(workflow.runs["status"]) == {"ok"}
-    assert "Mine against GCN-dDGM*-EHS" in workflow.page
+    """test_packaging.py runs it from the installed package."""
+    lgi(train(new_folder(folder, copy_example(folder))), "report")
+    assert set(collect_runs(load_study(folder / "mine.yaml"))["status"]) == {"ok"}
+    assert "Mine against GCN-dDGM*-EHS" in (folder / "reports/mine/index.html").read_text()
     assert "{Mine} &" in (folder / "reports/mine/tables/table1.tex").read_text()
 
 

@@ -6,7 +6,7 @@ import tomllib
 from importlib.metadata import distribution, packages_distributions
 
 import pytest
-from conftest import THOROUGH
+from own_files import copy_example
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from workflow import ROOT
@@ -82,7 +82,7 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path)
 
     run(sys.executable, "-m", "venv", "env")
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
-    for installed in map(distribution, [] if THOROUGH else LARGE):
+    for installed in map(distribution, LARGE):
         for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
             (packages / name).symlink_to(installed.locate_file(name))
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
@@ -92,11 +92,10 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(tmp_path)
         folder = tmp_path / f"my study {number}"
         folder.mkdir()
         assert "reports/quickstart/index.html" in run(lgi, "run", "--dry-run", folder=folder)
-        if THOROUGH:
-            run(lgi, "run", folder=folder)
-            assert "80 of 80 runs finished" in (folder / "reports/quickstart/index.html").read_text()
-        (folder / "mine.yaml").write_text(TINY)
+        (folder / "mine.yaml").write_text(TINY if number else copy_example(folder))
         run(lgi, "run", "--config", "study=mine.yaml", folder=folder)
-        assert "1 of 1 runs finished" in (folder / "reports/mine/index.html").read_text()
+        page = (folder / "reports/mine/index.html").read_text()
+        assert ("1 of 1 runs finished" if number else "Mine against GCN-dDGM*-EHS") in page
+        assert number or "{Mine} &" in (folder / "reports/mine/tables/table1.tex").read_text()
         run(lgi, "profile", "cluster", folder=folder)
         run(pip, "uninstall", "--yes", "lgi")

@@ -51,6 +51,7 @@ def test_the_whole_paper_passes_a_dry_run(tmp_path):
     assert "Missing: tadpole is restricted" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "datasets", "jobs"), [("figure2", {"texas"}, 1), ("table16", {"cs"}, 80), ("table24", set(), 0)]
 )
@@ -98,7 +99,7 @@ def test_a_recorded_report_follows_from_its_recorded_tables(folder):
     runs = read_csv(ROOT / f"results/recorded/{folder.name}.csv")
     asked = {cell.setup.run_id(seed) for each in study.experiments for cell in each.cells for seed in each.seeds}
     assert set(runs.loc[runs["status"] != "missing", "run_id"]) == asked
-    assert recorded_markdown(study, ROOT) == (folder / "README.md").read_text()
+    assert recorded_markdown(study, ROOT).split("\n") == (folder / "README.md").read_text().split("\n")
     evidence = Evidence(
         study=study,
         runs=runs,

@@ -96,6 +96,7 @@ def test_the_curves_of_a_diverged_run_survive_packing(curve, folder, monkeypatch
     np.testing.assert_equal(read_history(record_path("a/b/c/seed0")).curves, curves)
 
 
+@pytest.mark.slow
 def test_a_fresh_clone_trains_only_what_is_not_recorded_and_only_if_asked(folder, tmp_path):
     records(folder, "seed2.json")[-1].unlink()
     lgi(folder, "record", "--runs-only")

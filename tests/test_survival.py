@@ -18,6 +18,8 @@ from workflow import SCORES, TO_THE_TABLE, Workflow, wait_for
 from lgi.errors import InputError
 from lgi.storage.files import atomic
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 experiments:
   main: {datasets: breast-cancer, models: [GCN-dDGM*-E, GCN-dDGM*-EH], seeds: %d, epochs: 800, draw: []}

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import THOROUGH
 
 from lgi import ProductManifold, sample_neighbors
 
 triton = pytest.importorskip("triton")
 # The interpreter is too slow for them all, which a GPU runs.
-INTERPRETED = ["40-0.5", "stay_in", "exceed"] + ["(deep_tree and 8.0)", "SHEHS", "far_out", "large_graphs"] * THOROUGH
+INTERPRETED = ["40-0.5", "stay_in", "exceed", "(deep_tree and 8.0)", "SHEHS", "far_out", "large_graphs"]
 pytestmark = pytest.mark.skipif(triton.knobs.runtime.interpret, reason="this is the interpreter's process")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(torch.cuda.is_available(), reason="the same tests run on the GPU")
 def test_the_sampling_tests_pass_in_the_interpreter():
     files = [Path(__file__).with_name(name) for name in ("test_sampling.py", "test_sampling_law.py")]
@@ -26,6 +26,7 @@ def test_the_sampling_tests_pass_in_the_interpreter():
     assert f"{len(INTERPRETED)} passed" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("capability", [80, 90])
 @pytest.mark.parametrize("name", ["describe_points", "sort_keys", "fill_tiles", "enclose_nodes", "search"])
 def test_kernels_compile_ahead_of_time(name, capability):

@@ -69,6 +69,7 @@ def test_a_rerun_does_nothing(finished):
     assert finished.plan(STUDY) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "new"), [(("MLP, ", "MLP, GCN-dDGM*-S, "), ["GCN-dDGMstar-S"] * 2), (("seeds: 1", "seeds: 2"), ["MLP"])]
 )
@@ -81,6 +82,7 @@ def test_an_edit_trains_only_what_it_adds(copied, edit, new):
     assert len(copied.runs) == 5 + len(new)
 
 
+@pytest.mark.slow
 def test_a_deleted_record_is_made_again_with_the_same_scores(copied):
     before = copied.runs
     (copied.folder / "results" / "runs" / f"{before['run_id'][3]}.json").unlink()
@@ -88,6 +90,7 @@ def test_a_deleted_record_is_made_again_with_the_same_scores(copied):
     assert copied.runs.drop(columns="seconds").equals(before.drop(columns="seconds"))
 
 
+@pytest.mark.slow
 def test_runs_by_other_code_are_flagged_and_redone_on_request(copied):
     record = copied.folder / "results" / "runs" / f"{copied.runs['run_id'][0]}.json"
     record.write_text(json.dumps(json.loads(record.read_text()) | {"source": "other", "revision": "method 0"}))
@@ -109,10 +112,12 @@ def test_a_mistake_is_one_line_and_no_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.slow
 def test_a_dry_run_needs_no_data(tmp_path):
     assert Workflow(tmp_path).plan("", "--config", "study=small").count("download") == 4
 
 
+@pytest.mark.slow
 def test_paths_start_where_the_command_was_typed(tmp_path):
     (tmp_path / "copies").mkdir()
     assert "train" in Workflow(tmp_path / "elsewhere", typed_in=tmp_path).plan(

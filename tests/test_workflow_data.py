@@ -13,6 +13,8 @@ from workflow import ROOT, Workflow
 from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
 from lgi.inference.stored_model import StoredModel
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 datasets:
   Cells: {nodes: my cells.csv, label: kind, id: name, edges: links.csv}

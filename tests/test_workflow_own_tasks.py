@@ -13,6 +13,8 @@ from lgi.report.held_out_figures import confusion_matrix
 from lgi.runs.records import read_history
 from lgi.runs.setups import record_path
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 datasets:
   prices: {nodes: prices.parquet, label: price, task: regression}
