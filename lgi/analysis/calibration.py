@@ -20,7 +20,7 @@ NINE_GRAPHS = ("texas", "wisconsin", "squirrel", "chameleon", "cora", "citeseer"
 
 
 def fold_noise(runs: pd.DataFrame) -> dict[str, Pairs]:
-    """The best product and the best single space, on each of the nine graphs that a run table has."""
+    """Pair the best product with the best single space, fold by fold, on each of the paper's nine graphs."""
     runs = with_model_parts(chosen(runs[runs["dataset"].isin(NINE_GRAPHS)]))
     runs = runs[(runs["variant"] == "") & (runs["modules"] == 1)]
     components = runs["signature"].str.len()
@@ -37,10 +37,12 @@ def simulate(
     checks: int = 1,
     trials: int = 1000,
 ) -> Counter[str]:
-    """How often one of a claim's `checks` gets each verdict, if the datasets' true differences are effect ± between.
+    """Count the verdicts that one check gets in simulated studies.
 
-    Each dataset's folds are drawn anew from its own centred differences. If `dependent`, they also share an error as
-    large as Nadeau and Bengio's correction supposes, which no fold's spread reveals.
+    The datasets' true differences have the mean `effect` and the standard deviation `between`, and the claim has
+    `checks` checks. Each dataset's folds are resampled from its own centred differences. If `dependent`, they also
+    share an error of the size that Nadeau and Bengio's correction assumes, which the scatter of the folds cannot
+    reveal.
     """
     generator = np.random.RandomState(0)
 

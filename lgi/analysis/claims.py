@@ -100,7 +100,7 @@ def _homophily(grounds: Grounds) -> list[Check]:
 
 
 def _with_correlation(runs: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
-    """Adds the correlation of two measures over the models of each run's fold, where there are enough models."""
+    """Add the correlation of two measures across the models of each fold, where there are enough models."""
     runs = settled(runs)
     runs = runs.assign(cell=runs.groupby(["experiment", "model", "variant", "k"], dropna=False).ngroup())
     runs = runs[runs.groupby([*FOLD, "seed"])["cell"].transform("size") >= _FEWEST_MODELS_TO_CORRELATE]
@@ -132,7 +132,7 @@ def _symbolic(grounds: Grounds) -> list[Check]:
     cases = cases.assign(data=sizes, model=cases["model"].map(len)).dropna(subset="data")
 
     def extremes(key: str, column: str) -> tuple[np.ndarray, np.ndarray]:
-        """At the largest and the smallest value of `key`, all else being equal."""
+        """Return `column` at the largest and at the smallest value of `key`, with the other keys held equal."""
         groups = cases.sort_values(key).groupby([other for other in keys if other != key])[column]
         varies = groups.size() > 1
         return groups.last()[varies].to_numpy(), groups.first()[varies].to_numpy()

@@ -31,14 +31,14 @@ def check_of(comparison: Comparison, runs: pd.DataFrame) -> Check:
 
 
 def measure_of(runs: pd.DataFrame, name: str) -> pd.Series:
-    """A run that has not finished has none of its method's own columns."""
+    """Return one column of the runs as numbers. A method's own column may be absent while runs are unfinished."""
     if name not in runs and (runs["status"] == "ok").all():
         raise unknown("measure", name, runs.select_dtypes("number").columns)
     return pd.to_numeric(runs.get(name, pd.Series(index=runs.index, dtype=float)), errors="coerce")
 
 
 def _published_levels(model: str, runs: pd.DataFrame) -> tuple[dict[str, float], str]:
-    """By dataset, the published mean less its deviation."""
+    """For each dataset, the score that counts as reaching a published one: its mean minus its standard deviation."""
     rows = published()
     if model not in set(rows["model"]):
         raise unknown("published model", model, rows["model"])

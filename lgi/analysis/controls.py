@@ -20,7 +20,10 @@ def against_baselines(grounds: Grounds) -> list[Check]:
 
 
 def against_flat_spaces(grounds: Grounds) -> list[Check]:
-    """Runs are matched by k, as a side that could choose its k would have an advantage."""
+    """Compare products with a Euclidean space of the same total dimension.
+
+    Runs are matched by k, because a side that could choose its k would have an advantage.
+    """
     runs, alike = grounds.candidates, ["family", "k", "modules"]
     products, flat = runs[runs["signature"].str.len() > 1], runs[runs["signature"] == "E"]
     narrow = flat["dimensions"] == flat.groupby(["dataset", "family"])["dimensions"].transform("min")

@@ -37,7 +37,10 @@ class Evidence:
 
     @classmethod
     def at_hand(cls, study: Study, device: str) -> "Evidence":
-        """From whatever records and timings exist. Of a timing's tables, the newest for `device` is preferred."""
+        """Collect the records and timings that exist so far.
+
+        For each timing, the newest table is used, and one for `device` is preferred.
+        """
         tables = []
         for timing in study.timings:
             folder = timing_path("").parent
@@ -50,7 +53,7 @@ class Evidence:
         return {name: dataset.label for name, dataset in self.study.datasets.items()}
 
     def runs_of(self, experiments: list[Experiment]) -> pd.DataFrame:
-        """In the order of the experiments."""
+        """The rows of the run table that belong to these experiments, in the experiments' order."""
         tables = []
         for experiment in experiments:
             ids = [cell.setup.run_id(seed) for cell in experiment.cells for seed in experiment.seeds]
@@ -63,7 +66,7 @@ class Evidence:
 
 
 def _facts(dataset: Dataset) -> dict[str, Any]:
-    """The catalogue knows a little of a dataset that was never prepared here."""
+    """The stored description of a dataset or, if it was never prepared here, what the catalogue says of it."""
     if dataset.description_path.exists():
         found = {"geometry": _read_json(dataset.geometry_path)} if dataset.geometry_path.exists() else {}
         return _read_json(dataset.description_path) | found

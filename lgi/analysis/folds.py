@@ -1,16 +1,16 @@
-"""Several seeds on one fold are one piece of evidence about the data, so they are averaged before anything else."""
+"""Averaging the seeds of each fold. Seeds that share a fold are not independent evidence about the data."""
 
 import pandas as pd
 
 
 def fold_of(runs: pd.DataFrame) -> pd.Series:
-    """Seeds that share a split are one fold, unless there is no other split."""
+    """The fold of each run. That is its split, or its seed if the dataset has only one split."""
     splits = runs.groupby(["dataset", "protocol"])["split"].transform("nunique")
     return runs["split"].where(splits > 1, runs["seed"])
 
 
 def fold_means(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """One row for each group and fold, whose measures are the means over its finished seeds."""
+    """Return one row for each group and fold, with each measure averaged over the fold's finished seeds."""
     if (runs["seed"] == runs["split"]).all():
         return runs[runs["status"] == "ok"]
     finished = runs.assign(fold=fold_of(runs))[runs["status"] == "ok"]

@@ -1,4 +1,4 @@
-"""What a claim's checks are made from."""
+"""The runs, timings and datasets on which one claim is judged."""
 
 from typing import NamedTuple
 

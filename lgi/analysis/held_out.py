@@ -7,9 +7,10 @@ from lgi.runs.metrics import PART_SCORE, PARTS, TRIVIAL_SCORE
 
 
 def parts_as_folds(runs: pd.DataFrame, column: str = "test_score") -> pd.DataFrame:
-    """Seeds on a single split all test the same groups, so their spread says nothing of other groups.
+    """Replace each run on a single split by one row for each part of its test set.
 
-    Each such run therefore becomes one row for each part of its test set, if `column` holds its test score.
+    Seeds on a single split all test the same rows, so their scatter says nothing about other rows. The parts' jackknife
+    values take the place of folds. This applies only if `column` holds the test score.
     """
     parts = [name for name in runs if name.startswith(PART_SCORE)]
     if not parts or not runs[column].astype(float).equals(runs["test_score"].astype(float)):
@@ -29,7 +30,7 @@ def parts_as_folds(runs: pd.DataFrame, column: str = "test_score") -> pd.DataFra
 
 
 def score_interval(runs: pd.DataFrame, *, over_trivial: bool = False) -> Estimate:
-    """Of the finished runs of one model on one dataset: their score, or its lead over a trivial answer's."""
+    """The 95 % interval of one model's test score on one dataset, or of its lead over a constant prediction."""
     runs = parts_as_folds(runs.assign(floor=runs[TRIVIAL_SCORE] if over_trivial else 0.0))
     splits = runs["split"].nunique()
     folds = runs.groupby("split")[["test_score", "floor"]].mean()

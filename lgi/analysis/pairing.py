@@ -18,7 +18,11 @@ _NEEDED = ["dataset", "protocol", "split", "seed", "run_id", "status", "metric",
 
 
 def with_model_parts(runs: pd.DataFrame) -> pd.DataFrame:
-    """Adds `signature`, `star`, `family` (the name without the signature), `modules`, `dim` and `dimensions` in all."""
+    """Add columns that describe each run's model.
+
+    They are `signature`, `star`, `family` (the name without the signature), `modules`, `dim` and the total
+    `dimensions`.
+    """
     # A user's model has none of these parts, and so counts as the MLP does.
     models = {name: built_in_model(name) or parse_model("MLP") for name in runs["model"].unique()}
     settings = {text: json.loads(text) for text in runs["settings"].unique()}
@@ -41,9 +45,10 @@ def with_model_parts(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def pair_up(first: pd.DataFrame, second: pd.DataFrame, on: list[str], column: str = "test_score") -> dict[str, Pairs]:
-    """For each dataset that both sides ask for, even if none of its runs has finished.
+    """Pair two sets of runs fold by fold, for each dataset that both sets include, finished or not.
 
-    Rows that agree in `on` are paired on each fold, after each side's seeds are averaged. So are a fold's pairs.
+    Each side's seeds are averaged first, and rows that agree in the columns `on` are paired. If a fold has several such
+    pairs, they are averaged too.
     """
     return _pair(first, second, on, column, lambda side: side)
 
@@ -55,9 +60,9 @@ def pair_the_best(
 
 
 def settled(runs: pd.DataFrame) -> pd.DataFrame:
-    """Adds `fold`, and marks all runs of a seed as missing until its rivals, and its fold's earlier seeds, have ended.
+    """Add `fold`, and mark a seed's runs as missing until every rival has finished it and the fold's earlier seeds.
 
-    Otherwise the models that finish first would stand for all of them.
+    Otherwise the models that finish first would decide a partial study.
     """
     runs = runs.drop_duplicates("run_id")
     runs = runs if "fold" in runs else runs.assign(fold=fold_of(runs))

@@ -31,7 +31,7 @@ class Contest(NamedTuple):
 
 
 def contests(grounds: Grounds) -> Iterator[Contest]:
-    """For each dataset and family, on the folds that all its signatures have finished."""
+    """Yield the comparison for each dataset and model family, on the folds that all its signatures have finished."""
     runs = grounds.latent[grounds.latent["metric"] != "r2"]
     for (dataset, family), own in runs.groupby(["dataset", "family"], sort=False):
         # A single space that was widened to match the products is our control, and was not in the paper's race.
@@ -49,7 +49,11 @@ def contests(grounds: Grounds) -> Iterator[Contest]:
 
 
 def leads_by_chance(scores: np.ndarray, products: int) -> np.ndarray:
-    """`scores` is [folds, signatures]. Its noise is what neither a fold's mean nor a signature's explains."""
+    """Simulate the best product's lead over the best single space if all signatures were equally good.
+
+    `scores` is [folds, signatures], with the products first. The noise is the residual after removing the means of the
+    folds and of the signatures.
+    """
     folds, signatures = scores.shape
     residuals = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()
     error = np.sqrt((residuals**2).sum() / ((folds - 1) * (signatures - 1)) / folds)

@@ -13,7 +13,7 @@ from lgi.runs.setups import record_path
 
 
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
-    """On each fold the runs that validate best vote, with their class probabilities."""
+    """Predict the unlabelled nodes by averaging the outputs of the runs that validate best on each fold."""
     assert data.ids is not None
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
@@ -26,7 +26,7 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
-    """Without classes, the one column of `probabilities` holds values in the target's unit."""
+    """Tabulate predictions. For regression, `classes` is empty and `probabilities` is one column of values."""
     if not len(classes):
         return pd.DataFrame({"id": ids, "prediction": probabilities[:, 0]})
     keys = pd.DataFrame({"id": ids, "prediction": classes[probabilities.argmax(axis=1)]})

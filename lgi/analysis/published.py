@@ -1,4 +1,4 @@
-"""Other people's figures, which are shown beside ours and never in their place."""
+"""Published results, which are shown beside ours and never in their place."""
 
 from functools import cache
 
@@ -9,12 +9,12 @@ from lgi.storage.yaml_files import WORKFLOW_ROOT
 
 @cache
 def published() -> pd.DataFrame:
-    """As text, so that each figure keeps its published digits."""
+    """Read reports/published.csv as text, so that each number keeps its published digits."""
     return pd.read_csv(WORKFLOW_ROOT / "reports" / "published.csv", dtype=str, keep_default_na=False)
 
 
 def published_under(names: list[str]) -> pd.DataFrame:
-    """The rows of those models, tables or figures."""
+    """The published rows that belong to the named models, tables or figures."""
     rows = published()
     return rows[rows["model"].isin(names) | rows["table"].isin(names)]
 

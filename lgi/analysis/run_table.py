@@ -26,7 +26,7 @@ Outcome = dict[str, Any]
 
 
 def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
-    """A record that cannot be read is a failed row or, if `strict`, an error."""
+    """Build the run table from the records. An unreadable record is a failed row or, if `strict`, an error."""
     states = states_of_runs(study)
     unreadable = [each.cause for each in states.values() if each.state == "failed" and not each.log]
     if strict and unreadable:
@@ -35,7 +35,7 @@ def collect_runs(study: Study, *, strict: bool = False) -> pd.DataFrame:
 
 
 def tabulate_runs(study: Study, outcomes: dict[str, Outcome]) -> pd.DataFrame:
-    """A run that is not among `outcomes` is missing."""
+    """Build the run table from `outcomes`. A run that has no outcome gets the status `missing`."""
     rows = [
         {"experiment": experiment.name, **_row(cell, seed, outcomes.get(cell.setup.run_id(seed), {}))}
         for experiment in study.experiments
@@ -55,7 +55,7 @@ def outcome_of(record: Record) -> Outcome:
 
 
 def outcomes_in(runs: pd.DataFrame) -> dict[str, Outcome]:
-    """Those of a table's runs that have one, by run id."""
+    """The outcomes in a run table, by run id. Missing and failed runs are left out."""
     made = runs[~runs["status"].isin(["missing", "failed"])].to_dict("records")
     return {
         row["run_id"]: {name: value for name, value in row.items() if name not in _OF_THE_STUDY and pd.notna(value)}

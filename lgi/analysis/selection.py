@@ -15,19 +15,20 @@ _TIE = 1e-6  # scores are float32, so equal means may differ in the seventh plac
 
 
 def merit(runs: pd.DataFrame, column: str) -> pd.Series:
-    """The score, signed so that more is better."""
+    """A column of scores, signed so that higher is better for every metric."""
     return runs[column].astype(float) * runs["metric"].map(HIGHER_IS_BETTER).map({True: 1, False: -1}).astype(float)
 
 
 def lots(names: pd.Series) -> pd.Series:
-    """An order for breaking ties, which depends neither on scores nor on how a study lists its models."""
+    """Hashes for breaking ties, which depend neither on scores nor on the order of a study's models."""
     return names.map(short_hash)
 
 
 def best_within_folds(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """For each group and seed, the run of the setup whose seeds validate best on that fold, on average.
+    """For each group and seed, keep the run of the setup with the best mean validation score on that fold.
 
-    A seed on which a rival has yet to run is undecided: it gives that rival, and counts for no setup.
+    If a candidate has not finished a seed, that seed is undecided. Its row is then the unfinished run, and it counts
+    for no setup.
     """
     runs = runs.reset_index(drop=True)
     if runs.empty:
@@ -45,14 +46,14 @@ def best_within_folds(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def mark_chosen(runs: pd.DataFrame) -> pd.Series:
-    """Whether each run stands for its cell, of which an experiment with `choose` has several candidates."""
+    """Whether each run is the one that its table cell shows. Under `choose`, a cell has several candidates."""
     cells = runs.assign(k=cell_k(runs), place=range(len(runs)))
     winners = best_within_folds(cells, ["experiment", "model", "k", "variant"])
     return cells["place"].isin(winners["place"])
 
 
 def cell_k(runs: pd.DataFrame) -> pd.Series:
-    """The k that names a run's cell: none where k is chosen."""
+    """The k in the label of each run's table cell. It is missing where each fold chooses k."""
     return runs["k"].mask(runs["choice"].str.contains(r"(?:^|, )k=", regex=True))
 
 

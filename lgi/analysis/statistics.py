@@ -1,4 +1,4 @@
-"""Intervals for differences between models that were trained on the same folds. docs/reports.md has the method."""
+"""Intervals for differences between models that were trained on the same folds. docs/verdicts.md has the method."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _QUANTILES = (np.arange(400) + 0.5) / 400
 
 
 class Pairs(NamedTuple):
-    """Two measurements on each fold of one dataset."""
+    """Two measurements, such as two models' test scores, on each fold of one dataset."""
 
     first: np.ndarray
     second: np.ndarray
@@ -30,7 +30,7 @@ class Pairs(NamedTuple):
 
     @property
     def variance(self) -> float:
-        """Of the mean difference, with Nadeau and Bengio's (2003) correction for overlapping training sets."""
+        """The variance of the mean difference, with Nadeau and Bengio's (2003) correction for shared training rows."""
         return float(np.var(self.first - self.second, ddof=1)) * (1 / len(self.first) + self.overlap)
 
 
@@ -62,17 +62,20 @@ class Estimate(NamedTuple):
 
     @property
     def detectable(self) -> float:
-        """The difference that has the wanted power."""
+        """The smallest true difference that the study would detect with `WANTED_POWER`."""
         return brentq(lambda effect: self.power(effect) - WANTED_POWER, 0, 4 * self.critical * self.error)
 
 
 def overlap_of(protocol: str, splits: int) -> float:
-    """Seeds on a single split are independent, and say nothing of other splits."""
+    """The ratio of test to training rows in Nadeau and Bengio's correction.
+
+    It is 0 for seeds on a single split, which are independent of each other but say nothing about other splits.
+    """
     return _TEST_TO_TRAIN[protocol] if splits > 1 and protocol != PARTS else 0
 
 
 def with_enough_pairs(datasets: dict[str, Pairs]) -> dict[str, Pairs]:
-    """Or all, if none has."""
+    """Keep the datasets that have enough folds for an interval. If none has, keep them all."""
     return {name: pairs for name, pairs in datasets.items() if len(pairs.first) >= FEWEST_PAIRS} or datasets
 
 
@@ -99,13 +102,13 @@ def estimate(datasets: Iterable[Pairs], comparisons: int = 1) -> Estimate:
 
 
 def _never_zero(variances: np.ndarray) -> np.ndarray:
-    """A dataset whose folds all agree would take the whole weight, so it gets the least variance of the others."""
+    """Raise zero variances to the smallest other one, so that no dataset takes all the weight."""
     real = variances[variances > _NO_VARIANCE]
     return np.maximum(variances, real.min() if len(real) else _NO_VARIANCE)
 
 
 def _variance_between(differences: np.ndarray, within: np.ndarray) -> float:
-    """Paule and Mandel's (1982): the least that makes the datasets scatter no more than is expected."""
+    """Paule and Mandel's (1982) estimate of the variance between the datasets' true differences."""
 
     def excess(between: float) -> float:
         precisions = 1 / (within + between)

@@ -1,4 +1,4 @@
-"""The mean and deviation of each table cell."""
+"""The mean and standard deviation of each table cell."""
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ PER_TARGET = ("test_mae ", "test_r2 ")  # the start of such a column's name
 
 
 def summarize(runs: pd.DataFrame) -> pd.DataFrame:
-    """One row per cell, over its folds' means. The deviation is the population's, as the paper's appears to be.
+    """Return one row for each table cell, with the mean and population standard deviation over its folds.
 
     `rank` orders the mean test scores within an experiment's dataset, as they are printed, so that ties share a place.
     """

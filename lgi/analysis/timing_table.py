@@ -28,14 +28,17 @@ def tabulate_timings(name: str, timings: Iterable[tuple[Case, Timing]]) -> pd.Da
 
 
 def join_timings(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """Adds the ratios within each timing. The default is the backend that `auto` picks, or the first network."""
+    """Join the timings' tables, and add the ratios within each timing.
+
+    `times_default` compares with the backend that `auto` picks, or with the first network.
+    """
     table = with_all_columns(pd.concat(tables or [tabulate_timings("", [])], ignore_index=True)).astype(
         {"nodes": "Int64", "epochs": "Int64", "seconds": float, "wall_seconds": float}
     )
     seconds, method, present = table["seconds"], table["method"], table["revision"] == PRESENT
 
     def least(rows: pd.Series, alike: list[str], column: str = "seconds") -> pd.Series:
-        """For each row, the least value among those of `rows` that are like it."""
+        """For each row, the least value of `column` among the `rows` that agree with it in the columns `alike`."""
         groups = [table[name] for name in ["timing", *alike]]
         return table[column].where(rows).groupby(groups, dropna=False).transform("min")
 
@@ -58,6 +61,6 @@ def join_timings(tables: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def with_all_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """A table that an earlier version stored has fewer columns."""
+    """Add the columns that a table from an earlier version of lgi lacks."""
     whole = table.reindex(columns=list(dict.fromkeys([*_COLUMNS, *_RATIOS, *table])))
     return whole.astype({"clock": object, "revision": object}).fillna({"clock": Case.clock, "revision": PRESENT})

@@ -9,7 +9,7 @@ REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_RUN = "reproduced", "not reproduce
 
 @dataclass(frozen=True)
 class Check:
-    """That the first of two measurements exceeds the second or, with `denies`, that it does not."""
+    """The hypothesis that the first of two measurements exceeds the second or, with `denies`, that it does not."""
 
     title: str
     pairs: dict[str, Pairs]  # by dataset
@@ -23,7 +23,7 @@ class Check:
 
     @property
     def negligible(self) -> float:
-        """A difference below this one contradicts a claimed gain."""
+        """The size below which a difference contradicts the claimed gain."""
         return max(self.margin, self.lead)
 
 
@@ -40,12 +40,12 @@ class Finding:
 
     @property
     def counts(self) -> list[int]:
-        """Of the pairs behind `pooled`, by dataset."""
+        """The number of pairs that each dataset contributes to `pooled`."""
         return [len(self.check.pairs[name].first) for name in self.weights]
 
     @property
     def verdicts_alone(self) -> list[str]:
-        """What each of the datasets behind `pooled` says by itself."""
+        """The verdict that each dataset in `pooled` would give by itself."""
         return [_verdict(self.check, self.by_dataset[name]) for name in self.weights]
 
 
@@ -62,7 +62,7 @@ class ClaimResult:
 
     @property
     def verdict(self) -> str:
-        """A stand-in can neither confirm nor refute what was said of other data."""
+        """The verdict of the whole claim. A check on stand-in data counts as inconclusive."""
         found = {INCONCLUSIVE if finding.on_stand_in else finding.verdict for finding in self.deciding}
         return NOT_REPRODUCED if NOT_REPRODUCED in found else found.pop() if len(found) == 1 else INCONCLUSIVE
 
@@ -78,7 +78,10 @@ class ClaimResult:
 def decide_claim(
     claim: str, checks: list[Check], stand_ins: set[str], number: int = 1, *, is_published: bool = True
 ) -> ClaimResult:
-    """The level is shared among the checks that the study asks for and that can decide, finished or not."""
+    """Judge each check of a claim, with a Bonferroni correction for their number.
+
+    Every check that could decide the claim is counted, whether or not its runs have finished.
+    """
     comparisons = sum(not check.aside and bool(check.pairs.keys() - stand_ins) for check in checks)
     return ClaimResult(claim, [_find(check, stand_ins, max(comparisons, 1)) for check in checks], number, is_published)
 

@@ -64,7 +64,7 @@ def guess_roles(file: NodeFile, label: str | None) -> dict[str, Any]:
 
 
 def _describe(name: str, texts: pd.Series) -> _Column:
-    """A column with a few words among its numbers counts as numeric, so that the reader names those cells."""
+    """Summarise a column. One with a few words among its numbers is numeric, so that the reader reports them."""
     counts = texts.value_counts()
     counts = counts[[value.casefold() not in MISSING for value in counts.index]]
     tried = counts[:_VALUES_TRIED]
@@ -100,6 +100,6 @@ def _is_group(column: _Column) -> bool:
 
 
 def _is_no_feature(column: _Column) -> bool:
-    """It is empty, names its rows, or is text of too many kinds."""
+    """Whether a column is empty, names the rows, or is text with too many distinct values."""
     is_varied_text = not column.is_numeric and len(column.counts) > min(_MOST_CATEGORIES, column.counts.sum() / 2)
     return column.counts.empty or is_varied_text or (column.is_unique and bool(_ID_NAME.fullmatch(fold(column.name))))

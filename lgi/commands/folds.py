@@ -26,7 +26,7 @@ _MOST_SEEDS = 1000
 
 
 def export_folds(study: Study, config: Config, name: str, given: dict[str, object], seeds: int, output: Path) -> None:
-    """`given` has the settings that decide the splits, where they are not to be the dataset's own."""
+    """Write a dataset's splits. `given` holds the settings that replace those of the dataset's recipe."""
     if not 1 <= seeds <= _MOST_SEEDS:
         raise InputError(f"--seeds must lie between 1 and {_MOST_SEEDS:,}")
     validate(given, "settings")

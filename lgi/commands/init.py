@@ -115,7 +115,7 @@ def _entries(options: dict[str, Any], *, is_table: bool) -> str:
 
 
 def _yaml(value: str | list[str]) -> str:
-    """JSON is YAML, and its quotes keep any name as text. A plain name needs none."""
+    """Format a value as YAML. A name that is not plain is quoted as JSON, which keeps it text."""
     if isinstance(value, list):
         return f"[{', '.join(map(_yaml, value))}]"
     is_plain = re.fullmatch(r"[A-Za-z][\w./-]*", value) and value.lower() not in ("true", "false", "null")

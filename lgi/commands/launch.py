@@ -99,7 +99,11 @@ class _Watch:
         display.close()
 
     def _on_signal(self, number: int, _: object) -> None:
-        """A terminal sends Ctrl-C to Snakemake too, and a second one would break off its cleaning up."""
+        """Pass a signal on.
+
+        Ctrl-C is passed on only if Snakemake did not get it from the terminal too, because a second one would interrupt
+        its clean-up.
+        """
         self.stopped_by = number
         if number == signal.SIGINT:
             self._interrupt_at = time.monotonic() + _SECONDS_TO_SEE_CTRL_C
@@ -119,7 +123,7 @@ class _Watch:
 
 
 def _end_with_parent() -> None:
-    """Killing `lgi run` must not leave a Snakemake behind that nobody sees."""
+    """Have the kernel kill this process when `lgi run` dies, so that no unseen Snakemake is left."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 

@@ -178,7 +178,7 @@ def _enter(folder: Path) -> None:
 
 
 def _overrides(pairs: list[str]) -> dict[str, Any]:
-    """Read as Snakemake reads them."""
+    """Parse KEY=VALUE pairs as Snakemake does."""
     from snakemake.cli import parse_config
 
     try:

@@ -101,7 +101,7 @@ def _plan_run(plan: _Plan, name: Path) -> None:
 
 
 def _of_curves(ours: History, theirs: History) -> str:
-    """Two processors may round differently and still end with the same scores."""
+    """Describe how two runs' curves differ, allowing for the rounding of different processors."""
     for name in sorted(ours.curves.keys() & theirs.curves.keys()) if ours.window == theirs.window else ():
         one, other = ours.curves[name], theirs.curves[name]
         if one.shape != other.shape or not np.allclose(one, other, rtol=1e-3, atol=1e-5, equal_nan=True):
@@ -114,7 +114,10 @@ def _other_seed(path: Path) -> Record | None:
 
 
 def _plan_report_files(plan: _Plan) -> None:
-    """Restricted data stay behind, as each folder's user has to accept their terms."""
+    """Plan the copying of the files that reports need.
+
+    Restricted data is not copied, because each user has to accept its terms.
+    """
     restricted = {name for name, dataset in catalogue().items() if dataset.terms}
     for name in (name for pattern in _FOR_REPORTS for name in _names(plan.theirs, pattern)):
         ours, theirs = RESULTS / name, plan.theirs / name
@@ -148,7 +151,7 @@ def _is_unstarted(checkpoint: Path) -> bool:
 
 
 def _names(results: Path, pattern: str) -> list[Path]:
-    """Without the drafts of files that are being written, and without caches."""
+    """The files that match `pattern`, without caches and files that are still being written."""
     names = sorted(path.relative_to(results) for path in results.glob(pattern))
     return [name for name in names if name.match(".layers-*") or not any(part[0] == "." for part in name.parts)]
 

@@ -79,7 +79,7 @@ def _add_runs(study: Study, folder: Path) -> dict[str, ThinRun]:
 
 
 def _is_news(run_id: str, known: ThinRun | None, wanted: set[str]) -> bool:
-    """A reused copy never displaces a recorded run, which may be newer than the copy."""
+    """Whether a run needs packing. A reused copy never replaces a recorded run, which may be newer."""
     ours = read_record(record_path(run_id))
     if known is None or ours.reused:
         return known is None

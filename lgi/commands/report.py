@@ -45,7 +45,10 @@ def report_so_far(study: Study, config: Config) -> None:
 
 
 def report_recorded(study: Study, config: Config) -> None:
-    """It has a folder of its own, as the workflow would take reports/<study>/index.html for its own work."""
+    """Write the report of the recorded results.
+
+    It has a folder of its own, because the workflow would take reports/<study>/index.html for its own output.
+    """
     places = [CompactReport(study, root) for root in config.reuse or own_folders()]
     report = next((each for each in places if each.exists() or each.packs.is_dir()), None)
     if report is None:
@@ -69,7 +72,7 @@ def report_recorded(study: Study, config: Config) -> None:
 
 
 def _copy_picture(path: Path, folder: Path) -> None:
-    """The page links to each figure as a PDF too, and LaTeX reads that."""
+    """Copy a recorded PNG figure, and save it as a PDF too, which the page links to and LaTeX reads."""
     try:
         with Image.open(path) as image:
             image.convert("RGB").save(folder / f"{path.stem}.pdf", resolution=150, quality=90)

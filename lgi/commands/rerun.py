@@ -14,7 +14,7 @@ from lgi.study.plan import Study
 
 
 def rerun(study: Study, config: Config, run_id: str) -> None:
-    """Its record is replaced only once the new one is whole."""
+    """Train one run again. Its record is replaced only when the new one is complete."""
     jobs = plan_jobs(study, only_this_code=False).values()
     runs = {job.setup.run_id(seed): (job, seed) for job in jobs for seed in job.seeds}
     if run_id not in runs:

@@ -45,7 +45,7 @@ def has_own_output(options: Namespace) -> bool:
 
 
 def _is_study(word: str) -> bool:
-    """A rule's name stays a target, even if a study file has that name too."""
+    """Whether an argument names a study. A rule's name stays a target, even if a study file has it too."""
     if word.lower().endswith((".yaml", ".yml")):
         return True
     rules = "\n".join(path.read_text() for path in [WORKFLOW_ROOT / "Snakefile", *WORKFLOW_ROOT.glob("rules/*.smk")])

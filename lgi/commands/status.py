@@ -46,7 +46,7 @@ def show_status(study: Study, config: Config) -> None:
 
 
 def seconds_left(study: Study, runs: list[RunState]) -> float:
-    """The cost model, scaled by how it did on the most alike of the finished runs."""
+    """Estimate the remaining training time, with the cost model calibrated on the most similar finished runs."""
 
     def kinds(run: RunState) -> list[object]:
         return [run.setup.key, (run.setup.dataset, bool(run.setup.model.signature)), None]
@@ -87,7 +87,7 @@ def _failed_jobs(runs: Iterable[RunState]) -> Iterator[str]:
 
 
 def _failed_steps(study: Study, untimed: Iterable[str]) -> Iterator[str]:
-    """Of the jobs that do not train."""
+    """Describe the failed jobs other than training, such as downloads and timings."""
     folder = RESULTS / "logs"
     logs: list[Path] = [*folder.glob("map_graph/*/*.log"), *folder.glob("subgraphs/*/*.log")]
     logs = [log for log in logs if log.parent.name in study.datasets]

@@ -107,7 +107,9 @@ def find_geometry(
     metric: str = "auto",
     standardize: bool = False,
 ) -> Geometry:
-    """Do what `compare_geometries` does, with the same arguments, and also embed every node in the space found.
+    """Find the geometry of a table or a graph, and embed every node in it.
+
+    The arguments are those of `compare_geometries`.
 
     The result has the comparison as `table`, the nodes' tangent vectors as `embedding`, and a method `draw`.
     """
@@ -177,7 +179,10 @@ def _dimensions_to_try(candidates: list[str], dimension: int | None, landmarks: 
 
 
 def _scores_at_best_dimension(contest: _Contest, candidates: list[str], dimensions: list[int]) -> list[_Score]:
-    """Too few dimensions favour H on any data, and too many let every space imitate the others."""
+    """Score the candidates, raising the dimension while that clearly helps.
+
+    Too few dimensions favour H on any data, and too many let every space imitate the others.
+    """
     scores = [contest.score(signature, dimensions[0]) for signature in candidates]
     for dimension in dimensions[1:]:
         least = min(score.distortion for score in scores)
@@ -192,7 +197,7 @@ def _scores_at_best_dimension(contest: _Contest, candidates: list[str], dimensio
 
 
 def _complexity(signature: str) -> tuple[bool, int, int]:
-    """Ties go to flat space, then to fewer components, and then to fewer curved ones."""
+    """The order in which ties are broken: flat space first, then fewer components, then fewer curved ones."""
     return signature != "E", len(signature), len(signature.replace("E", ""))
 
 

@@ -59,7 +59,7 @@ def split_surfaces(x: np.ndarray) -> tuple[list[Surface], np.ndarray, list[str]]
 
 
 def without_noise(x: np.ndarray) -> np.ndarray:
-    """Wide rows along only the few axes that stand out of an even floor of noise, or unchanged if there are none.
+    """Project wide rows onto the few principal axes that exceed the noise. Without such axes, change nothing.
 
     Noise in many columns adds the same to every distance, and so hides which rows are neighbours. Noise of variance v
     has no singular value above sqrt(v) (sqrt(rows) + sqrt(columns)).
@@ -119,7 +119,7 @@ def _time_and_space(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _squared_radius(time: np.ndarray, space: np.ndarray) -> float:
-    """Rows near the apex count most, as noise in the others is multiplied by their height."""
+    """Estimate a hyperboloid's squared radius. Rows near the apex weigh most, since noise grows with height."""
     return float(np.average(time**2 - np.square(space).sum(axis=1), weights=1 / (time**2 + 1e-12 * time.var())))
 
 

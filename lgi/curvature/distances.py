@@ -123,7 +123,7 @@ class Paths:
         return np.vstack([dijkstra(self.graph, indices=some)[:, self.nodes[:nodes]] for some in sources]).T
 
     def flat_twin(self, generator: np.random.Generator) -> "Paths":
-        """A graph has no columns to count. But the more there are, the less distances vary, so that is matched."""
+        """A neighbour graph of Gaussian noise, in the dimension at which its distances vary as much as these."""
         count = len(self.nodes)
         degree = np.median(np.diff(self.graph.indptr)[self.nodes])
         neighbors = int(np.clip(self.k or degree, 5, min(30, count // 3)))

@@ -98,7 +98,7 @@ def _likeliest_reading(path: Path, options: Mapping[str, Any]) -> tuple[str, del
 
 
 def _open(path: Path, options: Mapping[str, Any]) -> NodeFile:
-    """No column needs to be named, so the header of a text file is taken to be its first row of the usual width.
+    """Open a table. No column has to be named, so a text file's header is its first row of the usual width.
 
     If that row is numbers, as `numpy.savetxt` writes it, the columns are called c1, c2 and so on.
     """

@@ -1,4 +1,4 @@
-"""Asks whether the geometry found in a dataset foretells which signature of dDGM scores best on it."""
+"""Tests whether the geometry found in a dataset predicts which signature of dDGM scores best on it."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.Dat
 
 
 def _most_like(found: str, tried: list[str]) -> str:
-    """The first of those that lack the fewest of its kinds of curvature, and then differ in the fewest kinds."""
+    """The tried signature that best matches `found`: it lacks the fewest of its curved spaces, then differs least."""
     return min(tried, key=lambda each: (len(set(found) - {"E", *each}), len(set(found) ^ set(each))))
 
 

@@ -26,7 +26,7 @@ def load_arrays(path: Path) -> dict[str, np.ndarray]:
 
 
 def pack_texts(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """An array of Python strings would need a pickle, so it is stored as the bytes of a JSON list."""
+    """Store each array of Python strings as the bytes of a JSON list, so that no pickle is needed."""
     packed = {}
     for name, array in arrays.items():
         if array.dtype == object:

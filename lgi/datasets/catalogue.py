@@ -73,7 +73,7 @@ class Dataset:
 
     @property
     def has_ids(self) -> bool:
-        """Whether it is a user's nodes, of which the unlabelled ones get predictions."""
+        """Whether this is a user's own dataset of nodes, whose unlabelled nodes get predictions."""
         return "nodes" in self.own_files or ("file" in self.own_files and self.task == NODES)
 
     @property

@@ -16,11 +16,15 @@ _CLUSTERS, _MOST_OF_A_KIND = 4, 2
 def ollivier_ricci(
     edge_index: np.ndarray, num_nodes: int, method: str = "exact", *, idleness: float = 0.5
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each undirected edge once, as [2, edges], and its curvature 1 - W1(m_x, m_y) under hop distance.
+    """Compute the Ollivier-Ricci curvature of each edge of a graph, which is taken as undirected.
 
-    m_x keeps `idleness` of its mass on x and spreads the rest over the neighbours. `method="bounds"` gives the mean of
-    Jost and Liu's bounds, which are for an idleness of 0, and suits large or dense graphs.
-    A CPU tensor serves as an array.
+    The curvature of the edge (x, y) is 1 - W1(m_x, m_y), where W1 is the Wasserstein distance under the hop metric. The
+    measure m_x keeps the share `idleness` of its mass on x, and spreads the rest evenly over the neighbours of x.
+    `method="bounds"` returns the mean of Jost and Liu's bounds instead. Those assume an idleness of 0, and suit large
+    or dense graphs.
+
+    `edge_index` is a NumPy array or a CPU tensor [2, E]. The result is each undirected edge once, as [2, edges], and
+    the curvatures [edges].
     """
     if method not in ("exact", "bounds"):
         raise unknown("method", method, ["exact", "bounds"])
@@ -64,7 +68,7 @@ def _exact(adjacency: sparse.csr_array, pairs: np.ndarray, idleness: float) -> n
 
 
 def estimate_components(curvature: np.ndarray, dimension: int) -> list[tuple[str, int]]:
-    """One component for each cluster of the edges' curvatures, with dimensions in proportion to its edges."""
+    """Suggest a component for each cluster of edge curvatures, with dimensions in proportion to its edges."""
     if not len(curvature):
         return [("E", dimension)]
     values = curvature.astype(float)

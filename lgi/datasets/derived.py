@@ -20,7 +20,7 @@ def derive(data: NodeData, derivation: Derivation) -> Arrays:
 
 
 def curvature(data: NodeData, method: str, link_split: int | None) -> Arrays:
-    """Under `links`, of the training edges alone."""
+    """The curvature of each edge. Under the protocol `links`, only the training edges are used."""
     assert data.edge_index is not None
     edges = data.edge_index if link_split is None else split_links(data.edge_index, len(data.y), link_split).train
     pairs, values = ollivier_ricci(edges, len(data.y), method)

@@ -72,7 +72,7 @@ def _of_targets(data: MoleculeData) -> dict[str, Any]:
 
 
 def _signature_indices(data: NodeData) -> dict[str, tuple[int, int, int]]:
-    """By where the labels come from."""
+    """The Graph Signature Index under each source of labels."""
     classes = len(data.class_names)
     if data.edge_index is None or data.is_regression or classes > _MOST_INDEXED_CLASSES:
         return {}

@@ -19,7 +19,7 @@ _TIMEOUT_SECONDS = 30
 
 
 class _TransientError(Exception):
-    """A failure that another try may get past."""
+    """A failure that a retry may overcome."""
 
 
 def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
@@ -43,7 +43,7 @@ def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
 
 
 def find_in_mirror(dataset: Dataset, file: RemoteFile, mirror: Path | None) -> Path | None:
-    """A mirror has upstream's layout, or one folder per dataset as results/raw does. A file may be gzipped."""
+    """Find a raw file in a mirror, which has upstream's layout or that of results/raw. The file may be gzipped."""
     if mirror and file.unpacked and (mirror / file.unpacked).is_dir():
         return mirror / file.unpacked
     places = [mirror / file.path, mirror / dataset.name / file.name] if mirror else []
@@ -63,7 +63,7 @@ def _copy(source: Path, target: Path, *, unpack: bool) -> None:
 
 
 def verify(file: RemoteFile, path: Path, origin: object) -> str:
-    """The file's SHA-256, if it is sound."""
+    """Return the file's SHA-256, or raise an InputError if the file fails its check."""
     found = file_sha256(path)
     if not _is_sound(file, path, found):
         expected = file.sha256[0] if file.pinned else "a whole zip archive"
@@ -72,7 +72,7 @@ def verify(file: RemoteFile, path: Path, origin: object) -> str:
 
 
 def _is_sound(file: RemoteFile, path: Path, checksum: str) -> bool:
-    """Where upstream's checksum is unknown, the archive's own checksums must hold."""
+    """Whether the checksum matches or, if upstream's is unknown, the zip archive passes its own test."""
     if checksum in file.sha256 or file.pinned:
         return checksum in file.sha256
     try:
@@ -102,7 +102,7 @@ def _download(file: RemoteFile, target: Path) -> None:
 
 
 def _receive(file: RemoteFile, partial: Path) -> None:
-    """Append to `partial` what it lacks, or start again if the server cannot resume."""
+    """Download the rest of the file into `partial`, or start again if the server cannot resume."""
     held = partial.stat().st_size if partial.exists() else 0
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {})
     with requests.get(file.url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:

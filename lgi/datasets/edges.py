@@ -5,7 +5,7 @@ from scipy import sparse
 
 
 def incoming(edge_index: np.ndarray, count: int, *, symmetrize: bool) -> sparse.csr_array:
-    """Row i holds the nodes that send to i, each once."""
+    """The adjacency matrix in which row i lists the sources of the edges into node i, each once."""
     sources, targets = edge_index.astype(np.int32, copy=False)
     matrix = sparse.csr_array((np.ones(len(sources), dtype=bool), (targets, sources)), shape=(count, count))
     return matrix + matrix.T.tocsr() if symmetrize else matrix

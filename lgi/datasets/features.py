@@ -19,7 +19,9 @@ _FAR_DEVIATIONS = 30  # For a scaler that has no bounds.
 
 @dataclass(frozen=True)
 class Scaler:
-    """Scales any rows, and gives a missing value its column's mean. Without a mean, sparse rows stay sparse.
+    """Scales feature rows, and fills each missing value with its column's mean.
+
+    Without a mean, sparse rows stay sparse.
 
     A value below `low` or above `high` is first moved there. Where the two are equal, a column has no effect.
     """
@@ -56,7 +58,7 @@ class Scaler:
         return np.concatenate(found)
 
     def _scale_sparse(self, rows: sparse.csr_array) -> sparse.csr_array:
-        """Only the columns that have a mean are centred. Those are mostly filled already."""
+        """Scale sparse rows. Only columns that have a mean are centred, and those are mostly non-zero already."""
         assert self.mean is not None
         assert self.deviation is not None
         centred = np.flatnonzero(self.mean)
@@ -72,7 +74,10 @@ class Scaler:
 
 
 def fit_scaler(x: np.ndarray | sparse.csr_array, method: str, train: np.ndarray, *, guarded: bool = False) -> Scaler:
-    """With `guarded`, which is for users' data, wild values and constant columns are kept from doing harm."""
+    """Fit a scaler to the training rows.
+
+    `guarded`, which users' data gets, clips outliers and disables constant columns.
+    """
     if isinstance(x, sparse.csr_array) and method != "standardize":
         return Scaler(method)
     if not guarded:
@@ -97,10 +102,11 @@ def _fit_guarded(rows: np.ndarray, method: str) -> Scaler:
 
 
 def _fit_sparse(x: sparse.csr_array, train: np.ndarray) -> Scaler:
-    """A column that is mostly filled is standardised, and any other is divided by its typical non-zero value.
+    """Standardise the mostly non-zero columns, and divide each other column by its typical non-zero value.
 
-    That value is the geometric mean, which one wild value hardly moves, and which leaves zeros and ones as they are.
-    It comes from all rows, because a few labelled ones lack most words, and the others still speak through a graph.
+    That value is the geometric mean, which one outlier hardly moves, and which leaves binary columns unchanged. It is
+    taken over all rows, because a few labelled rows lack most words, and unlabelled rows still reach the model through
+    the graph.
     """
     width, is_set = x.shape[1], x.data != 0
     counts = np.bincount(x.indices[is_set], minlength=width)
@@ -126,7 +132,10 @@ def _divide_by_row_sums(rows: Any) -> Any:
 def _moments(
     x: np.ndarray | sparse.csr_array, train: np.ndarray, least_spread: float = 1e-10
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's mean and deviation, or 1 if it has none. By blocks, as `x` may be mapped from disk."""
+    """Each column's mean and standard deviation, which is 1 for a constant column.
+
+    They are computed in blocks, because `x` may be mapped from disk.
+    """
     blocks = np.array_split(train, len(train) // _BLOCK_ROWS + 1)
     counts = np.maximum(sum((~np.isnan(_dense(x[block]))).sum(axis=0) for block in blocks), 1)
     mean = sum(np.nansum(_dense(x[block]), axis=0, dtype=np.float64) for block in blocks) / counts

@@ -22,6 +22,6 @@ def interplay(edge_index: np.ndarray, count: int, train: np.ndarray, nodes: np.n
 
 
 def groups_by(values: np.ndarray) -> list[np.ndarray]:
-    """Places in `values`, in groups of equal size from the highest down. Ties are broken at random."""
+    """Split the indices of `values` into groups of equal size, highest values first. Ties are broken at random."""
     shuffled = np.random.RandomState(0).permutation(len(values))
     return np.array_split(shuffled[np.argsort(-values[shuffled], kind="stable")], GROUPS)

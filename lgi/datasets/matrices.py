@@ -15,7 +15,7 @@ _MOST_ROUNDING = 1e-3  # As a share of a column's spread.
 
 
 def checked_matrix(x: Any, name: str) -> Matrix:
-    """A sparse matrix stays sparse unless it is well filled, in which case it is treated just as its dense copy."""
+    """Validate a feature matrix. A sparse one stays sparse, unless it is so full that it is treated as dense."""
     if getattr(x, "ndim", 0) != 2 or x.dtype.kind not in "biuf" or 0 in x.shape:
         found = f"{x.dtype} {x.shape}" if hasattr(x, "dtype") else type(x).__name__
         raise InputError(f"{name} must be numbers of shape [nodes, features]; got {found}")
@@ -34,14 +34,14 @@ def checked_matrix(x: Any, name: str) -> Matrix:
 
 
 def sparse_if_thin(x: Matrix) -> Matrix:
-    """A dense matrix that is mostly zeros, such as a bag of words, is then treated just as its sparse copy."""
+    """Convert a dense matrix that is mostly zeros, such as a bag of words, to a sparse one."""
     if isinstance(x, np.ndarray) and np.count_nonzero(x) < _DENSE_FROM * x.size and not np.isnan(x).any():
         return sparse.csr_array(x.astype(np.promote_types(x.dtype, np.float32), copy=False))
     return x
 
 
 def narrowed(x: Matrix) -> Matrix:
-    """The matrix in float32, unless that would blur a column, as it does Unix times. Those are centred first."""
+    """Convert the matrix to float32, unless a column would lose its detail, as Unix times do."""
     if isinstance(x, np.ndarray):
         return np.ascontiguousarray(x, dtype=np.float64 if _is_blurred(sample_of(x)) else np.float32)
     if x.dtype != np.float32 and _is_blurred(_filled_columns(sample_of(x))):

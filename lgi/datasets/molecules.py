@@ -50,7 +50,7 @@ class MoleculeData:
         )
 
     def as_one_graph(self) -> tuple[np.ndarray, np.ndarray]:
-        """The bonds with atoms counted throughout, and each atom's molecule."""
+        """Return all bonds, with the atoms numbered across the dataset, and the molecule of each atom."""
         edges = self.edge_index + np.repeat(self.node_starts[:-1], np.diff(self.edge_starts))
         return edges, np.repeat(np.arange(len(self.y)), np.diff(self.node_starts))
 

@@ -49,7 +49,7 @@ class NodeData:
 
     @property
     def is_own(self) -> bool:
-        """Whether it is a user's. Unlike the built-in datasets, those are guarded against wild values."""
+        """Whether this is a user's dataset. Only those have their outliers clipped."""
         return self.ids is not None
 
     @property
@@ -61,7 +61,7 @@ class NodeData:
         return None if self.edge_index is None else self.homophily_of(self.edge_index)
 
     def homophily_of(self, edges: np.ndarray) -> float | None:
-        """Of the edges between labelled nodes, the share whose ends have one label."""
+        """The share of the edges between labelled nodes that join nodes of one class."""
         if self.is_regression:
             return None
         sources, targets = self.y.astype(np.int32)[edges]
@@ -69,7 +69,7 @@ class NodeData:
         return float((sources == targets)[counted].mean()) if counted.any() else None
 
     def with_classes(self, rows: np.ndarray | None = None) -> "NodeData":
-        """For what needs classes: a measured target is cut at the quintiles of `rows`, or of all its values."""
+        """The data with class labels. A regression target is cut at its quintiles among `rows`, or among all rows."""
         if not self.is_regression:
             return self
         bounds = np.unique(np.quantile(self.y[self.labelled if rows is None else rows], np.linspace(0, 1, 6)))
@@ -85,7 +85,10 @@ class NodeData:
 
     @property
     def hashes(self) -> list[str]:
-        """Those that a run on this data may carry. The first release left out an npz's masks and a table's index."""
+        """The data hashes that a run on this data may carry.
+
+        Version 0.1.0 did not hash an npz's masks or a table's index.
+        """
         ids = self.ids if self.feature_names is None else np.arange(len(self.y)).astype(str)
         return [self.content_hash(), replace(self, official_splits=None, ids=ids).content_hash()]
 

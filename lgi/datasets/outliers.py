@@ -1,4 +1,4 @@
-"""Wild values, such as a -9999 that stands for a missing measurement, which would flatten their column."""
+"""Outliers, such as a -9999 that codes a missing measurement, which would flatten their column when it is scaled."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _FEWEST_ORDINARY = 5
 
 
 def sample_of(x: Any) -> Any:
-    """A few hundred rows, in their order. They are chosen at random, because tables often repeat with a period."""
+    """A random sample of a few hundred rows, in their order. A fixed stride could match a table's period."""
     count = x.shape[0]
     return x if count <= _SAMPLE_ROWS else x[np.sort(np.random.RandomState(0).permutation(count)[:_SAMPLE_ROWS])]
 
@@ -24,7 +24,7 @@ def typical_spread(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def ordinary_ranges(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each column's least and greatest ordinary value, which are NaN if it is empty, and whether it has wild ones."""
+    """Each column's range without its outliers, which is NaN for an empty column, and whether it has outliers."""
     low, high = np.fmin.reduce(x).astype(np.float64), np.fmax.reduce(x).astype(np.float64)
     centre, spread = typical_spread(sample_of(x).astype(np.float64))
     has_wild = np.zeros(x.shape[1], dtype=bool)
@@ -36,7 +36,7 @@ def ordinary_ranges(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def wild_values(values: np.ndarray) -> np.ndarray:
-    """Which of a column's values lie beyond a wide gap, and are few. A long tail has no such gap."""
+    """Mark the few values that a wide gap separates from the rest of their column. A long tail has no such gap."""
     distances = np.abs(values - _lower_median(values[:, None])[0])
     ordered = np.sort(distances[distances > 0])
     start = max(_FEWEST_ORDINARY, len(ordered) - max(1, int(_MOST_WILD_ROWS * len(values))), len(ordered) // 2)
@@ -47,6 +47,6 @@ def wild_values(values: np.ndarray) -> np.ndarray:
 
 
 def _lower_median(rows: np.ndarray) -> np.ndarray:
-    """Of the values that are not NaN. Unlike `nanmedian`, it is one of the values, and is quick on wide tables."""
+    """Each column's lower median, ignoring NaN. Unlike `nanmedian`, it is one of the values, and is fast."""
     middle = np.maximum((~np.isnan(rows)).sum(axis=0) - 1, 0) // 2
     return np.take_along_axis(np.sort(rows, axis=0), middle[None], axis=0)[0]

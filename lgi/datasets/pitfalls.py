@@ -18,7 +18,7 @@ _LEAST_RANK_CORRELATION = 0.999
 
 
 def find_pitfalls(data: NodeData) -> list[str]:
-    """Those that hold under any split."""
+    """The warnings about this data that hold under any split."""
     names = [f"feature {at}" for at in range(data.x.shape[1])] if data.feature_names is None else data.feature_names
     counters = [str(names[at]) for at in _counting_columns(data)]
     found = []
@@ -36,7 +36,7 @@ def find_pitfalls(data: NodeData) -> list[str]:
 
 
 def pitfalls_of_folds(data: NodeData) -> list[str]:
-    """Those of splits that are made at random."""
+    """The warnings that hold only if the data is split at random."""
     copies, folds = copy_numbers(data.x)[data.labelled], folds_of(data)[data.labelled]
     places = np.unique(np.stack([copies, folds]), axis=1)[0]
     repeated = int((np.bincount(places)[copies] > 1).sum())
@@ -98,7 +98,7 @@ def _telling_columns(data: NodeData, names: list[str]) -> Iterator[str]:
 
 
 def _sorts_classes(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """In the order of such a column, each class is one unbroken run."""
+    """For each column, whether sorting the rows by it also sorts them by class."""
     shares = np.unique(y, return_counts=True)[1] / len(y)
     by_chance = len(y) * (1 - np.square(shares).sum()) - (len(shares) - 1)
     ordered = y[np.argsort(x, axis=0, kind="stable")]

@@ -10,10 +10,11 @@ _ZERO = 1e-4
 
 
 def signature_eigenvalues(edge_index: np.ndarray, labels: np.ndarray, classes: int | None = None) -> np.ndarray:
-    """The eigenvalues, rising, of S[i, j] = adjacent ordered pairs of classes i and j / (n_i · n_j).
+    """Return the eigenvalues of a graph's matrix of edge densities between classes, in ascending order.
 
-    The graph is taken undirected and without self-loops. Nodes labelled -1 are left out, so give that label to all but
-    the training nodes. CPU tensors serve as arrays.
+    Entry (i, j) of that matrix is the number of adjacent ordered pairs of nodes of the classes i and j, divided by n_i
+    · n_j. The graph is taken as undirected and without self-loops. Nodes labelled -1 are left out, so give that label
+    to all but the training nodes. The arguments may be NumPy arrays or CPU tensors.
     """
     labels = np.asarray(labels)
     known = np.flatnonzero(labels != UNLABELLED)
@@ -23,7 +24,10 @@ def signature_eigenvalues(edge_index: np.ndarray, labels: np.ndarray, classes: i
 
 
 def signature_index(edge_index: np.ndarray, labels: np.ndarray, classes: int | None = None) -> tuple[int, int, int]:
-    """How many of `signature_eigenvalues` are positive, within 1e-4 of zero, and negative."""
+    """Return the Graph Signature Index: how many `signature_eigenvalues` are positive, zero and negative.
+
+    An eigenvalue within 1e-4 of zero counts as zero.
+    """
     values = signature_eigenvalues(edge_index, labels, classes)
     return int((values > _ZERO).sum()), int((abs(values) <= _ZERO).sum()), int((values < -_ZERO).sum())
 

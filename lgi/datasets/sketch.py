@@ -1,4 +1,4 @@
-"""A few label-free numbers per node, whose distances stand for those of its features."""
+"""A low-dimensional projection of the features that uses no labels, and approximates the distances between rows."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

@@ -1,6 +1,7 @@
-"""Protocols: named ways to give labelled items their roles. Splits depend on the dataset alone, so models are paired.
+"""The protocols, which split labelled items into training, validation and test sets.
 
-They use `RandomState`, whose stream NumPy keeps fixed.
+A split depends only on the dataset and its number, so all models get the same splits. The protocols use `RandomState`,
+whose stream NumPy keeps fixed.
 """
 
 import heapq
@@ -43,7 +44,7 @@ def fold_roles(folds: np.ndarray, index: int) -> np.ndarray:
 def deal(
     members: np.ndarray, groups: np.ndarray | None, parts: int, seed: int, strata: np.ndarray | None = None
 ) -> np.ndarray:
-    """A random part for each member, and the same for all of a group. Each stratum is spread evenly over the parts."""
+    """Assign each member to a random part. A group stays in one part, and each stratum is spread evenly."""
     generator, dealt = np.random.RandomState(seed), np.zeros(len(members), dtype=np.int64)
     if groups is None and strata is None:
         dealt[members] = generator.permutation(int(members.sum())) % parts
@@ -76,7 +77,7 @@ def folds_of(data: Splittable) -> np.ndarray:
 
 
 def _cross_validation(data: Splittable, index: int) -> np.ndarray:
-    """Fold `index` tests and the next validates."""
+    """The roles under which fold `index` is the test set, and the next fold the validation set."""
     return fold_roles(folds_of(data), index)
 
 
@@ -100,7 +101,7 @@ PROTOCOLS: dict[str, Callable[[Splittable, int], np.ndarray]] = {
 
 
 def few_label_split(y: np.ndarray, index: int, per_class: int) -> Split:
-    """Of each class, `per_class` nodes train and as many validate, but neither set takes over a third of it."""
+    """Take `per_class` training nodes from each class and as many validation nodes, each at most a third of it."""
     generator, roles = np.random.RandomState(index + 1), np.zeros(len(y), dtype=np.int64)
     for label in np.unique(y[y >= 0]):
         members = generator.permutation(np.flatnonzero(y == label))

@@ -60,7 +60,10 @@ class Subgraph(NamedTuple):
 def sample_subgraph(
     graph: MappedGraph, targets: np.ndarray, fanout: int, hops: int, generator: np.random.RandomState
 ) -> Subgraph:
-    """At each hop, every newly reached node draws up to `fanout` of its senders, without replacement."""
+    """Sample a subgraph around `targets`.
+
+    At each hop, every new node draws up to `fanout` of its in-neighbours, without replacement.
+    """
     place = np.full(len(graph.y), -1, dtype=np.int32)
     place[targets] = np.arange(len(targets))
     reached, edges = [targets], []
@@ -81,7 +84,7 @@ def sample_subgraph(
 
 
 class Batches:
-    """A split's nodes in fixed batches of one role each. One that is not stored is sampled again, the same."""
+    """A split's nodes in fixed mini-batches of one role each. One that is not stored is sampled again identically."""
 
     def __init__(self, graph: MappedGraph, batching: Batching, folder: Path) -> None:
         self.graph, self.batching, self.folder = graph, batching, folder
@@ -103,7 +106,7 @@ class Batches:
         return sample_subgraph(self.graph, self.targets[number], self.batching.fanout, self.batching.hops, generator)
 
     def store(self, most_bytes: float) -> int:
-        """Write subgraphs, training ones first, while they fit. Returns how many did."""
+        """Write subgraphs, training ones first, until `most_bytes` is used up. Return how many were written."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for number in tqdm(range(len(self.targets)), desc="subgraphs", delay=5, mininterval=10):
             path = self.folder / f"{number}.npz"

@@ -44,7 +44,10 @@ def euclidean_distance(u: Tensor, v: Tensor) -> Tensor:
 
 
 def hyperbolic_distance(u: Tensor, v: Tensor) -> Tensor:
-    """From norms a, b and directions p, q: sinh²(d/2) = sinh²((a-b)/2) + sinh a · sinh b · |p-q|² / 4."""
+    """The distance in H, from the tangent vectors' norms a, b and directions p, q.
+
+    It solves sinh²(d/2) = sinh²((a-b)/2) + sinh a · sinh b · |p-q|² / 4.
+    """
     a, b = vector_norm(u, dim=-1), vector_norm(v, dim=-1)
     gap = a - b
 

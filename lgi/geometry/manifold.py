@@ -52,7 +52,7 @@ class ProductManifold(nn.Module):
 
     @property
     def scales(self) -> Tensor:
-        """α of each component."""
+        """The learned scale α of each component."""
         return self.scale_logits.sigmoid().masked_fill(self.fixed, 1)
 
     @property
@@ -62,11 +62,17 @@ class ProductManifold(nn.Module):
         return scales.new_tensor([_CURVATURE_SIGNS[kind] for kind in self.signature]) / scales.square()
 
     def expmap(self, v: Tensor) -> tuple[Tensor, ...]:
-        """Each component's points at unit curvature. H and S have `dim + 1` coordinates, the origin's axis first."""
+        """Map tangent vectors to points, with one tensor for each component, at unit curvature.
+
+        Points of H and S have `dim + 1` coordinates, of which the first is along the axis through the origin.
+        """
         return tuple(EXPMAPS[kind](part) for kind, part in zip(self.signature, self.split(v), strict=True))
 
     def distance(self, u: Tensor, v: Tensor) -> Tensor:
-        """The distance between exp(u) and exp(v). Shapes: [..., tangent_dim] twice, broadcast -> [...]."""
+        """The geodesic distance between the points that the tangent vectors `u` and `v` map to.
+
+        Both have the shape [..., tangent_dim] and are broadcast, and the result has the shape [...].
+        """
         dtype, device = torch.promote_types(torch.promote_types(u.dtype, v.dtype), torch.float32), u.device
         if u.is_mps:  # Apple's GPUs have no float64.
             u, v = u.cpu(), v.cpu()
@@ -76,7 +82,7 @@ class ProductManifold(nn.Module):
         return vector_norm(distances * self.scales.to(distances.device), dim=-1).to(dtype).to(device)
 
     def split(self, v: Tensor) -> tuple[Tensor, ...]:
-        """One slice of the tangent vectors per component."""
+        """Split tangent vectors into one slice for each component."""
         if v.shape[-1:] != (self.tangent_dim,):
             raise ValueError(
                 f"{self.signature} with dim={self.dim} takes vectors of length {self.tangent_dim}; "
@@ -85,11 +91,11 @@ class ProductManifold(nn.Module):
         return v.split(self.dim, dim=-1)
 
     def get_extra_state(self) -> Tensor:
-        """The sign of each curvature. As floats, they survive code that casts or averages a whole state."""
+        """Save the signature as the signs of its curvatures. As floats, they survive casting or averaging a state."""
         return self.scale_logits.new_tensor([_CURVATURE_SIGNS[kind] for kind in self.signature])
 
     def set_extra_state(self, state: Tensor) -> None:
-        """The signature is only checked, never changed."""
+        """Do nothing, because loading a state checks the signature and never changes it."""
 
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *arguments: Any) -> None:
         """Refuse the state of other spaces, whose parameters have the same shapes. Older states name no spaces."""

@@ -40,7 +40,7 @@ def nothing(*_: Any) -> Any:
 
 
 def linear_in_edges(model: "Model", settings: Any, size: Size) -> float:
-    """The seconds of an epoch of a plain torch network on one CPU thread."""
+    """Estimate the seconds that an epoch of a plain torch network takes on one CPU thread."""
     if size.task != NODES:
         return size.items * (1.3e-4 if size.task == MOLECULES else 3e-4)
     return 0.004 + 2e-8 * (size.items + size.edges) * settings.width * settings.layers
@@ -107,7 +107,7 @@ class Method:
 
     @cached_property
     def declared(self) -> dict[str, Field[Any]]:
-        """The shared settings and its own."""
+        """The fields of the shared settings and of the method's own, by name."""
         return {each.name: each for each in fields(self.settings) if each.metadata}
 
     @cached_property
@@ -145,7 +145,7 @@ class Model:
 
     @property
     def star(self) -> bool:
-        """Whether its dDGM modules see features only."""
+        """Whether this is a dDGM* model, whose modules see the features but not the input graph."""
         return self.signature is not None and not self.takes_graph
 
     @property
@@ -153,20 +153,20 @@ class Model:
         return "k" in self.method.reads
 
     def make_settings(self, given: dict[str, Any]) -> Settings:
-        """Settings that belong to other methods are left out."""
+        """Build the model's settings from `given`, leaving out those that belong to other methods."""
         method = self.method
         arguments = {name: given.get(name, default) for name, default in method.arguments.items()}
         declared = {name: value for name, value in given.items() if name in method.declared and name not in arguments}
         return method.settings(**declared, arguments=arguments)
 
     def settings_for(self, given: dict[str, Any], task: str) -> Settings:
-        """Its settings, with whatever the run ignores at its default, so that a sweep over k trains one MLP."""
+        """Build the model's settings, and reset those that the run ignores. A sweep over k then trains only one MLP."""
         settings = self.make_settings(given)
         named = self.named_settings(settings, task)
         return self.make_settings({name: value for name, value in settings.changed().items() if name in named})
 
     def named_settings(self, settings: Settings, task: str) -> set[str]:
-        """The settings that belong to a run's identity."""
+        """The names of the settings that are part of a run's id."""
         method = self.method
         names = {*self._read_by_shared_code(settings, task), *method.reads}
         if method.ablations:
@@ -178,7 +178,7 @@ class Model:
         return names.union(method.own_settings).difference(method.ignores(self, settings, task))
 
     def read_settings(self, settings: Settings, task: str) -> set[str]:
-        """The settings that change a run."""
+        """The names of the settings that change a run's results."""
         return self.named_settings(settings, task).difference(self.method.ignores_but_names(self, settings, task))
 
     def _read_by_shared_code(self, settings: Settings, task: str) -> list[str]:

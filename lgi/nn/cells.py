@@ -11,7 +11,7 @@ from torch.nn.functional import embedding_bag
 
 
 class Cells:
-    """The filled places of a matrix, each once, sorted by row and then by column. Values are kept apart from them."""
+    """The sparsity pattern of a matrix, sorted by row and then by column. The values are kept separately."""
 
     def __init__(self, rows: Tensor, columns: Tensor, shape: tuple[int, int]) -> None:
         self.rows, self.columns, self.shape = rows, columns, shape
@@ -19,7 +19,7 @@ class Cells:
 
     @classmethod
     def at(cls, places: Tensor, shape: tuple[int, int]) -> "Cells":
-        """From rising places in the flattened matrix."""
+        """Build the pattern from ascending indices into the flattened matrix."""
         return cls(places // shape[1], places % shape[1], shape)
 
     @classmethod
@@ -58,7 +58,10 @@ def _times(cells: Cells, values: Tensor, dense: Tensor) -> Tensor:
 
 
 def _sample(cells: Cells, left: Tensor, right: Tensor) -> Tensor:
-    """The gradient of a bag's weights is this very product. torch's sparse tensors would take several times as long."""
+    """Compute entries of `left @ right.T` with the gradient kernel of an embedding bag, which is this product.
+
+    Torch's sparse tensors would take several times as long.
+    """
     left, right = left.contiguous(), right.contiguous()
     return torch.ops.aten._embedding_bag_per_sample_weights_backward(
         left, right, cells.columns, cells.offsets[:-1], cells.rows, 0

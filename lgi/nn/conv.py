@@ -66,7 +66,7 @@ def make_layer(name: str, in_channels: int, out_channels: int) -> nn.Module:
 
 
 def make_wide_layer(name: str | None, channels: int, heads: int) -> nn.Module:
-    """One that keeps its width, with several heads if it attends. Without a name it ignores the graph."""
+    """Make a layer with equal input and output widths. Without a name, it is linear and ignores the graph."""
     if name in ("GAT", "GATv2"):
         from lgi.nn.attention import MultiHeadLayer
 

@@ -121,7 +121,7 @@ class DDGM(nn.Module):
         *,
         seed: int | None = None,
     ) -> LatentGraph:
-        """Draw a graph. Without `seed`, torch's global generator supplies one, so `torch.manual_seed` applies."""
+        """Sample a latent graph. Without `seed`, torch's global generator is used, so `torch.manual_seed` applies."""
         graph = EdgeList(edge_index, x.shape[0]) if isinstance(edge_index, Tensor) else edge_index
         hidden = self.activation(self.hidden(x.detach() if self.detach_input else x, graph))
         z = self.squash(self.output(hidden, graph))

@@ -35,7 +35,10 @@ class RunningReward(nn.Module):
 
     @torch.no_grad()
     def forward(self, reward: Tensor, nodes: Tensor | None = None) -> Tensor:
-        """`reward` has one entry for each of `nodes` (distinct indices, or a mask), or for every node."""
+        """Return δ for `nodes`, which are distinct indices or a mask, or else for every node.
+
+        `reward` has one entry for each of them.
+        """
         index = slice(None) if nodes is None else nodes
         average = self.average[index]
         if reward.shape != average.shape:

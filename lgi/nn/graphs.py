@@ -13,7 +13,10 @@ from lgi.nn.sparse import SparseMatrix
 
 
 class EdgeList:
-    """Any graph, for one use. `self_loops` is "add" for exactly one per node, "keep" for those listed, or "remove"."""
+    """An arbitrary graph that is used once.
+
+    `self_loops` is "add" for exactly one per node, "keep" for those listed, or "remove".
+    """
 
     def __init__(self, edge_index: Tensor, num_nodes: int, self_loops: str = "add") -> None:
         self.edge_index = edge_index
@@ -24,7 +27,7 @@ class EdgeList:
         self._normalized: tuple[Tensor, Tensor, Tensor] | None = None
 
     def _marked(self) -> tuple[Tensor, Tensor]:
-        """Edges and whether each counts, as removing some would make a GPU wait."""
+        """The edges, and a mask of those that count. Removing edges instead would make a GPU wait for the host."""
         edges = self.edge_index
         counts = (edges[0] != edges[1]) | (self.self_loops == "keep")
         if self.self_loops != "add":
@@ -41,7 +44,7 @@ class EdgeList:
 
     @property
     def normalized(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Sources, targets and weights."""
+        """The sources, targets and weights of the edges under GCN's normalisation."""
         if self._normalized is None:
             self._normalized = self._normalize()
         return self._normalized
@@ -73,7 +76,7 @@ class StaticGraph(EdgeList):
 
 
 class FixedDegreeGraph:
-    """Each node hears itself and a row of neighbours, so that gathers replace scatters.
+    """A graph in which each node aggregates from itself and k neighbours, so that gathers replace scatters.
 
     `irregular` says that a row may hold -1 or the node itself; such entries are left out.
     """
@@ -105,7 +108,7 @@ class FixedDegreeGraph:
         return weighted_gather(x, self.sources, self._weights)
 
     def gather(self, x: Tensor) -> Tensor:
-        """[N, ...] -> [N, k + 1, ...]"""
+        """Gather each node's own row and those of its neighbours: [N, ...] -> [N, k + 1, ...]."""
         return x.index_select(0, self.sources.flatten()).unflatten(0, self.sources.shape)
 
     def attend(self, scores: Tensor, messages: Tensor) -> Tensor:

@@ -10,12 +10,12 @@ _LEVELS = 2**16
 
 
 def matmul(left: Tensor, right: Tensor) -> Tensor:
-    """Through NumPy, whose OpenBLAS is about twice as fast as torch's MKL on AMD's processors."""
+    """Multiply matrices. A CPU uses NumPy, whose OpenBLAS is about twice as fast as torch's MKL on AMD."""
     return _Product.apply(left, right) if left.is_cpu else left @ right
 
 
 def dropout(values: Tensor, share: float, training: bool = True) -> Tensor:
-    """It draws 16 random bits for each value, and so rounds `share` down to a multiple of 1/65,536."""
+    """Apply dropout with 16 random bits for each value, which rounds `share` down to a multiple of 1/65,536."""
     if not (training and share and values.is_cpu):
         return functional.dropout(values, share, training)
     dropped, count = int(share * _LEVELS), values.numel()

@@ -24,13 +24,16 @@ class LatentGraph:
 
     @property
     def edge_index(self) -> Tensor:
-        """[2, E]. Row 0 is the drawn neighbour and row 1 the node that drew it, which receives the message."""
+        """The edges [2, E], from the sampled neighbour in row 0 to the node that aggregates from it in row 1."""
         nodes = torch.arange(len(self.neighbors), device=self.neighbors.device)[:, None].expand_as(self.neighbors)
         return torch.stack([self._per_edge(self.neighbors), self._per_edge(nodes)])
 
     @property
     def log_prob(self) -> Tensor:
-        """[E], in the order of `edge_index`. Gradients reach the embedding, temperature and scales through it."""
+        """Each edge's unnormalised log-probability [E], in the order of `edge_index`.
+
+        Gradients reach the embedding, the temperature and the scales through it.
+        """
         return self._per_edge(self.neighbor_log_prob)
 
     def _per_edge(self, table: Tensor) -> Tensor:

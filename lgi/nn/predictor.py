@@ -29,7 +29,7 @@ class Prediction:
 
 
 class Predictor(nn.Module):
-    """A network. Its `forward` takes features, a graph and, in a batch of graphs only, each node's graph."""
+    """The base of networks. `forward` takes features, a graph and, in a batch of graphs, each node's graph."""
 
     def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None) -> Prediction:
         return self(x, graph) if owners is None else self(x, graph, owners)
@@ -54,5 +54,5 @@ class Predictor(nn.Module):
         return False
 
     def figures(self) -> dict[str, float]:
-        """What it has learned that is worth a column of runs.csv."""
+        """Learned quantities to record as columns of runs.csv."""
         return {}

@@ -28,7 +28,7 @@ class _Rows(NamedTuple):
 
 
 class SparseMatrix:
-    """Holds the transpose too, which torch's sparse product would sort out anew in every backward pass."""
+    """A constant sparse matrix with its transpose, which torch would otherwise rebuild in every backward pass."""
 
     def __init__(self, matrix: sparse.sparray, device: torch.device) -> None:
         self.shape = matrix.shape

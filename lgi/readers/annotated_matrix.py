@@ -16,7 +16,7 @@ from lgi.readers.tables import FrameTable
 
 
 def open_h5ad(path: Path, options: Mapping[str, Any]) -> NodeFile:
-    """The features are X, or what the option `layer` or `obsm` names. The graph is what `obsp` names."""
+    """Open an AnnData file. The features are X, or what `layer` or `obsm` names, and `obsp` names the graph."""
     with read_by_library(path), warnings.catch_warnings(action="ignore"):
         import anndata
         import h5py

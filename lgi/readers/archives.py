@@ -14,7 +14,7 @@ _LARGEST_UNPACKED = 16e9
 
 @contextmanager
 def unpacked(dataset: Dataset, raw: Path) -> Iterator[Path]:
-    """A folder with the archive's content. What a library raises on reading it becomes a message."""
+    """Yield a folder with the archive's content. Errors from reading it become an InputError."""
     source = next(iter(dataset.own_files.values()), None) or raw / dataset.files[0].name
     # Beside the results, as the system's temporary folder may be small.
     with located(source.name), tempfile.TemporaryDirectory(prefix=".unpacked", dir=".") as scratch:

@@ -14,7 +14,7 @@ from lgi.readers.graphs import stored_matrix
 
 
 def read_attacked(dataset: Dataset, raw: Path) -> NodeData:
-    """The attacked graphs and the split number the nodes of the clean graph's largest component, in rising order."""
+    """Read an attacked graph. Its edges and split index the clean graph's largest component, in node order."""
     name, rate = dataset.options["graph"], dataset.options["rate"]
     with np.load(raw / f"{name}.npz") as stored:
         x, links, y = stored_matrix(stored, "attr"), stored_matrix(stored, "adj"), stored["labels"]

@@ -13,7 +13,7 @@ _IMAGE_HEADER_BYTES, _LABEL_HEADER_BYTES = 16, 8
 
 
 def read_pmlb(dataset: Dataset, raw: Path) -> NodeData:
-    """Of rows with equal features only the first is kept, since copies flatter any method that looks up neighbours."""
+    """Read a PMLB table. Duplicate rows are dropped, since they flatter any method that looks up neighbours."""
     table = pd.read_csv(raw / dataset.files[0].name, sep="\t")
     names = table.columns.drop(["target", *dataset.options.get("ignore", [])])
     table = table.drop_duplicates(names.tolist())

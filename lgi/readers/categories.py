@@ -21,7 +21,10 @@ class Categories(NamedTuple):
 
 
 def find_categories(texts: pd.Series) -> Categories:
-    """Only an empty cell is missing, since NA may be North America. Letter case tells values apart, as in AA and aa."""
+    """List a column's categories.
+
+    Only an empty cell is missing, since NA may be North America, and letter case matters, as in AA and aa.
+    """
     spellings = {value: spelling for value, spelling in distinct_values(texts)[1].items() if value}
     if len(spellings) > MOST_CATEGORIES:
         raise InputError(f"column {texts.name!r} has {len(spellings):,} categories; the limit is {MOST_CATEGORIES:,}")
@@ -38,7 +41,7 @@ def find_categories(texts: pd.Series) -> Categories:
 
 
 def indicators(texts: pd.Series, values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    """[rows, values], and the column's values that are not among them."""
+    """One-hot encode a column as [rows, values], and list its values that are not among `values`."""
     codes, found = distinct_values(texts)
     places = {canonical(value): at for at, value in enumerate(values)}
     chosen = np.array([places.get(value, -1) for value in found])[codes]

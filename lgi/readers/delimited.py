@@ -24,7 +24,7 @@ Rows = Callable[[], Iterator[Row]]  # Each call starts at the top, so that no fi
 
 
 class OpenQuoteError(InputError):
-    """A quote that makes one cell of several rows."""
+    """An unclosed quote, which would merge several rows into one cell."""
 
 
 def text_rows(path: Path, encoding: str | None) -> dict[str, Rows]:
@@ -106,7 +106,7 @@ def _rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
 
 
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
-    """A cell may hold line breaks if its quote is properly closed, and its lines are not whole rows themselves."""
+    """Whether a cell with line breaks is a mistake: its quote is not closed, or its lines are whole rows."""
     try:
         next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:

@@ -38,7 +38,7 @@ class _Ids:
         return self.find(name) is not None
 
     def is_comment(self, cells: list[str]) -> bool:
-        """Where ids start with a comment's mark, as hashtags do, a comment needs a space after it."""
+        """Whether a row is a comment. If ids start with a comment's mark, as hashtags do, a space must follow it."""
         first = cells[0]
         if not starts_comment(first) or first in self:
             return False
@@ -147,7 +147,10 @@ def _named_ends(cells: list[str], named: tuple[str, str] | None) -> tuple[int, i
 
 
 def _layout_without_names(above: list[Row], below: list[Row], known: _Ids) -> _Layout:
-    """`above` are the rows before the first that holds an id. One of them may be a header, and the others a title."""
+    """Find the columns of an edge list whose header is unknown.
+
+    `above` are the rows before the first that holds an id, of which one may be a header and the others a title.
+    """
     pairs = [(line, cells) for line, cells in above if sum(map(bool, cells)) > 1]
     shapes = {_shape(name) for name in known.places}
     for line, cells in above:
@@ -172,5 +175,5 @@ def _layout_without_names(above: list[Row], below: list[Row], known: _Ids) -> _L
 
 
 def _shape(name: str) -> str:
-    """Ids that differ only in their digits are of one series."""
+    """An id with its digits masked, so that the ids of one series are equal."""
     return re.sub(r"\d+", "0", name)

@@ -58,7 +58,7 @@ def _unpacked_bytes(path: Path, complaint: str) -> int:
 
 
 def missing_library(path: Path) -> str | None:
-    """What to say if the library that reads this file is not installed."""
+    """The message to show if the library that reads this file is not installed."""
     kind = format_of(path)
     if kind not in _LIBRARIES or find_spec(_LIBRARIES[kind]):
         return None

@@ -31,7 +31,7 @@ def _from_conserved(positions: np.ndarray, density: np.ndarray, momentum: np.nda
 
 
 def read_su2(dataset: Dataset, raw: Path) -> NodeData:
-    """Refuses a solution that has not converged, or that misses the pitot pressure."""
+    """Read an SU2 solution, and refuse it if it has not converged or misses the theoretical pitot pressure."""
     case = dict(re.findall(r"^(\w+)= *(\S+)", (raw / "nose.cfg").read_text(), re.MULTILINE))
     flow, history = (
         pd.read_csv(raw / name, skipinitialspace=True).rename(columns=str.strip) for name in ("flow.csv", "history.csv")
@@ -52,7 +52,11 @@ def read_su2(dataset: Dataset, raw: Path) -> NodeData:
 
 
 def read_plot3d(dataset: Dataset, raw: Path) -> NodeData:
-    """Big-endian, with no record markers: three sizes, four more numbers in the solution, then a block per quantity."""
+    """Read a big-endian PLOT3D grid and solution without record markers.
+
+    Each file holds three sizes and then one block for each quantity, and the solution has four more numbers after its
+    sizes.
+    """
     grid, solution = (raw / file.name for file in dataset.files)
     count = int(np.fromfile(grid, ">i4", 3).prod())
     positions = np.fromfile(grid, ">f4", 3 * count, offset=12).reshape(3, count).T.astype(float)

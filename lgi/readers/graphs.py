@@ -77,7 +77,7 @@ def stored_matrix(stored: Any, name: str) -> sparse.csr_array:
 
 
 def compact(x: np.ndarray) -> np.ndarray | sparse.csr_array:
-    """float32, and sparse if that pays."""
+    """Convert features to float32, and to a sparse matrix if most of them are zero."""
     x = x.astype(np.float32, copy=False)
     return sparse.csr_array(x) if np.count_nonzero(x) < _SPARSE_BELOW * x.size else x
 

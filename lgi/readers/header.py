@@ -62,7 +62,7 @@ def find_header(readings: dict[str, Rows], names: Sequence[str], hints: Sequence
     wanted = {fold(name) for name in (*names, *hints)}
 
     def merit(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
-        """A title or a comment may hold a name too, but a title has fewer cells."""
+        """Rank a candidate header. A title or a comment may hold a column's name too, but has fewer cells."""
         filled = sum(map(bool, cells := candidate[2]))
         return len(wanted & _folded(cells)), filled > 1 and not starts_comment(cells[0]), filled
 
@@ -117,7 +117,7 @@ def body(rows: Rows, header: Header, oddities: "Oddities", *, keep_empty: bool) 
 
 @dataclass
 class Oddities:
-    """What `body` met and had to decide about."""
+    """The unusual rows that `body` met, about which its caller may warn."""
 
     empty_row: int | None = None  # The first row of empty cells that has a full one below it.
     marked_row: int | None = None  # The first row that starts as a comment does.
@@ -125,7 +125,7 @@ class Oddities:
 
 
 def without_mark(name: str) -> str:
-    """NumPy writes a header as a comment."""
+    """Strip the comment mark that NumPy writes before a header."""
     return name.lstrip("#% ") or name
 
 
@@ -147,7 +147,7 @@ def _are_row_names(texts: list[str]) -> bool:
 
 
 def _looks_like_data(cells: list[str]) -> bool:
-    """Numbers may name columns, as years and wavelengths do, but those come in order."""
+    """Whether a row is mostly numbers. Numbers in order, such as years or wavelengths, may be a header."""
     numbers = [to_number(cell.replace(",", "."), ".") for cell in cells if is_number(cell) and cell.count(",") < 2]
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)

@@ -16,7 +16,7 @@ _SUMMARY_ROW = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNOREC
 def read_ids(
     texts: pd.DataFrame, key: str | None, index_columns: Sequence[str], *, has_edge_list: bool
 ) -> tuple[np.ndarray, list[str]]:
-    """The ids are those of the column `key`, or else of the table's index, or else the row numbers from 0."""
+    """Read the ids from the column `key`, or else from the table's index, or else number the rows from 0."""
     if key:
         return checked_ids(texts[key]), [f"The index column {name!r} is no feature." for name in index_columns]
     if has_edge_list and any(not texts[name].equals(texts[index_columns[0]]) for name in index_columns):
@@ -47,7 +47,7 @@ def checked_ids(ids: pd.Series) -> np.ndarray:
 
 
 def refuse_summary_row(texts: pd.DataFrame) -> None:
-    """A word such as Total in the last row, and nowhere else in its column, marks a row of sums."""
+    """Refuse a last row of sums, which a word such as Total marks if it is nowhere else in its column."""
     for name, text in texts.iloc[-1].items():
         if _SUMMARY_ROW.fullmatch(text) and not (texts[name] == text).iloc[:-1].any():
             raise InputError(f"{place(texts, -1)} says {text!r}, so it looks like a summary and not a node; delete it")

@@ -26,7 +26,7 @@ class Labels(NamedTuple):
 
 
 def encode_labels(texts: pd.Series, options: Mapping[str, Any], *, minus_one_is_none: bool = False) -> Labels:
-    """Each row's class, and the classes' names. An empty label, or one of the option `unlabelled`, is none."""
+    """Return each row's class and the class names. An empty label, or one listed in `unlabelled`, is missing."""
     unlabelled = options.get("unlabelled")
     codes, spellings = distinct_values(texts)
     none = {"", *map(canonical, unlabelled or [])}
@@ -114,7 +114,7 @@ def _lookalikes(names: list[str], meanings: list[Any]) -> str | None:
 
 
 def _look_measured(values: np.ndarray) -> bool:
-    """Classes that go by numbers are few, or are numbered without gaps from 0 or 1."""
+    """Whether numeric labels look like measurements. Classes are few, or are numbered without gaps from 0 or 1."""
     if (values != np.round(values)).any():
         return len(values) > _MOST_FRACTIONAL_CLASSES
     is_numbering = values.min() in (-1, 0, 1) and np.ptp(values) == len(values) - 1

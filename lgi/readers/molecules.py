@@ -22,7 +22,7 @@ _QM9_TARGETS = [
 
 
 def read_qm9(dataset: Dataset, raw: Path) -> MoleculeData:
-    """Always from PyG's ready-made tensors. Its own loader changes source when rdkit is installed."""
+    """Read QM9 from PyG's preprocessed tensors. PyG's own loader would change its source if rdkit is installed."""
     with unpacked(dataset, raw) as folder:
         print(f"{dataset.name}: reading the molecules, which takes a minute or two for all of QM9")
         try:
@@ -46,7 +46,7 @@ def read_qm9(dataset: Dataset, raw: Path) -> MoleculeData:
 
 
 def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
-    """Node attributes and one-hot node labels are the features, and graph attributes the targets."""
+    """Read the TU layout. Node attributes and one-hot node labels are features, and graph attributes targets."""
     from torch_geometric.io import read_tu_data
 
     with unpacked(dataset, raw) as folder:

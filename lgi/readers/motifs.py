@@ -1,4 +1,7 @@
-"""SP-Motif (Wu et al. 2022): a motif decides the label, and in training the base that it hangs on gives it away."""
+"""SP-Motif (Wu et al. 2022).
+
+A motif decides the label, and in training its base graph correlates with it spuriously.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -18,7 +21,11 @@ _SMALL, _LARGE = ((0, 3), (8, 12), (15, 20)), ((3, 6), (30, 50), (60, 80))
 
 
 def read_motifs(dataset: Dataset, raw: Path) -> MoleculeData:
-    """`bias` is a training motif's chance of its paired base. Held-out bases are uniform, and in test larger."""
+    """Generate SP-Motif.
+
+    `bias` is the chance that a training motif has its paired base. Held-out bases are drawn uniformly, and test bases
+    are larger.
+    """
     per_class = dataset.options.get("per_class", 1000)
     plan = [(TRAIN, per_class, dataset.options["bias"]), (VALIDATION, per_class, 1 / 3), (TEST, 2 * per_class, 1 / 3)]
     rows, features = [], []

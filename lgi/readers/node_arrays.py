@@ -89,7 +89,7 @@ def outline_npz(path: Path) -> tuple[bool, int]:
 
 
 def edges_of_matrix(matrix: Any, count: int, name: str) -> np.ndarray:
-    """Row i of the matrix holds the neighbours that node i hears."""
+    """The edges of an adjacency matrix whose row i lists the neighbours that node i aggregates from."""
     if matrix.shape != (count, count):
         raise InputError(f"{name} has shape {matrix.shape}, but there are {count:,} nodes")
     targets, sources = matrix.nonzero()
@@ -109,7 +109,7 @@ def _has_adjacency(table: ArrayTable) -> bool:
 
 
 def _sparse_matrix(table: ArrayTable, prefix: str) -> sparse.csr_array:
-    """From the parts that `scipy.sparse.save_npz` writes. Without `format`, they are those of a CSR matrix."""
+    """Assemble the arrays that `scipy.sparse.save_npz` writes. Without `format`, they are those of a CSR matrix."""
     layout = as_text(table.array(f"{prefix}format").item()) if table.find(f"{prefix}format") else "csr"
     if layout not in ("csr", "csc", "coo"):
         raise InputError(f"its sparse matrix is in the format {layout}; store it as csr, csc or coo")

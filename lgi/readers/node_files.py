@@ -24,7 +24,7 @@ class NodeFile:
 
 
 def open_nodes(path: Path, options: Mapping[str, Any], names: Sequence[str], hints: Sequence[str] = ()) -> NodeFile:
-    """A table's header must hold `names`, and may hold `hints`."""
+    """Open a file of nodes in any format. A table's header must hold `names`, and may hold `hints`."""
     kind = format_of(path)
     if kind == NPZ:
         from lgi.readers.node_arrays import open_npz

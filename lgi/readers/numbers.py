@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 
 def to_number(text: str, mark: str) -> float:
-    """NaN for a missing value. Raises ValueError for a text that is no number."""
+    """Parse a cell, with NaN for a missing value. Raise ValueError for a text that is not a number."""
     if mark == ",":
         text = text.translate(_SWAP_MARKS) if "." in text else text.replace(",", ".")
     if "_" in text:  # Python would read 2024_01 as a number.
@@ -46,7 +46,7 @@ def to_number(text: str, mark: str) -> float:
 
 
 def is_number(text: str) -> bool:
-    """Whether it is written in digits, with either decimal mark."""
+    """Whether a text is a number in digits, with either decimal mark."""
     return any(map(str.isdecimal, text)) and (_is_readable(text, ".") or _is_readable(text, ","))
 
 
@@ -106,7 +106,7 @@ def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
 
 
 def _convert(texts: list[str], joined: str, mark: str) -> np.ndarray:
-    """Most blocks hold only plain numbers and gaps, which Python converts several times as fast."""
+    """Parse a block of cells. Plain numbers and gaps, which most blocks hold, take a much faster path."""
     if "_" not in joined and _OTHER_MARK[mark] not in joined:
         plain = texts if mark == "." else [text.replace(",", ".") for text in texts]
         with suppress(ValueError):

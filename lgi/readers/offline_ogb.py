@@ -1,4 +1,4 @@
-"""The one way in to the ogb package."""
+"""The only module that imports the ogb package."""
 
 import sys
 from importlib import import_module
@@ -6,6 +6,6 @@ from types import ModuleType
 
 
 def import_ogb(module: str) -> ModuleType:
-    """Importing ogb asks the package index for its latest version, unless `outdated` cannot be imported."""
+    """Import a module of ogb without its online version check, which needs the package `outdated`."""
     sys.modules["outdated"] = None  # type: ignore[assignment]
     return import_module(f"ogb.{module}")

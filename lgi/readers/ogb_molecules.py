@@ -13,7 +13,7 @@ from lgi.readers.offline_ogb import import_ogb
 
 
 def read_ogb_molecules(dataset: Dataset, raw: Path) -> MoleculeData:
-    """An atom's nine categories become one-hot columns. Bond types are left out."""
+    """Read OGB's molecules. An atom's nine categories become one-hot columns, and bond types are left out."""
     with unpacked(dataset, raw) as folder:
         tables = find_one(folder, "raw/edge.csv.gz").parent
         graphs = import_ogb("io.read_graph_raw").read_csv_graph_raw(str(tables), add_inverse_edge=True)

@@ -147,7 +147,7 @@ def _with_splits(
 
 
 def _check_rankable(data: NodeData, *, has_folds: bool) -> None:
-    """A metric that ranks one class against the others is undefined on a held-out set with a single class."""
+    """Refuse a ranking metric, such as ROC AUC, if a validation or test set would hold only one class."""
     held_out = [folds_of(data) == fold for fold in range(FOLDS)] if has_folds else []
     if data.official_splits is not None:
         held_out += [roles == role for roles in data.official_splits for role in (VALIDATION, TEST)]

@@ -37,7 +37,7 @@ def merge_groups(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 
 def roles_in_column(texts: pd.Series) -> np.ndarray:
-    """[1, rows]. A row whose cell is empty has no role."""
+    """Read a split column as roles [1, rows]. A row whose cell is empty has no role."""
     codes, values = distinct_values(texts)
     for code, value in enumerate(values):
         if value.casefold() not in _ROLES.keys() | MISSING:
@@ -47,12 +47,12 @@ def roles_in_column(texts: pd.Series) -> np.ndarray:
 
 
 def count_splits(shape: tuple[int, ...]) -> int:
-    """Masks for several splits may lie either way round, and there are fewer splits than items."""
+    """The number of splits in a mask of this shape. That is its shorter side, whichever way round it lies."""
     return min(shape) if len(shape) == 2 else 1
 
 
 def roles_in_masks(masks: Mapping[str, np.ndarray], count: int) -> np.ndarray:
-    """[splits, rows], from masks such as `train_mask`."""
+    """Read masks such as `train_mask` as roles [splits, rows]."""
     splits = max(count_splits(mask.shape) for mask in masks.values())
     roles = np.zeros((splits, count), dtype=np.int8)
     for name, mask in masks.items():
@@ -69,7 +69,7 @@ def roles_in_masks(masks: Mapping[str, np.ndarray], count: int) -> np.ndarray:
 def complete_roles(
     roles: np.ndarray, labelled: np.ndarray, groups: np.ndarray | None = None, strata: np.ndarray | None = None
 ) -> tuple[np.ndarray, list[str]]:
-    """Supply the parts that a split lacks. The test rows never pick the epoch."""
+    """Add the validation or test set that a split lacks. Test rows are never used for validation."""
     roles, notes = roles.copy(), []
     for own in roles:
         rest = labelled & (own == 0)

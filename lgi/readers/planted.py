@@ -25,7 +25,7 @@ def read_planted(dataset: Dataset, raw: Path) -> NodeData:
 
 
 def plant(signature: str, seed: int) -> Planting:
-    """Labels and features depend on geodesic distances alone, so no choice of coordinates is favoured."""
+    """Generate a pointcloud whose labels and features depend only on geodesic distances, and not on coordinates."""
     generator = np.random.RandomState(seed)
     parts = [_tangents(kind, _DIMENSIONS // len(signature), generator) for kind in signature]
     distances = np.sqrt(sum(_distances(kind, part) ** 2 for kind, part in zip(signature, parts, strict=True)))
@@ -34,7 +34,7 @@ def plant(signature: str, seed: int) -> Planting:
 
 
 def _tangents(kind: str, dim: int, generator: np.random.RandomState) -> np.ndarray:
-    """Directions are uniform, and radii are those of points spread evenly over the whole sphere."""
+    """Draw tangent vectors with uniform directions, and the radii of points that cover a sphere evenly."""
     on_sphere = generator.randn(_NODES, dim + 1)
     sideways = np.linalg.norm(on_sphere[:, 1:], axis=1, keepdims=True)
     radii = np.arctan2(sideways, on_sphere[:, :1]) * (_HYPERBOLIC_REACH if kind == "H" else 1)
@@ -42,7 +42,7 @@ def _tangents(kind: str, dim: int, generator: np.random.RandomState) -> np.ndarr
 
 
 def _distances(kind: str, tangents: np.ndarray) -> np.ndarray:
-    """By each space's law of cosines, at unit curvature."""
+    """All pairwise distances at unit curvature, by the space's law of cosines."""
     radii = np.linalg.norm(tangents, axis=1, keepdims=True)
     cosines = (tangents / radii) @ (tangents / radii).T
     if kind == "H":
@@ -63,7 +63,7 @@ def _medoid_cells(distances: np.ndarray) -> np.ndarray:
 
 
 def _classes_of(cells: np.ndarray) -> np.ndarray:
-    """From the largest down, each cell joins the class that has the fewest nodes."""
+    """Merge cells into classes. From the largest down, each cell joins the class that has the fewest nodes."""
     y, sizes = np.zeros(len(cells), dtype=np.int64), np.zeros(_CLASSES)
     for cell in np.argsort(-np.bincount(cells), kind="stable"):
         y[cells == cell] = smallest = sizes.argmin()
@@ -72,7 +72,7 @@ def _classes_of(cells: np.ndarray) -> np.ndarray:
 
 
 def _features(distances: np.ndarray, generator: np.random.RandomState) -> np.ndarray:
-    """Each is a wave of random phase in the distance to a random landmark, with noise."""
+    """Make each feature a noisy cosine, of random phase, of the distance to a random landmark."""
     to_landmarks = distances[:, generator.choice(_NODES, _FEATURES, replace=False)]
     waves = np.cos(to_landmarks / to_landmarks.std() + generator.uniform(0, 2 * np.pi, _FEATURES))
     return (waves - waves.mean(axis=0)) / waves.std(axis=0) + _NOISE * generator.randn(*waves.shape)

@@ -29,7 +29,7 @@ def read_sklearn(dataset: Dataset, raw: Path) -> NodeData:
 
 
 def _stratified_roles(y: np.ndarray, labels: list[int], seed: int) -> np.ndarray:
-    """So many rows train and validate, in the classes' proportions, and all others test."""
+    """A stratified split with the given numbers of training and validation rows. All other rows are tested."""
     from sklearn.model_selection import train_test_split
 
     roles = np.full(len(y), TEST, dtype=np.int8)
@@ -40,7 +40,10 @@ def _stratified_roles(y: np.ndarray, labels: list[int], seed: int) -> np.ndarray
 
 
 def read_tadpole(dataset: Dataset, raw: Path) -> NodeData:
-    """The last axis of each stored array is the fold. Features differ by fold, so only these folds may be used."""
+    """Read TadPole, whose arrays have the fold as their last axis.
+
+    Its features differ by fold, so only the stored folds may be used.
+    """
     x, one_hot, _, test_masks, _ = pickle.loads((raw / dataset.files[0].name).read_bytes())  # its checksum is pinned
     fold_x = np.ascontiguousarray(x[:, :_TADPOLE_FEATURES].transpose(2, 0, 1), dtype=np.float32)
     folds = test_masks.argmax(axis=1)

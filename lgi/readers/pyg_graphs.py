@@ -19,7 +19,11 @@ _BINARY = "is 0 or 1"  # In brackets after a target's name, where a measured one
 
 
 def join_graphs(dataset: Sequence[Data], options: Mapping[str, Any]) -> MoleculeData:
-    """One column of integers holds classes, and several of zeros and ones are binary labels. All else is measured."""
+    """Join a user's graphs into one dataset.
+
+    One integer target is a class, several of zeros and ones are binary labels, and anything else is a regression
+    target.
+    """
     graphs, label = list(dataset), options.get("label", "y")
     for number, graph in enumerate(graphs):
         if not isinstance(graph, Data) or label not in graph:
@@ -81,7 +85,7 @@ def _targets(
 
 
 def _masks(dataset: Sequence[Data], graphs: list[Data]) -> dict[str, np.ndarray]:
-    """Each graph may have its own value of a mask, or the dataset may have the whole mask."""
+    """Collect the split masks, which are stored either in each graph or in the dataset as a whole."""
     masks = {}
     for name in MASKS:
         if all(name in graph for graph in graphs):

@@ -16,7 +16,7 @@ _MOST_PADDED_BYTES = 2**24
 
 
 def fold(name: str) -> str:
-    """A column's name, without the differences that do not matter in one."""
+    """Normalise a column's name, so that letter case, accents' encoding, spaces, _ and - make no difference."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("-", " ").split())
 
 
@@ -54,7 +54,7 @@ def as_text(value: Any) -> str:
 
 
 def text_array(texts: Sequence[str] | np.ndarray) -> np.ndarray:
-    """NumPy pads all texts to the longest. Where that would waste much memory, the array holds Python strings."""
+    """An array of texts. It holds Python strings where NumPy's padding to the longest would waste much memory."""
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     padded = 4 * len(texts) * lengths.max(initial=0)
     return np.array(texts, dtype=object if padded > max(_MOST_PADDED_BYTES, 40 * lengths.sum()) else str)

@@ -52,13 +52,13 @@ class Table(ABC):
         """These columns as text. The index numbers the rows as the user sees them, and is named `line` or `row`."""
 
     def numbers(self, names: Sequence[str], advice: str = "") -> np.ndarray:
-        """[rows, names], with NaN where a value is missing."""
+        """These columns as numbers [rows, names], with NaN where a value is missing."""
         return self.numbers_in(self.texts(names), advice)
 
     def texts_and_numbers(
         self, of_text: Sequence[str], numeric: Sequence[str], advice: str = ""
     ) -> tuple[pd.DataFrame, np.ndarray]:
-        """Both at once, which spares a text file a second reading."""
+        """Read text columns and numeric columns together, so that a text file is read only once."""
         texts = self.texts(of_text)
         return texts, self.numbers(numeric, advice) if numeric else np.empty((len(texts), 0), dtype=np.float32)
 
@@ -82,7 +82,7 @@ def _cell_place(lines: np.ndarray, names: Sequence[str], row: int, column: int) 
 
 
 class RowTable(Table):
-    """Text or a worksheet. Each request goes through the rows once, and keeps only the columns that it asks for."""
+    """A text file or a worksheet. Each request reads the rows once, and keeps only the requested columns."""
 
     def __init__(
         self, readings: dict[str, Rows], names: Sequence[str], hints: Sequence[str], decimal: str | None
@@ -118,7 +118,7 @@ class RowTable(Table):
         parts: list[tuple[np.ndarray, np.ndarray]] = []
 
         def blocks() -> Iterator[Block]:
-            """Reading starts again if the decimal mark was the wrong one, so the texts are kept only once."""
+            """Yield the numeric cells. A wrong decimal mark restarts this, so the texts are kept only once."""
             for number, rows in enumerate(self._batches()):
                 if number == len(parts):
                     parts.append(self._texts_in(rows, of_text))
@@ -162,7 +162,7 @@ class RowTable(Table):
 
 
 class FrameTable(Table):
-    """Columns that have types of their own, as in Parquet. An index other than the row numbers becomes a column."""
+    """A table with typed columns, as in Parquet. An index other than the row numbers becomes a column."""
 
     def __init__(self, frame: pd.DataFrame, decimal: str | None = None) -> None:
         frame = frame.rename(columns=as_text)

@@ -15,7 +15,7 @@ from lgi.readers.spellings import as_text, fold, quoted
 
 
 def parquet_frame(path: Path) -> pd.DataFrame:
-    """A column of lists of one length, such as an embedding, becomes the columns `name[0]`, `name[1]` and so on."""
+    """Read a Parquet file. A column of lists of one length becomes the columns `name[0]`, `name[1]` and so on."""
     with read_by_library(path):
         from pyarrow import parquet, types
 
@@ -55,7 +55,7 @@ def sheet_rows(path: Path, sheet: str | None, decimal: str) -> tuple[list[Row], 
     width = max(map(len, values), default=0)
 
     def text(cell: Any) -> str:
-        """Numbers get the decimal mark of those that were typed as text."""
+        """A cell as text. Numbers get the decimal mark of the numbers that were typed as text."""
         return as_text(cell).replace(".", decimal) if isinstance(cell, float) else as_text(cell)
 
     rows = [(line, [*map(text, cells), *[""] * (width - len(cells))]) for line, cells in enumerate(values, start=1)]

@@ -62,7 +62,7 @@ class CompactReport:
             ) from None
 
     def gather(self, evidence: Evidence, packed: dict[str, ThinRun]) -> Evidence:
-        """`evidence` with the recorded runs in place of its own, and with whatever else only the record has.
+        """Return `evidence` with the recorded runs in place of its own, completed by the recorded timings.
 
         The packs may be ahead of the table, the table may hold runs that were never packed, and the study may have
         changed since either was written.
@@ -75,7 +75,7 @@ class CompactReport:
         return replace(evidence, runs=runs, code=sources.get(0, evidence.code))  # a record outlives the present version
 
     def write(self, evidence: Evidence, pictures: Pictures, folders: dict[str, Path]) -> None:
-        """`folders` holds the place of each owner's pictures."""
+        """Write the tables, small figures and Markdown. `folders` says where each owner's pictures are."""
         write_csv(evidence.runs, self.runs)
         write_csv(evidence.timings, self.timings)
         plain = {
@@ -99,7 +99,7 @@ class CompactReport:
 
 
 def _completed(evidence: Evidence, earlier: Evidence) -> Evidence:
-    """With the timings, descriptions and layers that were recorded on other machines."""
+    """Add to `evidence` the timings, descriptions and layers that only the `earlier` recording has."""
     asked = {timing.name for timing in evidence.study.timings}
     kept = earlier.timings[earlier.timings["timing"].isin(asked - set(evidence.timings["timing"]))]
     tables = [table for table in (kept, evidence.timings) if len(table)]

@@ -1,4 +1,4 @@
-"""Sparing the figures those runs whose graphs were not recorded."""
+"""Leaving out of the figures the runs whose graphs were not recorded."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from lgi.study.experiments import Experiment
 
 
 def only_drawable(evidence: Evidence) -> Evidence:
-    """The evidence of a study that asks for no drawing which the runs at hand cannot give."""
+    """Return the evidence with the study's drawings limited to what the available runs can show."""
 
     def of_exhibit(exhibit: Exhibit) -> Exhibit:
         if not exhibit.kind.part:

@@ -19,7 +19,10 @@ _WITHHELD = Picture("", "", restricted=True)
 
 
 def draw_recorded(evidence: Evidence, runs: list[ThinRun], folder: Path, workers: int) -> Pictures:
-    """The folder's parent becomes a working folder that has only these runs, and no restricted data."""
+    """Draw the figures of recorded runs into `folder`.
+
+    Its parent serves as a working folder that holds only these runs, and no restricted data.
+    """
     scratch, study = folder.parent, evidence.study
     for run in runs:
         path = scratch / record_path(run.run_id)

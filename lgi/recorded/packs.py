@@ -28,7 +28,7 @@ def read_packs(folder: Path) -> dict[str, ThinRun]:
 
 
 def add_packs(folder: Path, runs: list[ThinRun]) -> None:
-    """A name ends in a hash of the content, so that git never finds two machines' packs in conflict."""
+    """Write one new pack for each dataset. A name ends in a hash, so two machines' packs never conflict in git."""
     number = 1 + max((int(path.name[:4]) for path in folder.glob(PACKS)), default=0)
     for dataset in sorted({run.dataset for run in runs}):
         own = sorted((run for run in runs if run.dataset == dataset), key=lambda run: run.run_id)
@@ -66,7 +66,7 @@ def _packed(runs: list[ThinRun]) -> bytes:
 
 
 def _as_planes(means: np.ndarray) -> np.ndarray:
-    """Each byte of the steps between neighbouring values in a row of its own, where it compresses well."""
+    """Encode the differences between neighbouring values with one row for each byte, which compresses well."""
     steps = np.diff((means.view(np.uint32) >> DROPPED_BITS).astype(np.int32), prepend=0)
     unsigned = np.where(steps < 0, -2 * steps - 1, 2 * steps).astype("<u4")
     return np.ascontiguousarray(unsigned.view(np.uint8).reshape(-1, 4).T)
@@ -79,7 +79,7 @@ def _from_planes(planes: np.ndarray) -> np.ndarray:
 
 
 def _refuse_restricted(runs: list[ThinRun], place: Path) -> None:
-    """Whatever a caller asked to keep, nothing per patient gets into a pack, or out of one."""
+    """Raise an error if a run on a restricted dataset holds any array with a row for each patient."""
     for run in runs:
         if run.arrays and run.dataset in catalogue() and catalogue()[run.dataset].terms:
             raise InputError(

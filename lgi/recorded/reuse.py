@@ -57,7 +57,7 @@ def take_offers(study: Study, offers: dict[str, Offer]) -> None:
 
 
 def awaited_files(jobs: dict[str, Job], offers: dict[str, Offer]) -> list[str]:
-    """What the run table waits for: the jobs' receipts, but none of a job whose runs all came from elsewhere."""
+    """The files that the run table depends on: the receipt of each job that has a run which is not reused."""
 
     def is_spared(job: Job) -> bool:
         if job.only_this_code or job.receipt.exists():
@@ -78,5 +78,5 @@ def _run_ids(job: Job) -> list[str]:
 
 
 def _is_enough(run: ThinRun, study: Study) -> bool:
-    """A figure can do without a run's graphs, but the classes of a user's own rows need all that the run made."""
+    """Whether a recorded run can replace training. It cannot if it lacks the predictions for a user's rows."""
     return not (study.datasets[run.dataset].has_ids and PARTS_OF_PREDICTIONS.intersection(run.omitted))

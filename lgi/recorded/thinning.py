@@ -35,7 +35,7 @@ class ThinRun:
 
     @property
     def history_arrays(self) -> dict[str, np.ndarray]:
-        """Under other names than whole curves have, so that no reader can mistake them."""
+        """The arrays to store. Thinned curves have names of their own, so that no reader takes them for whole ones."""
         return self.arrays | {
             "window_means": self.window_means,
             "curve_names": np.array(self.curve_names, dtype=str),
@@ -45,13 +45,13 @@ class ThinRun:
         }
 
     def restore(self, study_name: str) -> None:
-        """Put it among the runs of this folder, marked as reused."""
+        """Write this run into results/runs, marked as reused."""
         mark = {"format_version": formats.REUSED_RECORD, "reused": self.record.reused or study_name}
         write_files(record_path(self.run_id), self.content | mark, self.history_arrays)
 
 
 def thin(run_id: str, wanted: set[str]) -> ThinRun:
-    """Of the run's parts, only those in `wanted` are kept."""
+    """Reduce a run to its record, its thinned curves, and the groups of arrays that `wanted` names."""
     content, history = read_content(record_path(run_id)), read_history(record_path(run_id))
     parts = _useful_parts(history)
     had = {*parts, *history.omitted, *["model"] * model_path(run_id).exists()}
@@ -70,7 +70,7 @@ def thin(run_id: str, wanted: set[str]) -> ThinRun:
 
 
 def _useful_parts(history: History) -> dict[str, dict[str, np.ndarray]]:
-    """No figure draws a large graph, and most datasets have no unlabelled nodes to give probabilities for."""
+    """The run's groups of arrays, without empty ones and without graphs that are too large to draw."""
     return {
         name: arrays
         for name, arrays in history.parts.items()
@@ -79,7 +79,7 @@ def _useful_parts(history: History) -> dict[str, dict[str, np.ndarray]]:
 
 
 def _window_means(curves: np.ndarray, window: int) -> np.ndarray:
-    """The last window may be shorter."""
+    """Average the curves over consecutive windows of epochs. The last window may be shorter."""
     epochs = curves.shape[1]
     starts = np.arange(0, epochs, window)
     with np.errstate(invalid="ignore"):  # a run that diverged may hold both infinities

@@ -33,7 +33,7 @@ def parts_drawn(study: Study) -> dict[str, set[str]]:
 
 
 def _first_drawn_cells(experiment: Experiment) -> Iterator[Cell]:
-    """A model's first entry on each dataset is drawn, and any of the candidates for it may be chosen."""
+    """Yield the cells that may be drawn: all candidates for each model's first entry on each dataset."""
     firsts: dict[tuple[str, str], tuple[str, int | None]] = {}
     for cell in experiment.cells:
         setup = cell.setup

@@ -32,7 +32,7 @@ def cautions(evidence: Evidence) -> list[str]:
 
 
 def data_cautions(study: Study, dataset: Dataset, facts: dict[str, Any]) -> list[str]:
-    """Those that are known before any training, for the protocols under which the study uses the dataset."""
+    """The warnings that are known before training, for the protocols under which the study uses the dataset."""
     setups = [cell.setup for each in study.experiments for cell in each.cells if cell.setup.dataset == dataset.name]
     protocols = {setup.settings.protocol for setup in setups} - {LINKS}
     found = list(facts.get("warnings", []))

@@ -15,7 +15,7 @@ _MARKED_PLACES = 2
 
 
 def labelled(runs: pd.DataFrame) -> pd.DataFrame:
-    """The runs that stand for their cells, with `label`: the model, and whatever settings tell it from the others."""
+    """Keep the runs that the cells show, and add `label`: the model, with any settings that distinguish its row."""
     runs = chosen(runs)
     k = cell_k(runs)
     sweeps_k = k.groupby([runs["dataset"], runs["model"], runs["variant"]]).nunique().max() > 1 if len(runs) else False
@@ -31,12 +31,12 @@ def labelled(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def count_outdated(runs: pd.DataFrame) -> int:
-    """A table that was recorded before methods had revisions lacks the column."""
+    """The number of outdated runs. A table from before methods had revisions lacks the column, and has none."""
     return int(runs["outdated"].sum()) if "outdated" in runs else 0
 
 
 def entry_of(runs: pd.DataFrame, measures: tuple[Measure, ...], *notes: str) -> Entry:
-    """The mean and deviation of the first measure over the finished runs, with the seeds of each fold averaged."""
+    """A cell with the first measure's mean and standard deviation over the folds, after averaging their seeds."""
     finished, shown = runs[runs["status"] == "ok"], measures[0]
     marks = OTHER_CODE * bool(count_outdated(runs)) + FAILED * bool((~runs["status"].isin(["ok", "missing"])).any())
     folds, incomplete = fold_means(runs, []), len(finished) < len(runs)
@@ -80,7 +80,7 @@ def with_folds(rows: list[Row], runs: pd.DataFrame) -> tuple[list[Row], str]:
 
 
 def spread(values: pd.Series, form: str, scale: float = 1) -> str:
-    """The deviation is the population's, as the paper's appears to be."""
+    """Format values as their mean ± their population standard deviation, as the paper appears to do."""
     values = scale * values.dropna()
     if values.empty:
         return NOTHING.text
@@ -93,7 +93,7 @@ def pivot(runs: pd.DataFrame, datasets: list[str], entry: Callable[[pd.DataFrame
 
 
 def with_places(rows: list[Row], datasets: list[str], merits: pd.Series) -> list[Row]:
-    """`merits` is by label and dataset. Ties share a place."""
+    """Mark the best two entries of each column. `merits` is indexed by label and dataset, and ties share a place."""
     places = merits.groupby(level="dataset").rank(method="min", ascending=False)
     marked = places[places <= _MARKED_PLACES].astype(int).to_dict()
     return [

@@ -216,7 +216,7 @@ def _method(evidence: Evidence) -> list[str]:
 
 
 def _with_file_names(sections: list[Section]) -> list[Section]:
-    """A table without a name of its own takes its section's."""
+    """Give each table that has no file name one that is made from its section's title."""
     taken = Counter(
         ["summary", *(block.file for each in sections for block in each.blocks if isinstance(block, Table))]
     )

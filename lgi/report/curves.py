@@ -64,7 +64,7 @@ def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
 
 
 def geometry_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
-    """Of each model's first module."""
+    """Plot the scales, curvatures and temperature of each model's first dDGM module over the epochs."""
     for label, own in _curves_by_label(runs).items():
         if "temperature.1" not in own[0]:
             continue

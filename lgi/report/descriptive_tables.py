@@ -67,7 +67,7 @@ def choice_tables(experiments: list[Experiment]) -> list[Table]:
 
 
 def layer_table(setups: list[Setup], layers: dict[str, list[dict[str, Any]]], titles: dict[str, str]) -> Table:
-    """One column for each dataset and model. Of a sweep, the first setting is shown."""
+    """Tabulate the layers, with a column for each dataset and model. A sweep is shown at its first value."""
     shown = {(setup.dataset, setup.model.name): layers[setup.key] for setup in reversed(setups)}
     columns = dict(reversed(shown.items()))
     places = dict.fromkeys(layer["place"] for own in sorted(columns.values(), key=len, reverse=True) for layer in own)

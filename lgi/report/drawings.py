@@ -29,7 +29,10 @@ _EXPLAINED = (
 
 
 def evolution(dataset: Dataset, runs: pd.DataFrame, epochs: list[int], published: list[str]) -> Iterator[Drawn]:
-    """Each run's latent graph at `epochs` and at its last. With none: the input graph, and all that are stored."""
+    """Draw each run's latent graph at `epochs` and at its last epoch.
+
+    If `epochs` is empty, draw the input graph and every stored epoch.
+    """
     data = NodeData.load(dataset.data_path).with_classes()
     for run in runs.itertuples():
         stored = read_history(record_path(run.run_id)).graphs
@@ -90,7 +93,7 @@ def _published_homophily(names: list[str], epochs: list[int]) -> str:
 
 
 def _for_export(neighbors: np.ndarray, data: NodeData) -> networkx.DiGraph:
-    """An edge points from the drawn neighbour to the node that drew it."""
+    """The latent graph for a file. An edge points from the sampled neighbour to the node that sampled it."""
     names = list(map(str, range(len(data.y)) if data.ids is None else data.ids))
     classes = [*data.class_names.tolist(), ""]
     graph = networkx.DiGraph()
@@ -116,7 +119,7 @@ def _figure(title: str, panels: dict[str, tuple[np.ndarray, np.ndarray]], data: 
 
 
 def _draw(axis: Axes, edges: np.ndarray, positions: np.ndarray, node_colors: np.ndarray, room: float) -> None:
-    """Nodes come in a random order, so that no class hides another."""
+    """Draw one graph, with its nodes in a random order so that no class hides another."""
     generator = np.random.default_rng(0)
     edges, order = generator.permutation(edges, axis=1)[:, :_MOST_EDGES_DRAWN], generator.permutation(len(positions))
     opacity = float(np.clip(12 / max(1, edges.shape[1]) ** 0.5, 0.03, 0.5))

@@ -22,7 +22,7 @@ _FORMS = [
 
 
 def as_grid(table: Table) -> pd.DataFrame:
-    """Each column is followed by its notes and its further numbers, such as standard deviations.
+    """Convert a table for a CSV file. Each column is followed by its notes and its standard deviations.
 
     The head is a row like any other, so that its text is guarded against formulas too.
     """
@@ -62,7 +62,7 @@ def terminal_summary(document: Document) -> str:
 
 
 def _as_text(table: Table) -> str:
-    """Columns that do not fit the width go on in a further piece."""
+    """Format a table for a terminal. Columns that do not fit the width continue in a further block."""
     labels = [_plain(text) for text in (table.corner, *(row.label for row in table.rows))]
     pieces = [[label.ljust(max(map(len, labels))) for label in labels]]
     stub = pieces[0]
@@ -85,5 +85,5 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 
 def _plain(text: str) -> str:
-    """A control character in a user's name must not reach the terminal."""
+    """Replace control characters, so that those in a user's names do not reach the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

@@ -11,7 +11,7 @@ from lgi.report.style import colors, new_figure
 
 
 def field_figure(dataset: Dataset) -> Iterator[Drawn]:
-    """The classes, the one feature, and how far the second decides the first."""
+    """Plot a flow field's speed classes, its pressure, and how well the pressure separates the classes."""
     data = NodeData.load(dataset.data_path)
     assert data.positions is not None
     figure = new_figure(4.6)

@@ -55,7 +55,7 @@ def draw_figures(evidence: Evidence, folder: Path, workers: int) -> None:
 
 
 def _stems(owners: list[str]) -> list[str]:
-    """Of characters that LaTeX and a URL both take as they are."""
+    """Distinct file names for the figures, made of characters that are safe in both LaTeX and a URL."""
     plain = [re.sub(r"[^a-z0-9_]+", "_", owner.lower())[:50] for owner in owners]
     return [
         name if plain.count(name) == 1 else f"{name}-{plain[: place + 1].count(name)}"
@@ -83,7 +83,7 @@ def _draw_and_save(folder: Path, plot: _OwnedPlot, stem: str) -> list[Picture]:
 
 
 def _lay_out(figure: Figure) -> None:
-    """While a figure has a layout engine, matplotlib draws it twice for each file."""
+    """Fix a figure's layout once. While it has a layout engine, matplotlib draws it twice for each file."""
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine(None)

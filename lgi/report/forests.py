@@ -34,7 +34,7 @@ class _Line(NamedTuple):
 
 
 def forest(claim_result: ClaimResult, titles: dict[str, str]) -> Iterator[Drawn]:
-    """The checks share one scale, as all of a claim's have one unit."""
+    """Draw a claim's forest plot. Its checks have the same unit, and so share one axis."""
     groups = [(letter, finding, _lines(finding, titles)) for letter, finding in lettered(claim_result)]
     if not any(lines for _, _, lines in groups):
         return
@@ -94,7 +94,7 @@ def _lines(finding: Finding, titles: dict[str, str]) -> list[_Line]:
 
 
 def _limits(estimates: list[Estimate], claim_result: ClaimResult) -> tuple[float, float]:
-    """All points and a typical interval fit. The widest interval would crush the others, so it may run off."""
+    """Axis limits that hold all points and a typical interval. The widest interval may run off the plot."""
     marks = [0, *(each.check.negligible for each in claim_result.findings), *(each.difference for each in estimates)]
     reaches = [each.high - each.difference for each in estimates if not math.isnan(each.high)]
     room = max(1.15 * float(np.median(reaches or [0])), 0.1 * (max(marks) - min(marks)), 1e-3)

@@ -38,7 +38,7 @@ def held_out_figure(dataset: Dataset, cells: dict[str, pd.DataFrame], classes: l
 
 
 def confusion_matrix(pairs: np.ndarray, classes: int) -> np.ndarray:
-    """True classes down, predicted ones across."""
+    """Count the predictions, with a row for each true class and a column for each predicted one."""
     truths, predictions = pairs.astype(np.int64).T
     return np.bincount(truths * classes + predictions, minlength=classes**2).reshape(classes, classes)
 

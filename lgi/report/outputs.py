@@ -45,7 +45,7 @@ def render_markdown(document: Document) -> str:
 
 
 def write_report(evidence: Evidence, folder: Path) -> None:
-    """The page comes last, as the workflow takes it to mean that all is there."""
+    """Write the report in all formats. The page comes last, because the workflow takes it to mean completion."""
     document = compose(evidence, read_pictures(folder / "figures"))
     write_text(folder / "report.md", render_markdown(document))
     write_text(folder / "summary.txt", terminal_summary(document))
@@ -57,7 +57,7 @@ def write_report(evidence: Evidence, folder: Path) -> None:
 
 
 def _typeset(folder: Path) -> bool:
-    """A TeX installation that lacks a package costs the PDF alone."""
+    """Compile report.tex, and return whether that worked. A failure costs only the PDF."""
     (folder / "report.pdf").unlink(missing_ok=True)
     if shutil.which("pdflatex") is None:
         return False

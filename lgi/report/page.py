@@ -12,7 +12,7 @@ from lgi.report.markup import templates
 
 
 def render_page(document: Document, evidence: Evidence, figures: Path, downloads: dict[str, str]) -> str:
-    """`downloads` are the files beside the page, by what to call them."""
+    """Render the HTML page. `downloads` maps link texts to the files beside the page."""
     runs = {run["run_id"]: run for run in evidence.runs.to_dict("records")}
     entries = [
         entry for table in document.tables for row in table.rows for entry in row.entries if entry.runs or entry.facts

@@ -21,7 +21,7 @@ class Plot(NamedTuple):
 
 
 def finished_runs(evidence: Evidence, experiments: list[Experiment]) -> pd.DataFrame:
-    """The runs that stand for their cells and whose records are at hand, each with its `label`."""
+    """The finished runs that the cells show and whose records exist, each with its `label`."""
     runs = labelled(evidence.runs_of(experiments))
     return runs[(runs["status"] == "ok") & runs["run_id"].map(lambda run_id: is_recorded(record_path(run_id)))]
 
@@ -32,7 +32,7 @@ def by_dataset(evidence: Evidence, experiments: list[Experiment]) -> Iterator[tu
 
 
 def drawable_runs(evidence: Evidence, dataset: Dataset, runs: pd.DataFrame, part: str) -> pd.DataFrame:
-    """The runs that kept this part of their history, whatever their model. None, if the graph is too large."""
+    """The runs that stored the arrays called `part`. There are none if the graph is too large to draw."""
     nodes = evidence.facts[dataset.name]["counts"].get("nodes", 0)
     if dataset.task != NODES or nodes > MOST_DRAWN_NODES or not dataset.data_path.exists():
         return runs.iloc[:0]

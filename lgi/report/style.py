@@ -52,7 +52,7 @@ def colors(count: int) -> list[tuple[float, float, float]]:
 
 
 def class_colors(count: int) -> np.ndarray:
-    """[classes + 1, 3]. The last, which the label -1 picks, is for unlabelled nodes."""
+    """RGB colours [classes + 1, 3]. The last is for unlabelled nodes, whose label -1 indexes it."""
     return np.array([*colors(count), (0.85, 0.85, 0.85)])
 
 

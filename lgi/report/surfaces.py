@@ -48,13 +48,13 @@ def poincare_disc(tangents: np.ndarray) -> np.ndarray:
 
 
 def sphere(tangents: np.ndarray) -> np.ndarray:
-    """The origin is the pole (0, 0, 1)."""
+    """Map two-dimensional tangent vectors onto the unit sphere, whose origin is the pole (0, 0, 1)."""
     norms = np.linalg.norm(tangents, axis=1, keepdims=True)
     return np.hstack([np.sinc(norms / np.pi) * tangents, np.cos(norms)])
 
 
 def _widest_plane(tangents: np.ndarray) -> np.ndarray:
-    """Not centred, as distances from the origin matter."""
+    """Project onto the two principal axes, without centring, since distances from the origin matter."""
     padded = np.pad(tangents, [(0, 0), (0, max(0, 2 - tangents.shape[1]))])
     return padded @ np.linalg.eigh(padded.T @ padded)[1][:, :-3:-1]
 

@@ -183,7 +183,7 @@ def homophily_table(evidence: Evidence, runs: pd.DataFrame, published: Iterable[
 
 
 def measure_table(evidence: Evidence, runs: pd.DataFrame, measures: list[str]) -> Table:
-    """Of any columns of the run table: models and datasets down, measures across."""
+    """Tabulate any columns of the run table, with a row for each dataset and model."""
     runs = labelled(runs)
     runs = runs.assign(**{name: measure_of(runs, name) for name in measures})
     rows = [

@@ -28,7 +28,7 @@ def describe(row: Any, columns: list[str]) -> str:
 
 
 def varied(rows: pd.DataFrame) -> list[str]:
-    """A run's k and modules follow from its dataset and model."""
+    """The columns that differ between the cases. A run's k and modules follow from its dataset and model."""
     columns = ["data", "model"] if (rows["measure"] == "run").any() else SUBJECT
     return [column for column in columns if rows[column].nunique(dropna=False) > 1]
 

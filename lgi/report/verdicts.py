@@ -149,7 +149,7 @@ def _dataset_entry(finding: Finding, dataset: str) -> Entry:
 
 
 def papers_way_table(contests: list[Contest], fair: Finding, titles: dict[str, str]) -> Table:
-    """`fair` is the same comparison with the choice made on validation."""
+    """Tabulate claim 1 as the paper tests it. `fair` is the same comparison with the choice made on validation."""
 
     def best(scores: pd.Series) -> Entry:
         winners = " or ".join(sorted(scores.index[scores > scores.max() - 1e-6]))

@@ -34,7 +34,7 @@ def caveat(finding: Finding) -> str:
 
 
 def verdict_text(verdict: str, claim_result: ClaimResult) -> str:
-    """Only what was published can be reproduced. A study's own claim is supported, or not."""
+    """The word for a verdict. A published claim is “reproduced”, and a study's own claim is “supported”."""
     return verdict if claim_result.is_published else verdict.replace("reproduced", "supported")
 
 

@@ -31,6 +31,6 @@ class Derivation:
 
 
 def edge_curvature(settings: Settings, split: int) -> Derivation:
-    """Where edges are predicted, only the split's training edges may be seen."""
+    """Ask for the edges' curvature. In link prediction it is computed from the training edges only."""
     link_split = split if settings.protocol == LINKS else None
     return Derivation("curvature", {"method": settings.curvature, "link_split": link_split})

@@ -33,7 +33,11 @@ MOST_DRAWN_NODES = 6000  # more points only overplot
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """Scores are of the epoch chosen on validation, unless named `last_`. A run that is not ok has none."""
+    """The outcome of a run.
+
+    Scores belong to the epoch with the best validation score, unless their name starts with `last_`. A run whose status
+    is not ok has no scores.
+    """
 
     status: str
     metric: str = "accuracy"
@@ -83,7 +87,7 @@ class History:
 
     @property
     def parts(self) -> dict[str, dict[str, np.ndarray]]:
-        """What it has beside its curves, each as the arrays of its file."""
+        """The graphs, embedding and other arrays that the run kept beside its curves, grouped by name."""
         graphs = {f"graph.{epoch}": neighbors.astype(np.int32) for epoch, neighbors in self.graphs.items()}
         others = {name: {name: array} for name in _OPTIONAL if (array := getattr(self, name)) is not None}
         if self.embedding is not None and self.spaces:
@@ -157,7 +161,10 @@ def parse_history(stored: dict[str, np.ndarray]) -> History:
 
 
 def difference(one: Record, other: Record) -> str:
-    """What keeps two records of one id from being the same run. Its duration, machine and code do not."""
+    """Describe how two records of one run id differ, or return "" if they are the same run.
+
+    Durations, machines and code fingerprints are not compared.
+    """
     if one.data_hash != other.data_hash:
         return f"data_hash is {one.data_hash} and {other.data_hash}"
     ours, theirs = (vars(record.result) | record.result.per_target for record in (one, other))

@@ -215,7 +215,7 @@ class OptionalSettings:
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(LayerSettings, LatentLayerSettings):
-    """Those that `lgi.build_network` takes."""
+    """The settings that `lgi.build_network` takes."""
 
     def component_dim(self, signature: str) -> int:
         if self.dim_counts == "component":

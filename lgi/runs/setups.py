@@ -18,7 +18,10 @@ _IDENTITY_VERSION = 1
 
 @dataclass(frozen=True, kw_only=True)
 class Batching:
-    """What decides a graph's sampled subgraphs, so that all models share them."""
+    """The settings that decide how a large graph's subgraphs are sampled.
+
+    Models that agree on them share the stored subgraphs.
+    """
 
     protocol: str
     split: int
@@ -42,7 +45,7 @@ class Setup:
 
     @cached_property
     def digest(self) -> str:
-        """Leaves out settings at their default, so that adding a setting renames no run."""
+        """The hash in the setup's run ids. It omits settings at their default, so a new setting changes no id."""
         changed = {
             name: float(value) if type(value) is int else value for name, value in self.settings.changed().items()
         }
@@ -57,9 +60,9 @@ class Setup:
 
     @cached_property
     def revision(self) -> str:
-        """The code that its runs rest on and that is past its first revision, as in "method 2, reader 3".
+        """The revisions of the code that its runs depend on, as in "method 2, reader 3".
 
-        A run that was made under another is outdated.
+        First revisions are not listed. A run that was made under other revisions is outdated.
         """
         revisions = {"method": self.model.method.revision, "reader": self.reader_revision}
         revisions |= {each.kind: each.revision for each in self.derivations(0)}
@@ -113,7 +116,7 @@ class Setup:
         return cls(**given | {"model": model, "settings": model.make_settings(given["settings"])})
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A method's hooks cannot be pickled, so another process gets a setup as a job does."""
+        """Pickle the setup as JSON, because a method's hooks cannot be pickled."""
         return Setup.from_json, (self.to_json(),)
 
 

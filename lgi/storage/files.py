@@ -49,7 +49,7 @@ def _remove(path: Path) -> None:
 
 
 def _remove_abandoned_drafts(path: Path) -> None:
-    """A killed process leaves its draft behind."""
+    """Remove the temporary files that killed processes left beside `path`."""
     for draft in path.parent.glob(f".[0-9]*.{glob.escape(path.name)}"):
         with suppress(FileNotFoundError):
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
@@ -71,5 +71,5 @@ def file_sha256(path: Path) -> str:
 
 
 def short_hash(content: Any) -> str:
-    """Twelve hex digits for anything that JSON can hold, whatever the order of its keys."""
+    """Hash any JSON value to twelve hex digits, whatever the order of its keys."""
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]

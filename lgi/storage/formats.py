@@ -1,4 +1,4 @@
-"""Versions of what users store. A reader opens every version up to its own and refuses later ones."""
+"""The format versions of stored files. A reader opens every version up to its own, and refuses later ones."""
 
 import zipfile
 import zlib
@@ -22,7 +22,7 @@ def check_version(path: Path, found: int, known: int) -> None:
 
 
 def read_npz(path: Path, remedy: str, version: int | None = None) -> dict[str, np.ndarray]:
-    """The arrays of one of our files. With `version`, the file must carry that version or an earlier one."""
+    """Read one of lgi's npz files. If `version` is given, the file must have that version or an earlier one."""
     try:
         with path.open("rb") as file:
             arrays = dict(np.load(file))

@@ -31,7 +31,7 @@ _Validator = validators.extend(
 
 
 def read_yaml(path: Path) -> Any:
-    """YAML 1.2, in which 1e-3 is a number and a repeated key is an error."""
+    """Read a file as YAML 1.2, in which 1e-3 is a number and a repeated key is an error."""
     if path.stat().st_size > _LARGEST_DOCUMENT:
         raise InputError("larger than 1 MiB, the limit for a YAML file")
     try:
@@ -48,7 +48,7 @@ def schema(name: str) -> dict[str, Any]:
 
 
 def validate(content: Any, name: str) -> None:
-    """Raise one line about the first thing in `content` that the named schema forbids."""
+    """Check `content` against the named schema, and raise an InputError for the first violation."""
     validate_against(content, schema(name))
 
 

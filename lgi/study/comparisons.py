@@ -15,7 +15,10 @@ _MOST_CHECKS = 26
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """That `first` scores above one rival: another row, another of its own measures, or a fixed level."""
+    """A check that the row `first` scores above a rival.
+
+    The rival is another row, another measure of the same row, or a fixed value.
+    """
 
     title: str
     experiments: list[str]

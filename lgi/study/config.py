@@ -27,7 +27,10 @@ class Config:
 
 
 def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
-    """Relative paths start where the command was typed or, failing that, in Snakemake's --directory."""
+    """Merge `overrides` into the default config.
+
+    Relative paths are looked up where the command was typed, and then in Snakemake's --directory.
+    """
     values = read_yaml(CONFIG / "config.yaml") | overrides
     with located("config"):
         validate(values, "config")
@@ -41,7 +44,7 @@ def load_config(overrides: dict[str, Any], launch_folder: Path) -> Config:
 
 
 def own_folders() -> list[Path]:
-    """Where recorded studies are looked for: here, and in the checkout that this code is from."""
+    """The folders to search for recorded studies: the working folder, and the checkout of this code."""
     return list(dict.fromkeys([Path.cwd(), WORKFLOW_ROOT.resolve()]))
 
 

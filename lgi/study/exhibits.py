@@ -39,7 +39,7 @@ class Exhibit:
 
     @property
     def experiments(self) -> list[Experiment]:
-        """Those whose runs it needs."""
+        """The experiments whose runs this table or figure needs."""
         return [] if self.show == "layers" else [experiment for part in self.parts for experiment in part]
 
     @property
@@ -53,7 +53,7 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class ExhibitSources:
-    """What a study has to show."""
+    """The experiments, timings, datasets and models that a study's tables and figures may refer to."""
 
     section: str
     experiments: dict[str, Experiment]

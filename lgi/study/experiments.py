@@ -22,7 +22,7 @@ _MOST_RUNS = 200_000
 
 @dataclass(frozen=True)
 class Cell:
-    """One entry of an experiment's table, or one candidate for it."""
+    """One entry of an experiment's table or, where settings are tuned, one candidate for that entry."""
 
     setup: Setup
     variant: str  # the swept settings, other than k, that tell it from its neighbours
@@ -46,7 +46,7 @@ class Experiment:
 def expand_experiment(
     name: str, entry: dict[str, Any], known: dict[str, Dataset], own: dict[str, Model] | None = None
 ) -> Experiment:
-    """`own` has the study's own models, by their names in lower case."""
+    """Expand an experiment into its cells. `own` maps lower-case names to the study's own models."""
     own = own or {}
     typed = listed(entry.get("models", [])) if isinstance(entry, dict) else []
     used = [own[key] for text in typed if (key := str(text).strip().lower()) in own]
@@ -116,7 +116,10 @@ def _count_splits(dataset: Dataset, protocol: str) -> int:
 
 
 def _drawn_models(entry: dict[str, Any], models: list[Model], own: dict[str, Model]) -> list[Model]:
-    """By default, of those that differ in their signatures only the one with the most components is drawn."""
+    """The models whose latent graphs the report draws.
+
+    By default, of the models that differ only in their signature, that is the one with the most components.
+    """
     latent = [model for model in models if model.method.learns_graph]
     if "draw" not in entry:
         by_size = sorted(

@@ -1,4 +1,4 @@
-"""What planning must know of the data that a user's function returns."""
+"""What the planner needs to know about the data that a user's function returns."""
 
 import json
 import os
@@ -13,9 +13,10 @@ from lgi.errors import InputError
 
 
 def outline_of(dataset: Dataset) -> dict[str, Any]:
-    """Its task, whether it has a graph, its number of splits and, for whole graphs, its metric.
+    """Return the data's task, whether it has a graph, its number of splits and, for whole graphs, its metric.
 
-    Only calling the function tells. That needs torch, so it happens once, in another process, and the answer is kept.
+    The user's function must be called to find these. That needs torch, so it is done once, in another process, and the
+    answer is cached.
     """
     kept, path, options = dataset.data_path.with_suffix("") / "outline.json", dataset.own_files["file"], dataset.options
     if not kept.is_file():

@@ -119,7 +119,7 @@ def _check_keys(entry: dict[str, Any], reader: str) -> None:
 
 
 def _with_contents(dataset: Dataset) -> Dataset:
-    """Add what only an npz or a function's data can tell: whether it has a graph and masks, or is many graphs."""
+    """Add the facts that only the data itself shows: whether it has a graph, has masks, or is a set of graphs."""
     if dataset.reader not in ("npz", "pyg"):
         return dataset
     if dataset.contents[0] is None:  # A dry run must succeed without the file.
@@ -141,14 +141,14 @@ def _with_contents(dataset: Dataset) -> Dataset:
 
 
 def _normalized(key: str, value: Any) -> Any:
-    """YAML reads a column called 2024 as a number."""
+    """Turn column names into text, since YAML reads a column called 2024 as a number."""
     if key in _NAME_LISTS:
         return [str(name) for name in listed(value)]
     return str(value) if key in _NAMES else value
 
 
 def _checksum(path: Path, reader: str) -> str | None:
-    """Sizes are checked first, so that a refusal is quick."""
+    """Hash a user's file or folder. Its size is checked first, so that an oversized file is refused quickly."""
     if path.is_dir() and reader in _ARCHIVES:
         members = sorted(member for member in path.rglob("*") if member.is_file())
         return short_hash([[member.relative_to(path).as_posix(), remembered_sha256(member)] for member in members])

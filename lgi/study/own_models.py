@@ -38,7 +38,7 @@ def define_model(name: str, entry: dict[str, Any], folder: Path) -> Model:
 
 
 def check_arguments(arguments: dict[str, Any]) -> None:
-    """A job gets them as JSON, which would turn a date or a mapping's numeric keys into something else."""
+    """Refuse arguments that do not survive JSON, in which jobs receive them. A date is one example."""
     for name, value in arguments.items():
         try:
             is_plain = json.loads(json.dumps(value, allow_nan=False)) == value

@@ -43,7 +43,7 @@ class Study:
 
     @property
     def unexhibited_experiments(self) -> list[Experiment]:
-        """Those that no named table or figure shows. Each gets a section of its own."""
+        """The experiments that no named table or figure shows. Each gets its own section of the report."""
         shown = {experiment.name for exhibit in self.exhibits for experiment in exhibit.experiments}
         return [experiment for experiment in self.experiments if experiment.name not in shown]
 
@@ -56,7 +56,7 @@ class Study:
         return [timing for timing in self.timings if all(each.timing != timing.name for each in self.exhibits)]
 
     def reduced_to(self, name: str) -> "Study":
-        """The study of one table or figure."""
+        """The part of this study that one named table or figure needs."""
         (exhibit,) = (each for each in self.exhibits if each.name == name)
         experiments = exhibit.experiments
         timings = [timing for timing in self.timings if timing.name == exhibit.timing]
@@ -74,7 +74,7 @@ class Study:
 
     @property
     def digest(self) -> str:
-        """Changes with anything that the run table or the report shows."""
+        """A hash that changes whenever the run table or the report would change."""
         experiments = [
             [each.name, each.seeds, [model.name for model in each.drawn_models]]
             + [[cell.setup.key, cell.variant, cell.choice] for cell in each.cells]

@@ -104,7 +104,7 @@ def _runs(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Case]:
 
 
 def _studies(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Case]:
-    """`data` names built-in studies, or else the one that `experiments` gives."""
+    """The cases that time whole studies. `data` lists built-in studies, or names the one under `experiments`."""
     names, content = [text.strip().lower() for text in listed(entry["data"])], {}
     if "experiments" in entry:
         if len(names) > 1 or not re.fullmatch(r"\w[\w-]*", names[0]):

@@ -16,7 +16,7 @@ _DIGITS = 2  # significant ones, of a drawn value
 
 
 class Sweep:
-    """`chosen` names the settings that each fold picks on its validation score."""
+    """The settings that an experiment varies. `chosen` names those that each fold picks by validation score."""
 
     def __init__(self, given: dict[str, Any], choose: list[str], trials: int | None, models: list[Model]) -> None:
         ranged = [key for key, value in given.items() if isinstance(value, dict)]
@@ -49,7 +49,11 @@ class Sweep:
         return [point | trial for point in points for trial in drawn or [{}]]
 
     def _draw(self, key: str, trial: int) -> Any:
-        """It depends on nothing else, so more trials or another range leave the earlier values as they were."""
+        """Draw one setting's value for one trial.
+
+        The draw depends only on the setting's name and the trial's number, so adding trials or other ranges keeps the
+        earlier values.
+        """
         place = random.Random(f"{key} {trial}").random()
         if key in self._lists:
             return self._lists[key][int(place * len(self._lists[key]))]
@@ -60,7 +64,7 @@ class Sweep:
 
 
 def _schemas(key: str, models: list[Model]) -> list[dict[str, Any]]:
-    """What the experiment's models ask of a setting. A user's model takes any value for an argument of its own."""
+    """The schemas that a setting must meet for these models. An argument of a user's model takes any value."""
     methods = list(dict.fromkeys(model.method for model in models))
     others = [method for method in methods if key in method.declared and key not in method.arguments]
     if any(key in method.arguments for method in methods):
@@ -69,7 +73,7 @@ def _schemas(key: str, models: list[Model]) -> list[dict[str, Any]]:
 
 
 def _is_whole(key: str, ends: dict[str, Any], models: list[Model]) -> bool:
-    """Whether a range is one of integers. For a user's setting, its default and both ends must be integers."""
+    """Whether a range draws integers. For a user's setting, the default and both ends must be integers."""
     if schemas := _schemas(key, models):
         return any("integer" in listed(each.get("type")) for each in schemas)
     defaults = [model.method.arguments[key] for model in models if key in model.method.arguments]

@@ -1,4 +1,4 @@
-"""Warnings about settings that an experiment gives, and that do not do what its author must expect."""
+"""Warnings about settings that an experiment gives, but that do not have the effect that its author expects."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def _read_by(setup: Setup, dataset: Dataset) -> set[str]:
 
 
 def _with_twin_rows(name: str, setups: list[Setup], read: list[set[str]]) -> str:
-    """The models whose run ids hold a setting that their runs do not read."""
+    """Name the models that ignore this setting although it is part of their run ids."""
     twins = [
         setup.model.name
         for setup, names in zip(setups, read, strict=True)

@@ -32,7 +32,7 @@ class Batch(NamedTuple):
     in_motif: Tensor | None = None
 
     def select(self, outputs: Tensor) -> Tensor:
-        """The items' outputs, from the network's. A pair's is the inner product of its ends'."""
+        """Pick the predicted items' outputs from the network's. A pair of nodes gets their inner product."""
         if self.rows is None:
             return outputs[: len(self.y)]
         if self.rows.dim() == 1:
@@ -41,7 +41,7 @@ class Batch(NamedTuple):
 
 
 class Draw(NamedTuple):
-    """One pass of a network, as it is scored. A method without a latent graph gives outputs only."""
+    """The result of one forward pass. A method without a latent graph fills in only `outputs`."""
 
     outputs: Tensor
     neighbors: Tensor | None = None  # [N, k]; -1 pads
@@ -85,15 +85,15 @@ class Task(ABC):
 
     @abstractmethod
     def training_batches(self) -> Iterator[Batch]:
-        """Those of one epoch, in a random order. They hold no held-out target."""
+        """Yield one epoch's mini-batches in a random order. They hold no validation or test target."""
 
     @abstractmethod
     def validate(self, infer: Infer) -> Assessment:
-        """The scores that each epoch records."""
+        """Compute the scores that are recorded after each epoch."""
 
     @abstractmethod
     def assess(self, infer: Infer) -> Assessment:
-        """All that a finished run reports."""
+        """Compute the validation and test results of a finished run."""
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)

@@ -15,7 +15,10 @@ Epoch = Callable[[], Tensor | None]
 
 
 def make_epoch(learner: Learner, monitor: Monitor) -> Epoch:
-    """Each call trains one epoch and returns the last module's neighbours, which the next call may overwrite."""
+    """Return a function that trains one epoch.
+
+    That function returns the last dDGM module's neighbours, which its next call may overwrite.
+    """
     epoch = partial(learner.run_epoch, monitor.observe)
     return _Replayed(epoch, learner.weights.device) if learner.weights.is_cuda and learner.never_waits else epoch
 

@@ -19,13 +19,16 @@ _LEAST_PROBABILITY = 1e-12
 
 
 def fit_estimator(estimator: Any, task: NodeTask) -> Tensor:
-    """Its outputs for all nodes. It gets the scaled features, and the run's seed unless it has one of its own."""
+    """Fit the estimator on the training rows, and return its outputs for all nodes.
+
+    It gets the scaled features, and the run's seed unless it has one of its own.
+    """
     x = _features_for(estimator, task)
     return _outputs(_fitted(estimator, x, task), x, task)
 
 
 def best_on_validation(estimator: Any, candidates: Iterable[dict[str, float]], task: NodeTask) -> Fit:
-    """Fit it with each set of parameters, and keep the first of those that validate best."""
+    """Fit the estimator with each set of parameters, and keep the one that validates best. A tie goes to the first."""
     x = _features_for(estimator, task)
 
     def validation_score(fitted: Any) -> float:
@@ -71,7 +74,7 @@ def _outputs(fitted: Any, x: Any, task: NodeTask) -> Tensor:
 
 
 def _logits(fitted: Any, x: Any, classes: int) -> np.ndarray:
-    """[rows, classes]. A class that no training row has is ranked last."""
+    """The estimator's logits [rows, classes]. A class that no training row has is ranked last."""
     if hasattr(fitted, "predict_proba"):
         scores = np.log(np.maximum(fitted.predict_proba(x), _LEAST_PROBABILITY))
     elif hasattr(fitted, "decision_function"):

@@ -19,7 +19,10 @@ class Fit(NamedTuple):
 
 
 class FittedLearner(Learner):
-    """Its one epoch calls `fit`, which may read the training labels, and the validation labels to choose by."""
+    """A learner whose single epoch calls `fit`.
+
+    That function may train on the training labels, and choose by the validation labels.
+    """
 
     task: NodeTask
 

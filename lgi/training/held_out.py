@@ -23,13 +23,13 @@ class HeldOut:
     y: Tensor  # As the objective encodes it.
 
     def truths_and_predictions(self) -> np.ndarray:
-        """[nodes, 2], as class numbers or in the target's unit."""
+        """Each test node's true and predicted value, as [nodes, 2]. They are class numbers, or in the target's unit."""
         answers = self.objective.answers(self.outputs)
         predicted = answers[:, 0] if self.data.is_regression else self.outputs.argmax(dim=1).cpu().numpy()
         return np.column_stack([self.data.y[self.nodes], predicted])
 
     def figures(self) -> dict[str, float]:
-        """Every metric, each class's recall, and the score of a trivial answer. Undefined ones are left out."""
+        """Every metric, each class's recall, and the score of a constant prediction. Undefined ones are left out."""
         objective, outputs, y = self.objective, self.outputs, self.y
         if not isinstance(objective, Classes):
             errors = np.diff(self.truths_and_predictions(), axis=1)

@@ -34,7 +34,7 @@ def device_name(device: torch.device) -> str:
 def run_seeds(
     setup: Setup, seeds: list[int], device: torch.device, checkpoint_seconds: float, stop: Event, only_this_code: bool
 ) -> None:
-    """Once `stop` is set, this saves a checkpoint and raises StoppedError.
+    """Train each seed in turn. Once `stop` is set, save a checkpoint and raise StoppedError.
 
     An error in a user's model costs only its seed. OwnModelError is raised once the other seeds have run.
     """

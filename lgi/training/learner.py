@@ -33,7 +33,10 @@ Observer = Callable[[Losses, Mapping[str, Figure]], None]
 
 
 class Learner(ABC):
-    """Holds what a run trains, and the steps of which an epoch is made. A subclass says what an epoch is."""
+    """The network, optimiser and task of one run, with the steps that make up an epoch.
+
+    A subclass defines the epoch in `run_epoch`.
+    """
 
     check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
     never_waits = False  # whether an epoch on a GPU needs nothing from the host, and so can be replayed
@@ -66,11 +69,11 @@ class Learner(ABC):
     # What a subclass may replace.
 
     def infer(self, batch: Batch) -> Draw:
-        """One pass. It is called in evaluation mode, and without gradient."""
+        """Make one forward pass. It is called in evaluation mode, and without gradients."""
         return Draw.of(self.predict(batch))
 
     def assess(self, samples: int) -> Assessment:
-        """The present weights, on the validation and test sets."""
+        """Score the present weights on the validation and test sets."""
         return self.task.assess(lambda batch: self.draws(batch, samples))
 
     def geometry(self) -> list[tuple[Figure, Tensor | np.ndarray]]:
@@ -87,7 +90,7 @@ class Learner(ABC):
         return self.network.predict(batch.x, batch.graph, batch.owners)
 
     def losses(self, batch: Batch, prediction: Prediction) -> tuple[Tensor, Losses]:
-        """The loss to minimise, and its parts. Advances the running reward."""
+        """Return the loss to minimise and the terms that are recorded, and update the running reward."""
         outputs, settings = batch.select(prediction.outputs), self.settings
         total = task_loss = self.task.objective.loss(outputs, batch.y)
         added = torch.zeros_like(task_loss)
@@ -101,14 +104,17 @@ class Learner(ABC):
         return total, Losses(task_loss.detach(), added.detach())
 
     def advance_reward(self, batch: Batch, outputs: Tensor) -> tuple[Tensor, Tensor | None]:
-        """The δ of the graph loss, and the batch's nodes that it is for; None means all of them."""
+        """Update the running reward.
+
+        Return the δ of the graph loss, and the batch's nodes that it belongs to, where None means all of them.
+        """
         delta = self.reward(self.task.objective.rewards(outputs.detach(), batch.y), batch.items)
         if batch.owners is not None:
             return delta[batch.owners], None
         return delta, torch.arange(len(delta), device=delta.device) if batch.rows is None else batch.rows
 
     def update(self, loss: Tensor) -> None:
-        """One step of the default optimiser."""
+        """Take one step of the default optimiser."""
         if self.flat.parameters:
             gradients = torch.autograd.grad(loss, self.flat.parameters, materialize_grads=True)
             self.optimizer.step(torch.cat([gradient.flatten() for gradient in gradients]))
@@ -116,7 +122,10 @@ class Learner(ABC):
     def separate_adam(
         self, name: str, parameters: Sequence[Tensor], lr: float, weight_decay: float
     ) -> Callable[[Sequence[Tensor]], None]:
-        """An Adam for some of the parameters, which checkpoints keep. Returns its step, which takes their gradients."""
+        """Create an Adam optimiser for some parameters, whose state checkpoints keep.
+
+        Return its step function, which takes their gradients.
+        """
         decoupled, warmup_steps = self.settings.optimizer == "adamw", self.settings.warmup_steps
         adams = [
             Adam(each.detach(), lr, weight_decay, decoupled=decoupled, warmup_steps=warmup_steps) for each in parameters
@@ -131,18 +140,18 @@ class Learner(ABC):
         return step
 
     def train_in_batches(self, step: Callable[[Batch], Losses], observe: Observer) -> Tensor | None:
-        """A whole epoch: `step` on each training batch, and then validation."""
+        """Train a whole epoch by calling `step` on each mini-batch, and then validate."""
         return self.validate(mean_losses([step(batch) for batch in self.task.training_batches()]), observe)
 
     def validate(self, losses: Losses, observe: Observer, draws: list[Draw] | None = None) -> Tensor | None:
-        """Score the present weights, or `draws` that they made on the whole graph, and tell `observe`."""
+        """Score the present weights, or the given `draws` of the whole graph, and pass the scores to `observe`."""
         validation = self.task.validate(lambda batch: draws or self.draws(batch, self.settings.selection_samples))
         observe(losses, validation.scores)
         return validation.neighbors
 
     @torch.no_grad()
     def draws(self, batch: Batch, samples: int) -> list[Draw]:
-        """One pass for each of `samples` graphs, or a single one if all would be alike."""
+        """Make `samples` forward passes, each with a new graph, or just one if evaluation is not random."""
         with self.evaluating():
             return [self.infer(batch) for _ in range(samples if self.network.samples_in_eval else 1)]
 
@@ -154,7 +163,7 @@ class Learner(ABC):
 
 
 class GradientLearner(Learner):
-    """Adam on the task's loss, the graph loss and the network's penalty, under any loader and objective."""
+    """Trains with Adam on the sum of the task's loss, the graph loss and the network's penalty."""
 
     def __init__(self, task: Task, network: Predictor, settings: Settings, *, never_waits: bool = False) -> None:
         super().__init__(task, network, settings)

@@ -17,7 +17,7 @@ from lgi.training.whole_graph import Derived, WholeGraphTask
 
 
 class LinkTask(WholeGraphTask):
-    """The network sees the training edges alone, and gives each node an embedding."""
+    """Link prediction. The network sees only the training edges, and gives each node an embedding."""
 
     def __init__(
         self, data: NodeData, split: int, settings: Settings, device: torch.device, derived: Derived | None = None
@@ -31,12 +31,15 @@ class LinkTask(WholeGraphTask):
         self._validation, self._test = (self._batch(self.tensor(each)) for each in (pairs.validation, pairs.test))
 
     def _batch(self, pairs: Tensor) -> Batch:
-        """The first half of `pairs` are edges, and the second half are not."""
+        """Make a batch of `pairs`, of which the first half are edges and the second half are not."""
         is_edge = torch.arange(pairs.shape[1], device=self.device) < pairs.shape[1] // 2
         return Batch(self.x, self.graph, is_edge.float()[:, None], rows=pairs)
 
     def training_batches(self) -> Iterator[Batch]:
-        """The edges, and as many random pairs. Those may hold a held-out edge, as removing it would betray it."""
+        """One batch with the training edges and as many random pairs.
+
+        The random pairs may include a held-out edge, because excluding those would leak them.
+        """
         others = torch.randint(self.x.shape[0], self._edges.shape, device=self.device)
         return iter([self._batch(torch.cat([self._edges, others], dim=1))])
 

@@ -1,4 +1,4 @@
-"""What the tasks share whose validation and test sets come in mini-batches too."""
+"""The base of tasks whose validation and test sets are also scored in mini-batches."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class _Pass(NamedTuple):
 class MiniBatchTask(Task):
     @abstractmethod
     def batches(self, role: int) -> tuple[int, Iterator[Batch]]:
-        """How many there are, and the batches, in a random order for training."""
+        """Return the number of mini-batches of one role, and the mini-batches. Training ones are shuffled."""
 
     def score(self, outputs: Tensor, y: Tensor) -> Tensor:
         return self.objective.score(outputs, y)
@@ -39,7 +39,7 @@ class MiniBatchTask(Task):
         return self.reported_batches(TRAINING)
 
     def validate(self, infer: Infer) -> Assessment:
-        """It leaves out the test set, which can be many times the training set."""
+        """Score the validation set only, since the test set can be many times as large as the training set."""
         return Assessment(self._scores(self._evaluate(VALIDATING, infer)))
 
     def assess(self, infer: Infer) -> Assessment:

@@ -28,7 +28,7 @@ class Monitor:
 
     @torch.no_grad()
     def observe(self, losses: Losses, scores: Mapping[str, Figure]) -> None:
-        """Note an epoch, before its update. The choice of epoch reads validation figures only."""
+        """Record an epoch before its update. Only validation scores decide whether it is the best so far."""
         values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
         if not self._names:
             self._start_curves(list(values))
@@ -40,7 +40,7 @@ class Monitor:
             )
 
     def _note_on_host(self, values: dict[str, Figure]) -> None:
-        """In NumPy, as the operations on tensors would take a large part of a small graph's epoch."""
+        """Record an epoch in NumPy, since tensor operations would take a large share of a small graph's epoch."""
         row = self._rows.numpy()[self.epochs_run]
         row[:] = [float(values[name]) for name in self._names]
         self._epoch.numpy()[0] += 1
@@ -66,7 +66,7 @@ class Monitor:
             torch.where(better, now, best, out=best)
 
     def _is_better(self, score: Any, loss: Any, best_score: Any, best_loss: Any) -> Any:
-        """Of numbers or of tensors."""
+        """Whether an epoch beats the best so far. The arguments may be numbers or tensors."""
         if self.settings.select_by == "loss":
             return loss < best_loss
         if self.settings.select_by == "either":

@@ -17,18 +17,21 @@ RANK_METRICS = {"roc_auc": roc_auc, "average_precision": average_precision}
 
 
 class Objective(ABC):
-    """Its methods take a network's `outputs` [items, self.outputs], and targets `y` as `encode` gives them."""
+    """A loss, a reward and a metric.
+
+    The methods take a network's `outputs` [items, self.outputs], and targets `y` in the form that `encode` returns.
+    """
 
     metric: str
     outputs: int
 
     @abstractmethod
     def encode(self, y: np.ndarray) -> np.ndarray:
-        """Stored targets, in the form that the loss takes."""
+        """Convert stored targets to the form that the loss takes."""
 
     @abstractmethod
     def losses(self, outputs: Tensor, y: Tensor) -> Tensor:
-        """One for each item."""
+        """The loss of each item."""
 
     @abstractmethod
     def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
@@ -40,13 +43,13 @@ class Objective(ABC):
 
     @abstractmethod
     def answers(self, outputs: Tensor) -> np.ndarray:
-        """What a user is told: probabilities, or values in the targets' units."""
+        """The predictions that a user sees: class probabilities, or values in the targets' units."""
 
     def loss(self, outputs: Tensor, y: Tensor) -> Tensor:
         return self.losses(outputs, y).mean()
 
     def average(self, draws: list[Tensor]) -> Tensor:
-        """One output from those on several sampled graphs."""
+        """Average the outputs that the network gave on several sampled graphs."""
         return draws[0] if len(draws) == 1 else torch.stack(draws).mean(dim=0)
 
     def figures(self, outputs: Tensor, y: Tensor) -> dict[str, float]:
@@ -55,7 +58,10 @@ class Objective(ABC):
 
 
 class Classes(Objective):
-    """One class of several. `weights` has one for each class. Of two classes, `positive` is the one that is sought."""
+    """Multi-class classification.
+
+    `weights` weighs each class in the loss, and `positive` is the class of interest in a binary task.
+    """
 
     def __init__(self, count: int, metric: str = "accuracy", weights: Tensor | None = None, positive: int = 1) -> None:
         self.outputs, self.metric, self.weights, self.positive = count, metric, weights, positive
@@ -89,7 +95,7 @@ class Classes(Objective):
 
 
 class Regression(Objective):
-    """Targets are standardised on the training items, so that each weighs the same in the loss."""
+    """Regression. Targets are standardised on the training items, so that each weighs the same in the loss."""
 
     metric = "r2"
 
@@ -105,7 +111,7 @@ class Regression(Objective):
         return (outputs - y).square().mean(dim=1)
 
     def rewards(self, outputs: Tensor, y: Tensor) -> Tensor:
-        """R² is undefined for one item. Its reward is its term of the training set's R², clipped."""
+        """Each item's term of the training set's R², clipped to ±1. R² itself is undefined for one item."""
         return (1 - self.losses(outputs, y)).clamp(-1, 1)
 
     def score(self, outputs: Tensor, y: Tensor) -> Tensor:
@@ -124,7 +130,10 @@ class Regression(Objective):
 
 
 class BinaryLabels(Objective):
-    """As in OGB, a label may be missing, and the score is the mean ROC AUC of the columns that have both kinds."""
+    """Multi-label binary classification, as in OGB.
+
+    A label may be missing, and the score is the mean ROC AUC of the columns that have both values.
+    """
 
     metric = "roc_auc"
 
@@ -152,7 +161,7 @@ class BinaryLabels(Objective):
 
 
 def _r2(outputs: Tensor, y: Tensor) -> Tensor:
-    """For each target. That of a constant target is 0."""
+    """The R² of each target. That of a constant target is 0."""
     errors, spread = (outputs - y).double().square().mean(dim=0), y.double().var(dim=0, correction=0)
     return torch.where(spread > 0, 1 - errors / spread, 0)
 

@@ -38,7 +38,7 @@ class Progress:
 
     @torch.no_grad()
     def restore(self, state: State) -> None:
-        """Raises DamagedFileError, and changes nothing, if the state is that of another network."""
+        """Load a saved state. If it is another network's, raise DamagedFileError and change nothing."""
         saved = {name: torch.from_numpy(array) for name, array in state.items()}
         if "model.weights" in saved:
             saved = self._from_version_1(saved)
@@ -70,7 +70,7 @@ class Progress:
         return tensors | _prefixed("buffers", learner.flat.others) | _prefixed("own", learner.own_state)
 
     def _from_version_1(self, saved: dict[str, Tensor]) -> dict[str, Tensor]:
-        """Version 1 kept whole vectors, without the buffers that never change and the counters."""
+        """Convert a checkpoint of version 1, which held flat vectors and lacked constant buffers and counters."""
         flat, named = self.learner.flat, self._tensors()
         stored_as = ("model.weights", "monitor.best_weights", "optimizer.exp_avg", "optimizer.exp_avg_sq")
         for kind, name in zip(self._vectors(), stored_as, strict=True):
@@ -80,7 +80,7 @@ class Progress:
         return named | saved
 
     def _names(self, optimizer: "torch.optim.Optimizer") -> list[str]:
-        """Of its parameters, in the order of its `state_dict`. A tensor outside the network goes by its place."""
+        """Name an optimiser's parameters, in the order of its `state_dict`. Those outside the network are numbered."""
         names: dict[Tensor, str] = {tensor: name for name, tensor in self.learner.network.named_parameters()}
         tensors = [tensor for group in optimizer.param_groups for tensor in group["params"]]
         return [names.get(tensor, str(place)) for place, tensor in enumerate(tensors)]

@@ -11,7 +11,10 @@ def accuracy(logits: Tensor, y: Tensor) -> Tensor:
 
 
 def count_edges(neighbors: Tensor, y: Tensor, fully_labelled: bool = False) -> tuple[Tensor, Tensor]:
-    """For each row, its edges to its own class and all its edges. Self-edges and unlabelled nodes are left out."""
+    """For each node, count its edges to its own class, and all its edges.
+
+    Self-loops and unlabelled nodes are left out.
+    """
     theirs, own = y.take(neighbors), y[: len(neighbors), None]
     counted = (neighbors >= 0) & (neighbors != torch.arange(len(neighbors), device=y.device)[:, None])
     if not fully_labelled:
@@ -44,7 +47,7 @@ def calibration_error(logits: Tensor, y: Tensor) -> Tensor:
 
 
 def class_counts(logits: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """For each class: its items that are predicted rightly, all its items, and the items predicted to be of it."""
+    """For each class, count its correctly predicted items, all its items, and the items assigned to it."""
     predicted, zeros = logits.max(dim=1).indices, logits.new_zeros(logits.shape[1])
     ones = torch.ones_like(y, dtype=zeros.dtype)
     return (
@@ -69,7 +72,10 @@ def macro_f1(logits: Tensor, y: Tensor) -> Tensor:
 def against_the_rest(
     rank_score: Callable[[Tensor, Tensor], Tensor], logits: Tensor, y: Tensor, positive: int
 ) -> Tensor:
-    """Of two classes, `positive` is ranked against the other. Of more, each that occurs is, and the mean is taken."""
+    """Average a binary ranking metric one-vs-rest over the classes that occur.
+
+    With two classes, `positive` is ranked against the other.
+    """
     if logits.shape[1] == 2:
         return rank_score(logits[:, positive] - logits[:, 1 - positive], y == positive)
     chances = logits.log_softmax(dim=1).T.contiguous()

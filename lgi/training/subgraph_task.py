@@ -16,7 +16,11 @@ from lgi.training.objectives import Classes
 
 
 class SubgraphTask(MiniBatchTask):
-    """Without `uses_graph` a batch holds its targets alone: their neighbours would betray the graph to a dDGM*."""
+    """Node classification in mini-batches of sampled subgraphs.
+
+    Without `uses_graph`, a batch holds only its target nodes, because their neighbours would leak the input graph to a
+    dDGM* model.
+    """
 
     def __init__(
         self, source: Batches, settings: Settings, device: torch.device, metric: str = "accuracy", *, uses_graph: bool

@@ -24,7 +24,11 @@ from lgi.training.whole_graph import Derived, WholeGraphTask
 
 
 class NodeTask(WholeGraphTask):
-    """With `parts` among its derived arrays it trains on those, and is still scored on the whole graph."""
+    """Node prediction on one graph or table.
+
+    If its derived arrays include METIS `parts`, it trains on those in mini-batches, and is still scored on the whole
+    graph.
+    """
 
     def __init__(
         self,
@@ -69,7 +73,7 @@ class NodeTask(WholeGraphTask):
         self.whole = Batch(self.x, self.graph, self.train_labels, rows=self.train)
 
     def with_roles(self, roles: Split) -> "NodeTask":
-        """The same data under another split, for a method that sets some labels apart for a purpose of its own."""
+        """The same task under another split, for a method that holds out labels for a purpose of its own."""
         other = copy(self)
         other._assign(roles)
         return other
@@ -78,7 +82,7 @@ class NodeTask(WholeGraphTask):
         return iter([self.whole]) if self.one_step else self._batches_of_parts()
 
     def _batches_of_parts(self) -> Iterator[Batch]:
-        """A few random parts at a time, as in Cluster-GCN. A batch without training nodes is left out."""
+        """Yield a few random METIS parts at a time, as in Cluster-GCN. Batches without training nodes are skipped."""
         edges, train, settings = self.edges, self.roles.train, self._settings
         assert edges is not None
         owners = (torch.randperm(settings.parts or 1) // settings.parts_per_batch).numpy()[self.derived["parts"]]

@@ -107,7 +107,7 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
 
 
 def _assess(learner: Learner) -> Assessment:
-    """On fresh graphs: the draw that made an epoch look best was partly luck."""
+    """Score the run on newly sampled graphs, because the sample that made its epoch the best was partly luck."""
     assessment = learner.assess(learner.settings.eval_samples)
     if not all(assessment.scores[name].isfinite() for name in ("val_loss", "val_score", "test_score")):
         raise NonFiniteError("the trained network's output is not finite")
@@ -115,5 +115,5 @@ def _assess(learner: Learner) -> Assessment:
 
 
 def _figures(assessment: Assessment) -> dict[str, float]:
-    """A homophily is undefined, and left out, if no edge joins two labelled nodes."""
+    """The scores as plain numbers. A homophily is left out if no edge joins two labelled nodes."""
     return {name: round(value.item(), 7) for name, value in assessment.scores.items() if not math.isnan(value)}

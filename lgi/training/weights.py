@@ -8,7 +8,7 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 
 class FlatWeights:
-    """The vector holds the trained parameters, and after them the rest of the `state_dict` that is float32."""
+    """A network's weights as one vector: the trained parameters, and then the other float32 tensors of its state."""
 
     def __init__(self, network: nn.Module, device: torch.device) -> None:
         trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
@@ -24,7 +24,7 @@ class FlatWeights:
         self._shapes = {name: tensor.shape for name, tensor in flat.items()}
 
     def by_name(self, vector: Tensor) -> Mapping[str, Tensor]:
-        """Views of a vector that is laid out as `vector` is, or as `trained` is."""
+        """Split a vector that has the layout of `self.vector` or `self.trained` into named views."""
         views, start = {}, 0
         for name, shape in self._shapes.items():
             if start < len(vector):

@@ -1,4 +1,4 @@
-"""What the tasks share whose graph is on the training device as a whole."""
+"""The base of tasks that keep their whole graph on the training device."""
 
 import numpy as np
 import torch
@@ -31,7 +31,7 @@ class WholeGraphTask(Task):
             self.graph = StaticGraph(self.tensor(edges).long(), features.shape[0], settings.self_loops)
 
     def inputs_of(self, nodes: np.ndarray | slice) -> Features:
-        """Their features, and beside them any positional encodings."""
+        """The features of these nodes, followed by their positional encodings if there are any."""
         rows = self.features[nodes]
         x = self.tensor(rows) if isinstance(rows, np.ndarray) else SparseMatrix(rows, self.device)
         return SideBySide(x, self.tensor(self.derived["positions"][nodes])) if "positions" in self.derived else x
