@@ -388,6 +388,7 @@ tolokers:
   metric: roc_auc
   seeds_per_job: 1
   official_splits: 10
+  test_to_train: 0.5
   recipes:
     all: *heterophilic
   files:
@@ -407,6 +408,7 @@ minesweeper:
   metric: roc_auc
   seeds_per_job: 1
   official_splits: 10
+  test_to_train: 0.5
   recipes:
     all: *heterophilic
   files:
@@ -423,6 +425,7 @@ roman-empire:
   counts: {nodes: 22662, edges: 65854, features: 300, classes: 18}
   seeds_per_job: 1
   official_splits: 10
+  test_to_train: 0.5
   recipes:
     all: *heterophilic
   files:
@@ -442,6 +445,7 @@ tadpole:
   has_graph: false
   counts: {nodes: 564, features: 30, classes: 3}
   official_splits: 10
+  test_to_train: 0.125
   recipes:
     all: {<<: *pointcloud, epochs: 800, k: 3}
   files:

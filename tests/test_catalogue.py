@@ -6,6 +6,7 @@ from scipy import sparse
 from torch_geometric.io import read_npz
 from workflow import ROOT
 
+from lgi.analysis.statistics import overlap_of
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.download import fetch, find_in_mirror
 from lgi.datasets.preparation import READERS, prepare
@@ -38,6 +39,9 @@ def test_graphs_have_their_pinned_counts_and_homophily(name, mirror, tmp_path):
     assert data.counts == dataset.counts
     assert data.homophily == pytest.approx(dataset.homophily, abs=5e-4)
     assert len([] if data.official_splits is None else data.official_splits) == dataset.official_splits
+    if dataset.official_splits > 1:
+        split = make_split(data, "official", 0)
+        assert overlap_of(name, "official", 10) == pytest.approx(len(split.test) / len(split.train), rel=0.1)
     assert sparse.issparse(data.x) or data.x.shape[1] < 100
 
 

@@ -1,11 +1,13 @@
 """Pooled intervals against independent references, and verdicts' rates of error with the noise of real folds."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from workflow import ROOT
 
 from lgi.analysis.calibration import NINE_GRAPHS, fold_noise, simulate
+from lgi.analysis.pairing import pair_up
 from lgi.analysis.papers_way import leads_by_chance
 from lgi.analysis.spreadsheet import read_csv
 from lgi.analysis.statistics import Pairs, estimate
@@ -91,3 +93,14 @@ def test_the_best_of_seven_leads_the_best_of_three_by_half_a_standard_error():
     generator = np.random.default_rng(0)
     scores = generator.normal(size=(400, 10)) + 9 * generator.normal(size=(400, 1)) + np.arange(10)
     assert leads_by_chance(scores, 7).mean() == pytest.approx((1.352 - 0.846) / np.sqrt(400), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "protocol", "ratio"),
+    [("minesweeper", "official", 25 / 50), ("minesweeper", "cv10", 10 / 80), ("texas", "official", 20 / 48)],
+)
+def test_the_correction_for_overlap_follows_the_sizes_of_a_datasets_splits(dataset, protocol, ratio):
+    runs = pd.DataFrame({"seed": range(10), "split": range(10), "val_score": 0.5, "test_score": 0.5})
+    runs = runs.assign(dataset=dataset, protocol=protocol, status="ok", metric="accuracy")
+    first, second = (runs.assign(run_id=[f"{side}{seed}" for seed in range(10)]) for side in "ab")
+    assert pair_up(first, second, [])[dataset].overlap == ratio

@@ -21,6 +21,7 @@ additionalProperties:
     revision: {type: integer, minimum: 1}
     counts: {type: object, additionalProperties: {type: integer}, description: What the reader must produce.}
     official_splits: {type: integer, minimum: 1}
+    test_to_train: {type: number, minimum: 0, description: "Test nodes per training node of its official splits, if not 20 to 48."}
     seeds_per_job: {type: integer, minimum: 1}
     recipes:
       description: Settings for all models, under "all", and for single ones, under their names.

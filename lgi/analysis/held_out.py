@@ -34,5 +34,5 @@ def score_interval(runs: pd.DataFrame, *, over_trivial: bool = False) -> Estimat
     runs = parts_as_folds(runs.assign(floor=runs[TRIVIAL_SCORE] if over_trivial else 0.0))
     splits = runs["split"].nunique()
     folds = runs.groupby("split")[["test_score", "floor"]].mean()
-    overlap = overlap_of(runs["protocol"].iloc[0], splits)
+    overlap = overlap_of(runs["dataset"].iloc[0], runs["protocol"].iloc[0], splits)
     return estimate([Pairs(folds["test_score"].to_numpy(float), folds["floor"].to_numpy(float), overlap)])

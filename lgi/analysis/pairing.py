@@ -93,7 +93,7 @@ def _pair(
         name: Pairs(
             folds.loc[folds["dataset"] == name, f"{column}_x"].to_numpy(float),
             folds.loc[folds["dataset"] == name, f"{column}_y"].to_numpy(float),
-            overlap=overlap_of(asked["protocol"].iloc[0], asked["split"].nunique()),
+            overlap=overlap_of(name, asked["protocol"].iloc[0], asked["split"].nunique()),
             planned=asked["fold"].nunique(),
             whole=name not in lacking,
         )

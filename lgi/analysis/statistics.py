@@ -7,13 +7,14 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtri, ndtr, stdtrit
 
+from lgi.datasets.catalogue import catalogue
 from lgi.runs.metrics import PARTS
 
 FEWEST_PAIRS = 4  # fewer accuracies can agree by chance, and would seem to have no spread
 ALPHA = 0.05
 WANTED_POWER = 0.8
-# Test nodes per training node. Official splits are taken to be of the Geom-GCN kind, 20 to 48. Sets of few labels
-# hardly overlap, so their intervals cover the choice of labels on the nodes at hand.
+# Test nodes per training node. Official splits are of the Geom-GCN kind, 20 to 48, unless the catalogue says otherwise.
+# Sets of few labels hardly overlap, so their intervals cover the choice of labels on the nodes at hand.
 _TEST_TO_TRAIN = {"cv10": 1 / 8, "random": 1 / 3, "official": 20 / 48, "links": 10 / 85, "few_labels": 0}
 _NO_VARIANCE = 1e-14  # what rounding to float32 leaves of none
 _QUANTILES = (np.arange(400) + 0.5) / 400
@@ -66,12 +67,15 @@ class Estimate(NamedTuple):
         return brentq(lambda effect: self.power(effect) - WANTED_POWER, 0, 4 * self.critical * self.error)
 
 
-def overlap_of(protocol: str, splits: int) -> float:
+def overlap_of(dataset: str, protocol: str, splits: int) -> float:
     """The ratio of test to training rows in Nadeau and Bengio's correction.
 
     It is 0 for seeds on a single split, which are independent of each other but say nothing about other splits.
     """
-    return _TEST_TO_TRAIN[protocol] if splits > 1 and protocol != PARTS else 0
+    if splits <= 1 or protocol == PARTS:
+        return 0
+    listed = catalogue()[dataset].test_to_train if protocol == "official" and dataset in catalogue() else None
+    return _TEST_TO_TRAIN[protocol] if listed is None else listed
 
 
 def with_enough_pairs(datasets: dict[str, Pairs]) -> dict[str, Pairs]:

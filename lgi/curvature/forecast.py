@@ -61,7 +61,7 @@ def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.Dat
         found, tried = ranked[0]["signature"], sorted(scores.columns, key=lambda each: (len(each), each))
         foretold = _most_like(found, tried)
         others = scores.drop(columns=foretold).mean(axis=1).to_numpy()
-        pairs = Pairs(scores[foretold].to_numpy(), others, overlap_of(protocol, contest["split"].nunique()))
+        pairs = Pairs(scores[foretold].to_numpy(), others, overlap_of(dataset, protocol, contest["split"].nunique()))
         gain, won = estimate([pairs]), scores[tried].mean().idxmax()
         rows.append([dataset, family, source, found, tried, foretold, won, gain.difference, gain.low, gain.high, pairs])
     return pd.DataFrame(rows, columns=_COLUMNS)
