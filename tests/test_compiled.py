@@ -13,6 +13,7 @@ from test_training import planted
 
 from lgi import ProductManifold
 from lgi.compiled.activations import ACTIVATIONS, activate, dropout
+from lgi.compiled.adam import CompiledAdam
 from lgi.compiled.lengths import LARGEST_DIM, weighted_lengths
 from lgi.compiled.repeats import without_repeats
 from lgi.kernels.jit import component_kinds
@@ -203,7 +204,7 @@ def test_lengths_hold_from_the_origin_to_the_corners(kind, dim, size):
     neighbors = torch.cat([torch.randint(200, (200, 3), generator=generator), torch.arange(200).roll(1)[:, None]], 1)
     weights = torch.randn(200, generator=generator)
     total, gradient, _ = weighted_lengths(
-        z.numpy(),
+        np.pad(z.numpy(), [(0, 0), (0, -dim % 16)]),
         component_kinds(kind),
         np.float32([0.5]),
         dim,
@@ -216,7 +217,7 @@ def test_lengths_hold_from_the_origin_to_the_corners(kind, dim, size):
     terms = weights[:, None] * ProductManifold(kind, dim).distance(exact[:, None], exact[neighbors])
     terms.sum().backward()
     assert total == pytest.approx(terms.sum().item(), abs=1e-6 * terms.abs().sum().item())
-    np.testing.assert_allclose(gradient, exact.grad, atol=2e-4 * exact.grad.abs().max().item())
+    np.testing.assert_allclose(gradient[:, :dim], exact.grad, atol=2e-4 * exact.grad.abs().max().item())
 
 
 @pytest.mark.parametrize("name", ["elu", "tanh", "sigmoid"])
@@ -246,3 +247,19 @@ def test_only_tables_of_mostly_repeated_rows_are_shortened():
     assert without_repeats(kinds) is kinds
     x[:, 0], x[0, 1] = 1e30, 7  # The rows now differ by too little to change their keys.
     assert without_repeats(x) is x
+
+
+@pytest.mark.parametrize(("decoupled", "warmup_steps"), [(False, 0), (True, 0), (False, 7)])
+def test_the_compiled_adam_takes_torchs_steps(decoupled, warmup_steps):
+    torch.manual_seed(0)
+    ours = torch.randn(53)
+    theirs = ours.clone()
+    adam = CompiledAdam(ours, 0.01, 0.1, decoupled=decoupled, warmup_steps=warmup_steps)
+    reference = torch.optim.Adam([theirs], weight_decay=0.1, decoupled_weight_decay=decoupled)
+    for step, gradient in enumerate(torch.randn(20, 53) * torch.logspace(-9, 3, 53), start=1):
+        adam.step(gradient)
+        theirs.grad, reference.param_groups[0]["lr"] = gradient, 0.01 * min(1, step / (warmup_steps or 1))
+        reference.step()
+    torch.testing.assert_close(ours, theirs)
+    for name, value in reference.state[theirs].items():
+        torch.testing.assert_close(adam.state[name], value)

@@ -9,8 +9,9 @@ from torch import Tensor, nn
 
 from lgi.compiled import attention
 from lgi.compiled.activations import ACTIVATIONS, activate, before_activation
-from lgi.compiled.products import Rows, by_input, by_output, gather, input_gradient, linear, scatter, weight_gradient
+from lgi.compiled.products import Rows, gather, input_gradient, linear, scatter, weight_gradient
 from lgi.compiled.repeats import Repeated
+from lgi.compiled.tables import by_input, by_output
 from lgi.nn.conv import GCNLayer
 
 

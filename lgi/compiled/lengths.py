@@ -9,11 +9,12 @@ Each component of a point is `dim` coordinates y and one more number e. For a ta
 In H, float32 misplaces a point by about 1e-7 e, so the vectors must be bounded.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from lgi.compiled.embedding import embed, fetch, pull_back, store_block
+from lgi.compiled.tables import zero_table
 from lgi.kernels.jit import EUCLIDEAN, HYPERBOLIC, kernel, routine
 from lgi.kernels.lane_math import Lanes, arc, log
 from lgi.kernels.lanes import WIDTH, full, load, sqrt, store, summed, where
@@ -25,10 +26,10 @@ _SQUARE, _ALONG, _OWN_LAST, _OTHER_LAST = range(4)  # d², and its derivatives b
 class Block(NamedTuple):
     """Sixteen edges, with a row of lanes for each number."""
 
-    own: np.ndarray  # [components * (dim + 1), WIDTH] the points that drew them
+    own: np.ndarray  # [columns of the points, WIDTH] the points that drew them
     other: np.ndarray  # the points drawn, and then their gradient
     own_gradient: np.ndarray
-    parts: np.ndarray  # [components, 4, WIDTH]
+    parts: np.ndarray  # [components * 4, WIDTH]
     weights: np.ndarray  # [WIDTH]
 
 
@@ -44,98 +45,41 @@ def weighted_lengths(
     weights: np.ndarray,
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Σ_i weights[i] Σ_r d(nodes[i], its draw r), or of d², and the gradients by `z` and `scales`."""
-    points, jacobians = _embed(z, kinds, dim)
-    pulls, scale_gradient, total = np.zeros_like(points), np.zeros(len(kinds)), 0.0
-    shape = (points.shape[1], WIDTH)
-    block = Block(
-        np.zeros(shape, np.float32),
-        np.zeros(shape, np.float32),
-        np.zeros(shape, np.float32),
-        np.zeros((len(kinds), 4, WIDTH), np.float32),
-        np.zeros(WIDTH, np.float32),
-    )
-    drawn = np.zeros(WIDTH, np.int64)  # the spare lanes of a short block hold real points too, at no weight
+    points, terms = embed(z, kinds, dim)
+    width = points.shape[1]
+    pulls, scale_gradient, total = zero_table(len(points), width), np.zeros(len(kinds)), 0.0
+    own, other, own_gradient = zero_table(width, WIDTH), zero_table(width, WIDTH), zero_table(width, WIDTH)
+    block = Block(own, other, own_gradient, zero_table(len(kinds) * 4, WIDTH), np.zeros(WIDTH, np.float32))
+    numbers, by_edge = np.arange(width), zero_table(WIDTH, width)
+    # The spare lanes of a short block hold real points too, at no weight.
+    drawing, drawn = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64)
     for start in range(0, len(nodes), WIDTH):
-        drawing = nodes[start : start + WIDTH]
-        _fetch(points, drawing, block.own)
-        block.own_gradient.fill(0)
+        count = min(WIDTH, len(nodes) - start)
+        for lane in range(count):
+            drawing[lane] = nodes[start + lane]
+        fetch(points, drawing, own)
+        own_gradient.fill(0)
         block.weights.fill(0)
         for rank in range(neighbors.shape[1]):
-            for lane in range(len(drawing)):
-                other = neighbors[drawing[lane], rank]
-                drawn[lane], block.weights[lane] = max(other, 0), weights[start + lane] if other >= 0 else 0
-            _fetch(points, drawn, block.other)
+            for lane in range(count):
+                end = neighbors[np.uint64(drawing[lane]), rank]
+                drawn[lane], block.weights[lane] = max(end, 0), weights[np.uint64(start + lane)] if end >= 0 else 0
+            fetch(points, drawn, other)
             total += _differentiate(block, kinds, scales, dim, squared, scale_gradient)
-            _deposit(pulls, drawn, block.other)
-        _deposit(pulls, drawing, block.own_gradient)
-    return total, _pull_back(z, dim, jacobians, pulls), scale_gradient
-
-
-@kernel
-def _embed(z: np.ndarray, kinds: np.ndarray, dim: int) -> tuple[np.ndarray, np.ndarray]:
-    """The points, and three numbers each with ∂y/∂v = stretch I + bend v vᵀ and ∂e/∂v = lift v."""
-    points = np.empty((len(z), len(kinds) * (dim + 1)), np.float32)
-    jacobians = np.empty((len(z), len(kinds), 3), np.float32)
-    for node in range(len(z)):
-        for component in range(len(kinds)):
-            source, target = np.uint64(component * dim), np.uint64(component * (dim + 1))
-            stretch, last, bend, lift = 1.0, 0.0, 0.0, 0.0
-            if kinds[component] != EUCLIDEAN:
-                square = 1e-30  # the origin has the same limits as a point beside it
-                for axis in range(np.uint64(dim)):
-                    square += np.float64(z[node, source + axis]) ** 2
-                stretch, last, bend, lift = _curved(square, kinds[component])
-            for axis in range(np.uint64(dim)):
-                points[node, target + axis] = stretch * z[node, source + axis]
-            points[node, target + np.uint64(dim)] = last
-            jacobians[node, component, 0], jacobians[node, component, 1] = stretch, bend
-            jacobians[node, component, 2] = lift
-    return points, jacobians
+            _deposit(other, numbers, by_edge, pulls, drawn)
+        _deposit(own_gradient, numbers, by_edge, pulls, drawing)
+    return total, pull_back(z, dim, terms, pulls), scale_gradient
 
 
 @routine
-def _curved(square: float, kind: int) -> tuple[float, float, float, float]:
-    norm = math.sqrt(square)
-    if kind == HYPERBOLIC:
-        growth = math.exp(norm)
-        stretch = (growth - 1) / ((growth + 1) * norm) if norm > 1e-6 else 0.5
-        last = (growth + 1) * (growth + 1) / (4 * growth)
-        return stretch, last, (0.5 / last - stretch) / square, stretch * last
-    stretch, last = math.sin(norm) / norm, math.cos(norm)
-    return stretch, last, (last - stretch) / square, -stretch
-
-
-@kernel
-def _pull_back(z: np.ndarray, dim: int, jacobians: np.ndarray, pulls: np.ndarray) -> np.ndarray:
-    gradient = np.zeros_like(z)
-    for node in range(len(z)):
-        for component in range(jacobians.shape[1]):
-            source, target = np.uint64(component * (dim + 1)), np.uint64(component * dim)
-            radial = np.float32(0)
-            for axis in range(np.uint64(dim)):
-                radial += pulls[node, source + axis] * z[node, target + axis]
-            radial *= jacobians[node, component, 1]
-            radial += jacobians[node, component, 2] * pulls[node, source + np.uint64(dim)]
-            for axis in range(np.uint64(dim)):
-                direct = jacobians[node, component, 0] * pulls[node, source + axis]
-                gradient[node, target + axis] = direct + radial * z[node, target + axis]
-    return gradient
-
-
-@routine
-def _fetch(table: np.ndarray, rows: np.ndarray, lanes: np.ndarray) -> None:
-    for lane in range(len(rows)):
-        row = np.uint64(rows[lane])
-        for column in range(len(lanes)):
-            lanes[column, lane] = table[row, column]
-
-
-@routine
-def _deposit(table: np.ndarray, rows: np.ndarray, lanes: np.ndarray) -> None:
-    for lane in range(len(rows)):
-        row = np.uint64(rows[lane])
-        for column in range(len(lanes)):
-            table[row, column] += lanes[column, lane]
+def _deposit(lanes: np.ndarray, numbers: np.ndarray, spare: np.ndarray, table: np.ndarray, rows: np.ndarray) -> None:
+    """Add each lane to its row of the table."""
+    store_block(lanes, numbers, spare, 0)
+    width = table.shape[1]
+    for lane in range(WIDTH):
+        for column in range(0, width, WIDTH):
+            at = rows[lane] * width + column
+            store(table, at, load(table, at) + load(spare, lane * width + column))
 
 
 @routine

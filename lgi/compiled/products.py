@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lgi.compiled.tables import by_input, by_output, empty_table, padded, zero_table
 from lgi.kernels.jit import kernel, routine
 from lgi.kernels.lanes import WIDTH, full, load, repeat, store
 
@@ -19,36 +20,10 @@ class Rows(NamedTuple):
     values: np.ndarray  # float32
 
 
-@routine
-def padded(width: int) -> int:
-    return (width + WIDTH - 1) // WIDTH * WIDTH
-
-
-@kernel
-def by_input(weight: np.ndarray) -> np.ndarray:
-    """torch's [outputs, inputs] as a table with a row for each input."""
-    outputs, inputs = weight.shape
-    table = np.zeros((inputs, padded(outputs)), np.float32)
-    for row in range(inputs):
-        for column in range(outputs):
-            table[row, column] = weight[column, row]
-    return table
-
-
-@kernel
-def by_output(table: np.ndarray, weight: np.ndarray) -> None:
-    """The way back from `by_input`."""
-    outputs, inputs = weight.shape
-    for start in range(0, inputs, _CHUNK_ROWS):
-        for column in range(outputs):
-            for row in range(np.uint64(start), np.uint64(min(start + _CHUNK_ROWS, inputs))):
-                weight[column, row] = table[row, column]
-
-
 @kernel
 def _times(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     inner, width = matrix.shape
-    result = np.zeros((len(x), width), np.float32)
+    result = empty_table(len(x), width)
     for row in range(0, len(x), _TILE_ROWS):
         for column in range(0, width, WIDTH):
             _add_tile(result, row, column, x, x.shape[1], 1, matrix, 0, inner)
@@ -65,7 +40,7 @@ def linear(x: np.ndarray, weight: np.ndarray) -> np.ndarray:
 def input_gradient(gradient: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """gradient @ weight"""
     outputs, inputs = weight.shape
-    matrix = np.zeros((outputs, padded(inputs)), np.float32)
+    matrix = zero_table(outputs, padded(inputs))
     for row in range(outputs):
         for column in range(inputs):
             matrix[row, column] = weight[row, column]
@@ -75,7 +50,7 @@ def input_gradient(gradient: np.ndarray, weight: np.ndarray) -> np.ndarray:
 @kernel
 def weight_gradient(x: np.ndarray, gradient: np.ndarray, result: np.ndarray) -> None:
     """result = gradient.T @ x"""
-    total = np.zeros((result.shape[1], gradient.shape[1]), np.float32)
+    total = zero_table(result.shape[1], gradient.shape[1])
     for start in range(0, len(x), _CHUNK_ROWS):
         for row in range(0, len(total), _TILE_ROWS):
             for column in range(0, total.shape[1], WIDTH):
@@ -95,11 +70,13 @@ def _add_tile(
     start: int,
     end: int,
 ) -> None:
-    """Add terms `start` to `end` of left @ right to four rows of lanes. A short tile repeats the last row."""
+    """Sum terms `start` to `end` of left @ right onto the earlier ones, in four rows. A short tile repeats the last."""
     last, width = len(result) - 1, result.shape[1]
     a, b, c, d = row, min(row + 1, last), min(row + 2, last), min(row + 3, last)
-    sum_a, sum_b = load(result, a * width + column), load(result, b * width + column)
-    sum_c, sum_d = load(result, c * width + column), load(result, d * width + column)
+    sum_a = sum_b = sum_c = sum_d = full(0.0)
+    if start:
+        sum_a, sum_b = load(result, a * width + column), load(result, b * width + column)
+        sum_c, sum_d = load(result, c * width + column), load(result, d * width + column)
     for inner in range(start, end):
         factor, at = load(right, inner * width + column), inner * inner_step
         sum_a = sum_a + repeat(left, a * row_step + at) * factor
@@ -116,7 +93,7 @@ def _add_tile(
 def gather(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, table: np.ndarray) -> np.ndarray:
     """Rows(starts, columns, values) @ table"""
     width = table.shape[1]
-    result = np.empty((len(starts) - 1, width), np.float32)
+    result = empty_table(len(starts) - 1, width)
     for row in range(len(result)):
         entries = range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
         for left in range(0, width - WIDTH, 2 * WIDTH):
@@ -138,7 +115,7 @@ def gather(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, table: n
 def scatter(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, table: np.ndarray, count: int) -> np.ndarray:
     """Rows(starts, columns, values).T @ table, which has `count` rows."""
     width = table.shape[1]
-    result = np.zeros((count, width), np.float32)
+    result = zero_table(count, width)
     for row in range(len(table)):
         entries = range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
         for left in range(0, width - WIDTH, 2 * WIDTH):

@@ -1,5 +1,6 @@
 """How kernels are compiled and cached."""
 
+import ctypes
 import hashlib
 import math
 import warnings
@@ -12,6 +13,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import binding
+from numba.extending import register_jitable
 
 from lgi.kernels.threads import on_shared_threads
 from lgi.kernels.turns import compiled_in_turns
@@ -76,6 +78,11 @@ def stage(function: Callable[..., Any]) -> Any:
     return numba.njit(error_model="numpy", **_INNER)(function)
 
 
+def allocating(function: Callable[..., Any]) -> Any:
+    """A part of a kernel that makes arrays. It is compiled once, whatever constants it is called with."""
+    return register_jitable(error_model="numpy")(function)
+
+
 def component_kinds(signature: str) -> np.ndarray:
     return np.array(["EHS".index(letter) for letter in signature], dtype=np.int64)
 
@@ -83,4 +90,5 @@ def component_kinds(signature: str) -> np.ndarray:
 def aligned(*shape: int, dtype: np.dtype = _FLOAT) -> np.ndarray:
     """An empty array that starts on a cache line, so that no vector straddles two."""
     spare = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, spare, -spare.ctypes.data % _CACHE_LINE)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(spare))  # `spare.ctypes.data` takes several times as long.
+    return np.ndarray(shape, dtype, spare, -address % _CACHE_LINE)

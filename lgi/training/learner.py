@@ -40,6 +40,7 @@ class Learner(ABC):
 
     check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
     never_waits = False  # whether an epoch on a GPU needs nothing from the host, and so can be replayed
+    adam: type[Adam] = Adam
 
     def __init__(self, task: Task, network: Predictor, settings: Settings) -> None:
         self.task, self.settings = task, settings
@@ -49,7 +50,7 @@ class Learner(ABC):
         self.reward = RunningReward(task.rewarded, settings.reward_beta).to(task.device)
         self.flat = FlatWeights(self.network, task.device)
         self.weights = self.flat.vector  # those of the best epoch are put back at the end
-        self.optimizer = Adam(
+        self.optimizer = self.adam(
             self.flat.trained,
             settings.lr,
             settings.weight_decay,

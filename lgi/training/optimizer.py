@@ -4,6 +4,8 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
+BETAS, EPSILON = (0.9, 0.999), 1e-8
+
 
 class Adam:
     def __init__(
@@ -20,8 +22,13 @@ class Adam:
             "exp_avg_sq": torch.zeros_like(weights),
         }
 
+    def _rate(self, step: float) -> float:
+        """The learning rate of a step, counted from 1."""
+        return self._lr * min(1, step / self._warmup_steps) if self._warmup_steps else self._lr
+
     def step(self, gradient: Tensor) -> None:
-        share = min(1, (self.state["step"].item() + 1) / self._warmup_steps) if self._warmup_steps else 1
+        # Reading the count would make a GPU wait, so only a warm-up does.
+        rate = self._rate(self.state["step"].item() + 1) if self._warmup_steps else self._lr
         adam(
             params=[self._weights],
             grads=[gradient],
@@ -32,11 +39,11 @@ class Adam:
             fused=True,
             capturable=self._weights.is_cuda,
             amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=share * self._lr,
+            beta1=BETAS[0],
+            beta2=BETAS[1],
+            lr=rate,
             decoupled_weight_decay=self._decoupled,
             weight_decay=self._weight_decay,
-            eps=1e-8,
+            eps=EPSILON,
             maximize=False,
         )

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from lgi.compiled.adam import CompiledAdam
 from lgi.compiled.classes import accuracy, are_right, cross_entropy, homophily
 from lgi.compiled.graphs import listed_graph
 from lgi.compiled.network import CompiledNetwork
@@ -24,6 +25,7 @@ class CompiledNodeLearner(Learner):
     """The scores that a run reports still come from the torch network."""
 
     check_every = 10
+    adam = CompiledAdam
     task: NodeTask
 
     def __init__(self, task: NodeTask, network: Network, settings: Settings) -> None:
@@ -88,6 +90,8 @@ class CompiledNodeLearner(Learner):
 
 class CompiledBatchLearner(Learner):
     """The task's loss stays in torch, as it sees only the few outputs."""
+
+    adam = CompiledAdam
 
     def __init__(self, task: Task, network: Network, settings: Settings) -> None:
         super().__init__(task, network, settings)
