@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import graphlearning
 import numpy as np
 import pytest
 from graphs import communities, run
@@ -47,7 +48,6 @@ def test_sparse_rows_are_compared_by_their_angle():
 
 @pytest.mark.parametrize("name", ["Laplace", "Poisson"])
 def test_a_run_on_digits_equals_graphlearnings(name):
-    graphlearning = pytest.importorskip("graphlearning")
     digits = prepare(catalogue()["digits"], None)
     digits = replace(digits, x=digits.x + np.random.default_rng(0).random(digits.x.shape, np.float32))  # No ties.
     learner = run(digits, name, protocol="few_labels", k=10).learner

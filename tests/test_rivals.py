@@ -11,6 +11,7 @@ from scipy import sparse
 from torch.nn.functional import cross_entropy, normalize
 from torch.testing import assert_close
 
+from lgi.methods.idgl.thresholded import ThresholdedGram
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
 from lgi.methods.names import parse_model
@@ -138,6 +139,15 @@ def test_idgl_refines_and_stops_as_its_equations_say(data, name, least):
     assert len(outputs) == len(expected) > 2
     ours = outputs.sin().mean() + sum(map(network.penalty, matrices))
     assert_same_gradients(ours, expected.sin().mean() + penalties.sum(), list(network.parameters()))
+
+
+def test_the_thresholded_gram_has_the_gradient_of_plain_autograd_in_all_blocks():
+    torch.manual_seed(0)
+    factor, h, other = torch.randn(150, 4, requires_grad=True), torch.randn(150, 3, requires_grad=True), torch.rand(150)
+    gram, plain, other = ThresholdedGram(factor, 0.5), torch.threshold(factor @ factor.T, 0.5, 0), other.outer(other)
+    ours = gram.times(gram.times(h).div(99).sin()).sum() + 3 * gram.inner(other) + gram.squared_norm() / 9
+    theirs = (plain @ (plain @ h).div(99).sin()).sum() + 3 * (plain * other).sum() + plain.square().sum() / 9
+    assert_same_gradients(ours, theirs, [factor, h])
 
 
 def test_lds_draws_each_pair_with_its_probability():

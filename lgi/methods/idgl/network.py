@@ -5,11 +5,10 @@ from functools import cached_property
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import threshold_
 
 from lgi.methods.base import Model
 from lgi.methods.idgl import AnchorSettings, IdglSettings, RefinementSettings
-from lgi.methods.idgl.similarities import Factored, Signal, Similarity, ThroughAnchors, Whole
+from lgi.methods.idgl.similarities import Factored, Signal, Similarity, Thresholded, ThroughAnchors, Whole
 from lgi.methods.nearest import nearest_edges
 from lgi.nn.cells import Cells
 from lgi.nn.cosines import DenseRows, SparseRows
@@ -95,15 +94,16 @@ class IdglNetwork(Predictor):
 
     def _of_hidden(self, hidden: Tensor, anchors: Tensor | None) -> Similarity:
         rows = DenseRows(hidden[:, None] * self.hidden_heads)
+        if anchors is not None:
+            return self._thresholded(rows, anchors)
         # After a ReLU no cosine is negative, so a threshold of 0 changes nothing.
-        if anchors is None and not self.settings.least_similarity:
-            return Factored(rows.units)
-        return self._thresholded(rows, anchors)
+        least = self.settings.least_similarity
+        return Thresholded(rows.units, least) if least else Factored(rows.units)
 
     def _thresholded(self, rows: DenseRows | SparseRows, anchors: Tensor | None) -> Similarity:
-        if anchors is None:
-            return Whole(threshold_(rows.all_cosines(), self.settings.least_similarity, 0))
-        return ThroughAnchors(threshold_(rows.cosines_with(anchors), self.settings.least_similarity, 0), anchors)
+        cosines = rows.all_cosines() if anchors is None else rows.cosines_with(anchors)
+        torch.threshold_(cosines, self.settings.least_similarity, 0)
+        return Whole(cosines) if anchors is None else ThroughAnchors(cosines, anchors)
 
     def _mix(self, matrix: Similarity, h: Tensor) -> Tensor:
         return matrix.average(h).lerp(self.graph.smooth(h), self.settings.input_share)

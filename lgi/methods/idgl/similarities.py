@@ -7,6 +7,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from lgi.methods.idgl.thresholded import BLOCK_ROWS, ThresholdedGram
 from lgi.nn.large import matmul
 from lgi.nn.sparse import SparseMatrix
 from lgi.training.task import NodeTask
@@ -75,7 +76,24 @@ class Whole(Similarity):
 
     def squared_change(self, earlier: Similarity) -> Tensor:
         assert isinstance(earlier, Whole)
-        return _squared_norm(self.matrix - earlier.matrix)
+        return _squared_distance(self.matrix, earlier.matrix)
+
+
+class Thresholded(Whole):
+    """The same, from a thin factor. Its `matrix` takes no gradient, which reaches the factor in a cheaper way."""
+
+    def __init__(self, factor: Tensor, least: float) -> None:
+        self._gram = ThresholdedGram(factor, least)
+        self.matrix, self.degrees = self._gram.values, self._gram.times(factor.new_ones(len(factor), 1))[:, 0]
+
+    def average(self, h: Tensor) -> Tensor:
+        return self._gram.times(h) / self.degrees.clamp_min(_TINY)[:, None]
+
+    def roughness(self, signal: Signal) -> Tensor:
+        return self.degrees @ signal.squared_lengths - self._gram.inner(signal.gram)
+
+    def squared_norm(self) -> Tensor:
+        return self._gram.squared_norm()
 
 
 class Factored(Similarity):
@@ -128,7 +146,7 @@ class ThroughAnchors(Similarity):
 
     def squared_change(self, earlier: Similarity) -> Tensor:
         assert isinstance(earlier, ThroughAnchors)
-        return _squared_norm(self.links - earlier.links)
+        return _squared_distance(self.links, earlier.links)
 
     def scale_of_change(self) -> Tensor:
         return _squared_norm(self.links)
@@ -136,3 +154,9 @@ class ThroughAnchors(Similarity):
 
 def _squared_norm(matrix: Tensor) -> Tensor:
     return torch.dot(matrix.flatten(), matrix.flatten())
+
+
+def _squared_distance(one: Tensor, other: Tensor) -> Tensor:
+    """By blocks of rows, whose differences stay in the processor's cache."""
+    blocks = zip(one.split(BLOCK_ROWS), other.split(BLOCK_ROWS), strict=True)
+    return torch.stack([_squared_norm(first - second) for first, second in blocks]).sum()

@@ -3,7 +3,7 @@
 from functools import partial
 
 import torch
-from scipy import sparse
+from scipy import linalg, sparse
 from torch import Tensor
 
 from lgi.datasets.edges import both_ways
@@ -30,9 +30,17 @@ def normalized(times: Smooth, degrees: Tensor) -> Smooth:
 
 def shrink_singular_values(matrix: Tensor, amount: float) -> None:
     """Lower each by `amount`, but not below 0, in place. The eigenvectors of SᵀS cost a fraction of an SVD."""
-    squares, vectors = torch.linalg.eigh(matmul(matrix.T, matrix))
+    squares, vectors = _eigenpairs(matmul(matrix.T, matrix))
     lost = amount * squares.clamp_min(amount**2).rsqrt()
     matrix.sub_(matmul(matmul(matrix, vectors).mul_(lost), vectors.T))
+
+
+def _eigenpairs(symmetric: Tensor) -> tuple[Tensor, Tensor]:
+    """On a CPU through SciPy, whose OpenBLAS takes under half the time of torch's MKL on AMD's processors."""
+    if not symmetric.is_cpu:
+        return torch.linalg.eigh(symmetric)
+    values, vectors = linalg.eigh(symmetric.numpy().T, driver="evd", overwrite_a=True, check_finite=False)
+    return torch.from_numpy(values), torch.from_numpy(vectors)
 
 
 class ProGnnNetwork(Predictor):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lgi.methods.base import Method, Model, Size
 from lgi.methods.checks import at_most_nodes
+from lgi.methods.citations import CITESEER, CORA, PUBMED, for_all
 from lgi.runs.settings import Settings, setting
 
 
@@ -42,11 +43,7 @@ SLAPS = Method(
     settings=SlapsSettings,
     reads=("k", "width", "dropout"),
     recipe={"k": 15, "dropout": 0.5, "weight_decay": 5e-4, "epochs": 2000},
-    dataset_recipes={
-        name + form: recipe
-        for name, recipe in {"cora": _CORA, "citeseer": _CITESEER, "pubmed": _PUBMED}.items()
-        for form in ("", "-no-edges")
-    },
+    dataset_recipes=for_all(CORA, _CORA) | for_all(CITESEER, _CITESEER) | for_all(PUBMED, _PUBMED),
     takes_graph=False,
     needs_graph=False,
     refusal=at_most_nodes(20_000, "each epoch of SLAPS compares all pairs"),
