@@ -28,7 +28,7 @@ def planted(tmp_path, monkeypatch):
         (tmp_path / "mine.yaml").write_text(text)
         study = load_study(tmp_path / "mine.yaml")
         runs = tabulate_runs(study, {})
-        means = runs["model"].map({"MLP": 0.8, "GCN-kNN": 0.6, "GCN-dDGM*-EH": 0.8 + gain})
+        means = runs["model"].map({"MLP": 0.8, "GCN-kNN": 0.6, "Laplace": 0.95}).fillna(0.8 + gain)
         scores = (means + np.random.default_rng(0).normal(0, 0.01, len(runs))).mask(runs.eval(missing))
         runs = runs.assign(status=np.where(scores.isna(), "missing", "ok"), test_score=scores, val_score=scores)
         timed = []
@@ -56,21 +56,52 @@ def test_the_lead_has_the_corrected_t_interval(planted):
     assert findings(evidence)[0].startswith(
         f"Digits: GCN-dDGM*-EH has the highest test accuracy of 3 models, {scores['GCN-dDGM*-EH'].mean():.1f} %. "
         f"It leads MLP by {gaps.mean():.1f} points (95 % interval {gaps.mean() - reach:.1f} to "
-        f"{gaps.mean() + reach:.1f}, over 8 folds), which is more than noise. A learned graph helps here"
+        f"{gaps.mean() + reach:.1f}, over 8 folds), which is more than noise. Learning a graph helps here"
     )
 
 
 @pytest.mark.parametrize(
     ("gain", "missing", "words"),
     [
-        (0, "seed < 0", "within noise. A learned graph shows no clear gain"),
-        (-0.05, "seed < 0", "Digits: MLP has the highest.*hurts here: GCN-dDGM.-EH trails the MLP by"),
+        (0, "seed < 0", "within noise. Learning a graph shows no clear gain"),
+        (-0.05, "seed < 0", "Digits: MLP has the highest.*hurts here: GCN-dDGM.-EH trails the best baseline by"),
         (0.05, "seed > 1", "over 2 folds; telling that from noise takes at least 4.*no result for 18 of the 24 runs"),
         (0.05, "model != 'MLP'", "MLP has a test accuracy of .* no other model"),
     ],
 )
 def test_a_finding_claims_no_more_than_its_runs_show(planted, gain, missing, words):
     assert re.search(words, findings(planted(gain, missing=missing))[0])
+
+
+def test_a_lead_that_a_fixed_graph_has_too_is_not_put_down_to_learning(planted):
+    evidence = planted(0.1, STUDY.replace("GCN-kNN", "Laplace"))
+    assert re.search(
+        "leads the MLP, which uses no graph, by .* more than noise. Learning a graph hurts",
+        findings(evidence)[0],
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "learns"),
+    [
+        ("models: [MLP, LGI]", True),
+        ("models: [MLP, LGI], ablation: no_latent_graph", False),
+        ("models: [MLP, Net]", False),
+    ],
+)
+def test_only_a_model_with_a_latent_graph_speaks_for_learning_one(planted, tmp_path, entry, learns):
+    (tmp_path / "net.py").write_text("class Net: ...")
+    text = STUDY.replace("models: [MLP, GCN-kNN, GCN-dDGM*-EH]", entry) + "models: {Net: {file: net.py, build: Net}}"
+    assert ("Learning a graph helps" in findings(planted(0.1, text))[0]) == learns
+
+
+def test_a_learner_with_fewer_folds_is_not_replaced_by_a_worse_one_on_the_rest(planted):
+    more = (
+        "seeds: 8}, short: {datasets: digits, models: LGI, seeds: 5}}\ntables: {table1: {experiments: [main, short]}}"
+    )
+    assert re.search(
+        "Learning a graph helps.*over 5 folds", findings(planted(0.1, STUDY.replace("seeds: 8}}", more)))[0]
+    )
 
 
 def test_a_users_claim_is_supported_and_never_reproduced(planted):
@@ -81,7 +112,7 @@ def test_a_users_claim_is_supported_and_never_reproduced(planted):
 
 def test_the_timings_name_only_their_own_methods_and_the_faster(planted):
     text = render_markdown(compose(planted(0), {}))
-    assert "The fastest is tree in all 2 cases compared. With 1,000 nodes, tree takes 10 ms and textbook 40 ms" in text
+    assert "The fastest method is tree in every case. With 1,000 nodes, tree takes 10 ms and textbook 40 ms" in text
     assert "- textbook is a baseline" in text
     assert not re.search("keops|ckdtree|triton", text)
 

@@ -107,4 +107,4 @@ def test_recorded_runs_are_set_against_stored_geometries(lgi):
     said = lgi("--runs", Path(__file__).parent.parent / "results/recorded/laptop.csv")
     assert "texas is left out" in said
     assert "cora GCN-dDGM graph H " in " ".join(said.split())
-    assert "of 1 contests" in said
+    assert "of 1 cases" in said

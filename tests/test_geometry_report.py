@@ -10,6 +10,7 @@ from lgi.curvature.forecast import conclusion, forecasts
 from lgi.curvature.stored import store_geometries
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import load_prepared, prepare
+from lgi.errors import InputError
 from lgi.report.contents import compose
 from lgi.report.figures import draw_figures
 from lgi.report.outputs import render_markdown
@@ -65,6 +66,21 @@ def test_molecules_and_huge_graphs_are_left_out_and_a_study_can_decline(tmp_path
     assert geometry_paths(own_study(tmp_path, 30, "geometry: false")) == []
 
 
+def test_a_study_may_list_the_datasets_whose_geometry_it_wants(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = "experiments: {main: {datasets: [wine, digits], models: MLP}}\ngeometry: "
+    (tmp_path / "mine.yaml").write_text(text + "[Wine]")
+    study = load_study(tmp_path / "mine.yaml")
+    assert geometry_paths(study) == [str(study.datasets["wine"].geometry_path)]
+    for dataset in study.datasets.values():  # Another study has found both.
+        write_json(dataset.description_path, {})
+        write_json(dataset.geometry_path, {})
+    assert Evidence.at_hand(study, "cpu").facts == {"wine": {"geometry": {}}, "digits": {}}
+    (tmp_path / "mine.yaml").write_text(text + "[digit]")
+    with pytest.raises(InputError, match="geometry: unknown dataset 'digit'; did you mean 'digits'"):
+        load_study(tmp_path / "mine.yaml")
+
+
 def runs_with(scores, family="GCN-dDGM", k=5):
     generator = np.random.default_rng(0)
     rows = [
@@ -90,7 +106,7 @@ def test_forecasts_are_judged_by_the_scores(geometries, hits, verdict):
     table = forecasts(runs, {name: found(graph=each) for name, each in zip("ab", geometries, strict=True)})
     assert table["won"].tolist() == ["H", "EHS"]
     assert table["gain"].tolist() == pytest.approx([0.1 if hits else -0.05] * 2, abs=0.005)
-    assert f"won {hits} of 2 contests, where chance would give 0.7" in conclusion(table)
+    assert f"best in {hits} of 2 cases, where chance would give 0.7" in conclusion(table)
     assert verdict in conclusion(table)
 
 

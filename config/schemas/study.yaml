@@ -5,7 +5,7 @@ properties:
   title: {type: string}
   description: {type: string}
   limits: {type: array, items: {type: string}, description: What the study leaves out.}
-  geometry: {type: boolean, description: Whether to find each dataset's geometry for the report.}
+  geometry: {type: [boolean, array, string], items: {type: string}, description: The datasets whose geometry is reported.}
   datasets: {type: object}
   models: {type: object, description: Models of the study's own. They run its author's code.}
   experiments: {type: object}

@@ -30,7 +30,7 @@ class Evidence:
 
     @classmethod
     def from_tables(cls, study: Study, runs: pd.DataFrame, timings: pd.DataFrame) -> "Evidence":
-        facts = {name: _facts(dataset) for name, dataset in study.datasets.items()}
+        facts = {name: _facts(dataset, name in study.geometry) for name, dataset in study.datasets.items()}
         paths = [layers_path(exhibit) for exhibit in study.exhibits if exhibit.show == "layers"]
         layers = {key: found for path in paths if path.exists() for key, found in _read_json(path).items()}
         return cls(study=study, runs=runs, timings=timings, facts=facts, layers=layers)
@@ -65,10 +65,11 @@ class Evidence:
         return rows[rows["model"].isin(exhibit.models)] if exhibit.models else rows
 
 
-def _facts(dataset: Dataset) -> dict[str, Any]:
+def _facts(dataset: Dataset, with_geometry: bool) -> dict[str, Any]:
     """The stored description of a dataset or, if it was never prepared here, what the catalogue says of it."""
     if dataset.description_path.exists():
-        found = {"geometry": _read_json(dataset.geometry_path)} if dataset.geometry_path.exists() else {}
+        is_shown = with_geometry and dataset.geometry_path.exists()
+        found = {"geometry": _read_json(dataset.geometry_path)} if is_shown else {}
         return _read_json(dataset.description_path) | found
     return {"counts": dataset.counts, "homophily": dataset.homophily, "unseen": True}
 

@@ -9,8 +9,10 @@ from lgi.analysis.folds import fold_means
 from lgi.analysis.pairing import pair_the_best
 from lgi.analysis.selection import merit
 from lgi.analysis.statistics import Estimate, estimate
+from lgi.methods.base import Method
 
-BASELINE = "MLP"
+WITHOUT_GRAPH = "MLP"
+_ABLATED = '"ablation": "no_latent_graph"'
 
 
 class Lead(NamedTuple):
@@ -35,21 +37,30 @@ def ranking(runs: pd.DataFrame) -> pd.Series:
     return folds.groupby("label")["test_score"].mean()[order.sort_values(ascending=False, kind="stable").index]
 
 
-def lead_of_the_first(runs: pd.DataFrame, ranked: pd.Series) -> Lead | None:
-    """The lead of the best model over the second.
+def lead_of_the_first(runs: pd.DataFrame, ranked: pd.Series, rival: str) -> Lead | None:
+    """The lead of the best model over the one labelled `rival`.
 
-    The test scores picked these two, so the interval is widened to hold for every pair that they could have picked.
+    The test scores picked the best, so the interval is widened to hold for every pair of models in the table.
     """
-    first, second = (runs[runs["label"] == label] for label in ranked.index[:2])
-    return _lead(first, second, math.comb(len(ranked), 2))
+    first, second = (runs[runs["label"] == label] for label in (ranked.index[0], rival))
+    return paired_lead(first, second, math.comb(len(ranked), 2))
 
 
-def gain_of_learned_graphs(runs: pd.DataFrame, learners: set[str]) -> Lead | None:
-    """The lead of the models named in `learners` over the MLP. Each fold takes each side's best on validation."""
-    return _lead(runs[runs["model"].isin(learners)], runs[runs["model"] == BASELINE], 1)
+def learners_and_baselines(runs: pd.DataFrame, methods: dict[str, Method]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The runs of the models that learn a graph, and those of the plain models that are known not to.
+
+    A method that can learn a graph need not do so: a user's network may have no such layer, or an ablation may leave it
+    out. Other methods, such as a user's plain network, are on neither side. Only the seeds that all models share count.
+    """
+    runs = runs[runs.groupby("seed")["label"].transform("nunique") == runs["label"].nunique()]
+    method = runs["model"].map(methods)
+    shows_graph = runs[["k", "latent_homophily"]].notna().any(axis=1).groupby(runs["label"]).transform("any")
+    learns = shows_graph & method.map(lambda each: each.learns_graph) & ~runs["settings"].str.contains(_ABLATED)
+    return runs[learns], runs[~learns & method.map(lambda each: each.reserved or not each.trains)]
 
 
-def _lead(first: pd.DataFrame, second: pd.DataFrame, comparisons: int) -> Lead | None:
+def paired_lead(first: pd.DataFrame, second: pd.DataFrame, comparisons: int = 1) -> Lead | None:
+    """The lead of `first` over `second`. If a side has several models, each fold takes the one that validates best."""
     for pairs in pair_the_best(first, second, []).values():
         if len(pairs.first):
             return Lead(estimate([pairs], comparisons), len(pairs.first))

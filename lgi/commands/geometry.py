@@ -28,7 +28,7 @@ def describe_geometry(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0)
     add("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
     add("--encoding", help="for text that is not UTF-8, such as cp1252")
-    add("--runs", type=Path, help="instead, ask of this runs.csv whether the geometry foretells the best signature")
+    add("--runs", type=Path, help="instead, ask of this runs.csv whether the geometry predicts the best signature")
 
 
 def geometry(given: Namespace) -> None:

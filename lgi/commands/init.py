@@ -52,12 +52,11 @@ datasets:
 experiments:
   main:
     datasets: [{name}]
-    # MLP uses no graph, and GCN-kNN a fixed graph of the nearest rows. GCN-dDGM*-E learns a graph in Euclidean space,
-    # and GCN-dDGM*-EHS in a product of Euclidean, hyperbolic and spherical spaces.
-    models: [MLP, GCN-kNN, GCN-dDGM*-E, GCN-dDGM*-EHS]
+    # MLP uses no graph, and GCN-kNN a fixed graph of the nearest rows. GCN-dDGM*-EHS is the paper's model, which learns
+    # a graph in a product of Euclidean, hyperbolic and spherical spaces. LGI learns one too, and is saved for new rows.
+    models: [MLP, GCN-kNN, GCN-dDGM*-EHS, LGI]
     # Each seed tests on another of ten folds. An interval needs at least four.
     seeds: 10
-    epochs: 300
     # The number of neighbours of each row. A list tries each value.
     # k: [3, 10]
 """

@@ -25,7 +25,7 @@ NEEDED_COLUMNS = (
 )
 _LATENT_MODEL = r"^(?P<family>\w+-dDGM\*?)-(?P<signature>[EHS]+)$"
 _ALIKE = ["dataset", "family", "k", "variant", "protocol", "settings"]
-_COLUMNS = ["dataset", "family", "source", "found", "tried", "foretold", "won", "gain", "low", "high", "pairs"]
+_COLUMNS = ["dataset", "family", "source", "found", "tried", "predicted", "won", "gain", "low", "high", "pairs"]
 
 
 def contests(runs: pd.DataFrame) -> list[pd.DataFrame]:
@@ -47,7 +47,7 @@ def contests(runs: pd.DataFrame) -> list[pd.DataFrame]:
 def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.DataFrame:
     """One row for each contest whose dataset is among `findings`.
 
-    dDGM is given the graph, so the graph's geometry speaks for it, and that of the features for dDGM*. `foretold` is
+    dDGM is given the graph, so the graph's geometry speaks for it, and that of the features for dDGM*. `predicted` is
     the signature tried that is most like the one found, and `gain` is its test score less the mean of the others'.
     """
     rows = []
@@ -59,11 +59,13 @@ def forecasts(runs: pd.DataFrame, findings: dict[str, dict[str, Any]]) -> pd.Dat
         scores = contest.assign(merit=merit(contest, "test_score"))
         scores = scores.pivot_table(index="seed", columns="signature", values="merit")
         found, tried = ranked[0]["signature"], sorted(scores.columns, key=lambda each: (len(each), each))
-        foretold = _most_like(found, tried)
-        others = scores.drop(columns=foretold).mean(axis=1).to_numpy()
-        pairs = Pairs(scores[foretold].to_numpy(), others, overlap_of(dataset, protocol, contest["split"].nunique()))
+        predicted = _most_like(found, tried)
+        others = scores.drop(columns=predicted).mean(axis=1).to_numpy()
+        pairs = Pairs(scores[predicted].to_numpy(), others, overlap_of(dataset, protocol, contest["split"].nunique()))
         gain, won = estimate([pairs]), scores[tried].mean().idxmax()
-        rows.append([dataset, family, source, found, tried, foretold, won, gain.difference, gain.low, gain.high, pairs])
+        rows.append(
+            [dataset, family, source, found, tried, predicted, won, gain.difference, gain.low, gain.high, pairs]
+        )
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
@@ -74,7 +76,7 @@ def _most_like(found: str, tried: list[str]) -> str:
 
 def conclusion(table: pd.DataFrame) -> str:
     """What the rows of `forecasts` say when taken together."""
-    hits, by_chance = (table["foretold"] == table["won"]).sum(), np.sum(1 / table["tried"].map(len))
+    hits, by_chance = (table["predicted"] == table["won"]).sum(), np.sum(1 / table["tried"].map(len))
     gain = estimate(table["pairs"])
     if gain.low > 0:
         verdict = "So the geometry found is a guide to the signature."
@@ -83,7 +85,7 @@ def conclusion(table: pd.DataFrame) -> str:
     else:
         verdict = "So these runs do not show that the geometry found is a guide to the signature."
     return (
-        f"The signature foretold won {hits} of {len(table)} contests, where chance would give {by_chance:.1f}. On "
-        f"average it scored {100 * gain.difference:+.1f} points [{100 * gain.low:+.1f}, {100 * gain.high:+.1f}] "
-        f"against the other signatures. {verdict}"
-    )
+        f"The predicted signature was the best in {hits} of {len(table)} cases, where chance would give "
+        f"{by_chance:.1f}. Its mean gain over the other signatures is {100 * gain.difference:+.1f} points "
+        f"(95 % interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}). {verdict}"
+    ).replace(" -", " −")

@@ -28,6 +28,11 @@ _AVERAGED = (
     "least half of them reached"
 )
 
+_OF_DDGM = (
+    " The graph loss trains the sampling of edges. A higher temperature T favours nearer neighbours, and a scale α "
+    "gives its component the curvature ±1/α²."
+)
+
 Curves = dict[str, np.ndarray]
 
 
@@ -60,7 +65,7 @@ def training_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
     for unused in (*axes[len(panels) : -2 if scales else None], axes[-1]):
         unused.axis("off")
     axes[-1].legend(*axes[0].get_legend_handles_labels(), loc="center", frameon=False, fontsize="small")
-    yield Drawn(figure, f"{dataset.label}: {_AVERAGED}.")
+    yield Drawn(figure, f"{dataset.label}: {_AVERAGED}." + _OF_DDGM * bool(scales))
 
 
 def geometry_curves(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:

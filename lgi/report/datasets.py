@@ -14,7 +14,7 @@ def remarks(dataset: Dataset, facts: dict[str, Any]) -> list[str]:
     if facts.get("unseen"):
         return sentences
     if sizes := facts.get("class_sizes"):
-        listed = ", ".join(f"{name}: {size:,}" for name, size in sizes.items())
+        listed = ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
         few = len(sizes) <= _MOST_CLASSES_LISTED
         sentences.append(f"Class sizes: {listed if few else f'{min(sizes.values()):,} to {max(sizes.values()):,}'}.")
         if lonely := [repr(name) for name, size in sizes.items() if size == 1]:

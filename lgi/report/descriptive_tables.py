@@ -1,5 +1,6 @@
 """Tables that describe and do not score: datasets, settings, layers and formulas."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -37,7 +38,9 @@ def dataset_table(evidence: Evidence, names: Iterable[str]) -> Table:
 
 
 def _values(setups: Iterable[Setup], name: str) -> list[str]:
-    return list(dict.fromkeys(str(setup.settings.values()[name]) for setup in setups if name in setup.read_settings))
+    """The values that these setups give a setting, spelled as in a study file."""
+    values = (setup.settings.values()[name] for setup in setups if name in setup.read_settings)
+    return list(dict.fromkeys(value if isinstance(value, str) else json.dumps(value) for value in values))
 
 
 def settings_table(experiment: Experiment, titles: dict[str, str]) -> Table:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lgi.analysis.evidence import Evidence
-from lgi.analysis.leads import BASELINE, Lead, gain_of_learned_graphs, lead_of_the_first, ranking
+from lgi.analysis.leads import WITHOUT_GRAPH, Lead, lead_of_the_first, learners_and_baselines, paired_lead, ranking
 from lgi.analysis.statistics import FEWEST_PAIRS
 from lgi.analysis.verdicts import ClaimResult
 from lgi.curvature.finding import describe_space
+from lgi.methods.base import Method
 from lgi.report.blocks import Block, Items, Paragraph
 from lgi.report.cells import labelled
 from lgi.report.timing_methods import fastest
@@ -21,8 +22,9 @@ _SHOWN_AT_FIRST = 8
 _MOST_GEOMETRIES_DESCRIBED = 3
 _HOW_TO_READ = (
     "A point is one percentage point. Each difference is paired, which means that both models were tested on the same "
-    "rows, and it counts as more than noise if its 95 % interval excludes zero. The interval between the first two "
-    "models is widened for the number of pairs of models in their table."
+    "rows, and it counts as more than noise if its 95 % interval excludes zero. The intervals of the highest score "
+    "are widened for the number of pairs of models in its table. A baseline uses no graph or a fixed one. The best "
+    "baseline and the best learned-graph model are picked within each fold, by validation score."
 )
 
 
@@ -32,7 +34,12 @@ def finding_blocks(evidence: Evidence, claim_results: list[ClaimResult]) -> list
     if not lines:
         return [Paragraph("There is no finding yet, as no run or timing has a result.")]
     has_interval = any("% interval" in line for line in scores)
-    return [Items(lines, _SHOWN_AT_FIRST), *[Paragraph(_HOW_TO_READ, aside=True)] * has_interval]
+    limits = [Paragraph("Read these findings with the limits of this study, which are listed below.")]
+    return [
+        Items(lines, _SHOWN_AT_FIRST),
+        *limits * bool(evidence.study.limits),
+        *[Paragraph(_HOW_TO_READ, aside=True)] * has_interval,
+    ]
 
 
 def _of_claims(claim_results: list[ClaimResult]) -> Iterator[str]:
@@ -66,13 +73,13 @@ def _contests(evidence: Evidence) -> list[tuple[str, pd.DataFrame]]:
 
 def _of_scores(evidence: Evidence) -> Iterator[str]:
     models = [cell.setup.model for each in evidence.study.experiments for cell in each.cells]
-    learners = {model.name for model in models if model.method.learns_graph}
+    methods = {model.name: model.method for model in models}
     contests = _contests(evidence)
     repeats = Counter(runs["dataset"].iloc[0] for _, runs in contests)
     for name, runs in contests:
         dataset = runs["dataset"].iloc[0]
         if len(ranked := ranking(runs)):
-            sentences = [*_of_the_leader(runs, ranked), *_of_learned_graphs(runs, ranked, learners)]
+            sentences = [*_of_the_leader(runs, ranked), *_of_learned_graphs(runs, ranked, methods)]
             if lacking := int((runs["status"] != "ok").sum()):
                 sentences.append(f"This may change, as there is no result for {lacking:,} of the {len(runs):,} runs.")
             yield f"{evidence.titles[dataset]}{f' ({name})' * (repeats[dataset] > 1)}: {' '.join(sentences)}"
@@ -85,25 +92,28 @@ def _of_the_leader(runs: pd.DataFrame, ranked: pd.Series) -> Iterator[str]:
         yield f"{names[0]} has a test {METRIC_NAMES[metric]} of {score}. There is no other model to compare it with."
         return
     yield f"{names[0]} has the highest test {METRIC_NAMES[metric]} of {len(ranked)} models, {score}."
-    if lead := lead_of_the_first(runs, ranked):
+    if lead := lead_of_the_first(runs, ranked, ranked.index[1]):
         yield f"It {_comparison(lead, names[1], runs)}."
     else:
         yield f"It shares no finished fold with the second, {names[1]}."
+    if WITHOUT_GRAPH in ranked.index and not any(name.startswith(WITHOUT_GRAPH) for name in names):
+        lead = lead_of_the_first(runs, ranked, WITHOUT_GRAPH)
+        if lead and lead.exceeds_noise:
+            yield f"It {_comparison(lead, 'the MLP, which uses no graph,', runs)}."
 
 
-def _of_learned_graphs(runs: pd.DataFrame, ranked: pd.Series, learners: set[str]) -> Iterator[str]:
-    runs = runs[runs["label"].isin(ranked.index)]
-    if lead := gain_of_learned_graphs(runs, learners):
-        effect = "helps" if lead.estimate.difference > 0 else "hurts"
-        answer = f"A learned graph {effect} here" if lead.exceeds_noise else "A learned graph shows no clear gain here"
-        labels = runs.loc[runs["model"].isin(learners), "label"].unique()
-        subject = _name(labels[0]) if len(labels) == 1 else "the learned-graph model that validates best"
-        if lead.has_interval:
-            yield (
-                f"{answer}: {subject} {_comparison(lead, f'the {BASELINE}', runs)}."
-                if len(ranked) > 2
-                else f"{answer}."
-            )
+def _of_learned_graphs(runs: pd.DataFrame, ranked: pd.Series, methods: dict[str, Method]) -> Iterator[str]:
+    learners, baselines = learners_and_baselines(runs[runs["label"].isin(ranked.index)], methods)
+    lead = paired_lead(learners, baselines)
+    if lead is None or not lead.has_interval:
+        return
+    effect = "helps" if lead.estimate.difference > 0 else "hurts"
+    answer = f"Learning a graph {effect if lead.exceeds_noise else 'shows no clear gain'} here"
+    subject, rival = (
+        _name(side["label"].iloc[0]) if side["label"].nunique() == 1 else f"the best {kind}"
+        for side, kind in ((learners, "learned-graph model"), (baselines, "baseline"))
+    )
+    yield f"{answer}." if len(ranked) == 2 else f"{answer}: {subject} {_comparison(lead, rival, runs)}."
 
 
 def _comparison(lead: Lead, rival: str, runs: pd.DataFrame) -> str:

@@ -9,12 +9,13 @@ from lgi.curvature.finding import describe_space
 from lgi.curvature.forecast import conclusion, forecasts
 from lgi.report.blocks import Block, Entry, Heading, Paragraph, Row, Table
 from lgi.report.pictures import Pictures
+from lgi.report.wording import number_text
 
 _METHOD = (
-    "Each signature embeds a dataset's distances at the same total dimension. Its distortion is the mean relative "
-    "error, in %, of distances that the fit did not see, with a 95 % interval from resampling nodes. The answer is the "
-    "simplest signature that no other clearly beats. It is flat (E) unless its lead over flat space exceeds the lead "
-    "that it has on matched Gaussian noise. No label is used."
+    "This section asks which space best preserves the distances between a dataset's nodes, and uses no label. The "
+    "nodes are embedded in each candidate space, at the same total dimension. A space's distortion is the mean "
+    "relative error of the distances held out from the fit. The answer is the simplest space that no other clearly "
+    "beats. A curved space must also gain more over flat space (E) on the data than it does on matched Gaussian noise."
 )
 
 
@@ -23,14 +24,15 @@ def geometry_blocks(evidence: Evidence, pictures: Pictures) -> list[Block]:
     if not findings:
         return []
     blocks: list[Block] = [Paragraph(_METHOD)]
-    if len(table := forecasts(evidence.runs, findings)):
-        blocks += [Paragraph(conclusion(table)), _forecast_table(table, evidence.titles)]
     for name, sources in findings.items():
         blocks.append(Heading(evidence.titles[name]))
         blocks += [Paragraph(f"The {source}: {summary(finding)}") for source, finding in sources.items()]
         if ranked := {source: finding["rows"] for source, finding in sources.items() if finding["rows"]}:
             blocks.append(_distortion_table(ranked))
         blocks += pictures.get(f"geometry {name}", [])
+    if len(table := forecasts(evidence.runs, findings)):
+        heading = Heading("Does the geometry predict the best signature?")
+        blocks += [heading, _forecast_table(table, evidence.titles), Paragraph(conclusion(table))]
     return blocks
 
 
@@ -61,20 +63,24 @@ def _distortion_table(ranked: dict[str, list[dict[str, Any]]]) -> Table:
     return Table(caption, signatures, rows, corner="Distances")
 
 
+def _points(value: float) -> str:
+    return number_text(value, "points")
+
+
 def _forecast_table(table: pd.DataFrame, titles: dict[str, str]) -> Table:
     rows = [
         Row(
             f"{titles[row['dataset']]}, {row['family']}",
             [
-                *map(Entry, (row["found"], " ".join(row["tried"]), row["foretold"], row["won"])),
-                Entry(f"{100 * row['gain']:+.1f}", f"{100 * row['low']:+.1f} to {100 * row['high']:+.1f}"),
+                *map(Entry, (row["found"], " ".join(row["tried"]), row["predicted"], row["won"])),
+                Entry(_points(row["gain"]), f"{_points(row['low'])} to {_points(row['high'])}"),
             ],
         )
         for row in table.to_dict("records")
     ]
     caption = (
-        "Whether a dataset's geometry predicts its best signature. “Found” is the geometry of the graph for dDGM, and "
-        "of the features for dDGM*. “Foretold” is the most similar of the signatures that were trained, and “Won” the "
-        "best of them. The gain is the foretold signature's test score minus the mean of the others, in points."
+        "“Found” is the geometry of the graph for dDGM, and of the features for dDGM*. Of the signatures that were "
+        "trained, “Predicted” is the most similar to it, and “Best” has the highest test score. The gain is the "
+        "predicted signature's test score minus the mean of the others, in points, with its 95 % interval under it."
     )
-    return Table(caption, ["Found", "Tried", "Foretold", "Won", "Gain"], rows, corner="Contest")
+    return Table(caption, ["Found", "Trained", "Predicted", "Best", "Gain"], rows, corner="Dataset and model")

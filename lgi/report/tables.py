@@ -29,7 +29,6 @@ _HOMOPHILY = (
     Measure("test_latent_homophily", "Of the test nodes' edges", ".2f"),
     Measure("last_latent_homophily", "At the last epoch", ".2f"),
 )
-_MEANING_OF_K = "k is the number of neighbours that each node is given."
 
 
 def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()) -> Table:
@@ -59,10 +58,10 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
         f"of significance.{_choices(runs)}"
     )
     caption += " For the rows of the best space or product, each fold picks a signature by validation score." * best
+    caption += " k is the number of neighbours that each node is given." * bool(runs["k"].notna().any())
     quoted, footnotes = _published_rows(list(published), runs, ("accuracy", "roc_auc"))
     references = _reference_rows(evidence, metrics)
-    explained = [_MEANING_OF_K] * bool(runs["k"].notna().any())
-    explained += [f"“{row.label}” {_REFERENCES[row.label]}" for row in references]
+    explained = [f"“{row.label}” {_REFERENCES[row.label]}" for row in references]
     rows += set_apart(references) + set_apart(quoted)
     footnotes = [" ".join(explained)] * bool(explained) + footnotes
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)

@@ -46,9 +46,9 @@ def fastest(rows: pd.DataFrame) -> str:
         lead += ", which is within the scatter of the repeats"
     if len(cases) == 1:
         return f"{lead}."
-    winners = in_a_row([f"{side} in {count}" for side, count in wins.items()]) + " of the"
-    winners = f"{wins.index[0]} in all" if len(wins) == 1 else winners
-    return f"The fastest is {winners} {len(cases)} cases compared. With {describe(first, varied(rows))}, {lead}."
+    winners = f"{in_a_row([f'{side} in {count}' for side, count in wins.items()])} of the {len(cases)} cases"
+    winners = f"{wins.index[0]} in every case" if len(wins) == 1 else winners
+    return f"The fastest method is {winners}. With {describe(first, varied(rows))}, {lead}."
 
 
 def _time(seconds: float) -> str:

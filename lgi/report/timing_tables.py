@@ -47,6 +47,8 @@ def timing_table(rows: pd.DataFrame, code: str) -> Table:
     unused = _UNSAID.get(first.measure, ["modules", *["model"] * bool(generated)])
     signature = f", in {first.model.rpartition('-')[2]}" if generated and "model" not in shown else ""
     shared = describe(first, [column for column in SUBJECT if column not in (*shown, *unused)])
+    if generated and "data" not in shown:
+        shared = shared.replace(first.data, f"generated points ({first.data})", 1)
     machines = ", ".join(rows["machine"].dropna().unique()) or "this machine"
     whose = "that of the largest process" if first.measure == "study" else "the whole process's"
     caption = (

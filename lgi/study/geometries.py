@@ -8,12 +8,11 @@ MOST_NODES = 200_000
 
 
 def has_geometry(dataset: Dataset) -> bool:
-    """Whether it is one set of nodes, and not known to be too large."""
+    """Whether the dataset is one set of nodes, and not known to be too large."""
     return dataset.task != MOLECULES and dataset.counts.get("nodes", 0) <= MOST_NODES
 
 
 def geometry_paths(study: Study) -> list[str]:
-    """The findings for the datasets that the study trains on."""
-    trained = dict.fromkeys(cell.setup.dataset for each in study.experiments for cell in each.cells)
-    datasets = [study.datasets[name] for name in trained if study.geometry]
+    """The files that hold the geometries which the study asks for."""
+    datasets = [dataset for name, dataset in study.datasets.items() if name in study.geometry]
     return [str(dataset.geometry_path) for dataset in datasets if has_geometry(dataset)]

@@ -39,7 +39,7 @@ class Study:
     claims: dict[str, list[str]]  # the experiments or timings that test each
     comparisons: dict[str, list[Comparison]]  # by the claim that they test
     text_hash: str
-    geometry: bool = True  # Whether the workflow finds the geometry of its datasets.
+    geometry: list[str]  # The datasets whose geometry the report gives.
 
     @property
     def unexhibited_experiments(self) -> list[Experiment]:
@@ -116,6 +116,8 @@ def load_study(path: Path) -> Study:
                 for name in names:
                     check_name(*(("timing", name, timed) if key == "symbolic" else ("experiment", name, list(by_name))))
         comparisons = define_claims(content.get("comparisons", {}), by_name, known)
+        with located("geometry"):
+            geometry = _with_geometry(content.get("geometry", True), experiments)
     return Study(
         name=path.stem,
         reference=path.stem if path.parent == CONFIG / "studies" else _reference(path),
@@ -125,12 +127,12 @@ def load_study(path: Path) -> Study:
         experiments=experiments,
         timings=timings,
         limits=content.get("limits", []),
-        geometry=content.get("geometry", True),
+        geometry=geometry,
         exhibits=exhibits,
         claims=claims,
         comparisons=comparisons,
         text_hash=short_hash(
-            str([content.get(key) for key in ("limits", "tables", "figures", "claims", "comparisons")])
+            str([content.get(key) for key in ("limits", "tables", "figures", "claims", "comparisons", "geometry")])
         ),
     )
 
@@ -146,6 +148,17 @@ def _used_datasets(experiments: list[Experiment], timings: list[TimingStudy], ex
     used = [cell.setup.dataset for experiment in experiments + shown for cell in experiment.cells]
     used += [case.data for timing in timings for case in timing.cases if case.path]
     return used + [name for exhibit in exhibits if not exhibit.parts for name in exhibit.datasets]
+
+
+def _with_geometry(entry: bool | str | list[str], experiments: list[Experiment]) -> list[str]:
+    """The datasets that `geometry` asks for, of those that the study trains on."""
+    trained = list(dict.fromkeys(cell.setup.dataset for each in experiments for cell in each.cells))
+    if isinstance(entry, bool):
+        return trained if entry else []
+    names = [name.strip().lower() for name in listed(entry)]
+    for name in names:
+        check_name("dataset", name, trained)
+    return names
 
 
 def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:

@@ -55,11 +55,11 @@ def epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
 DDGM = Method(
     name="{layer}-dDGM-{signature}",
     layers=LAYERS,
-    summary="A name such as GCN-dDGM-EHS is a GCN on a learned, or latent, graph. Its discrete Differentiable Graph "
-    "Module (dDGM) embeds the nodes, and draws k neighbours for each, with nearer ones more likely. The last letters "
-    "are the signature of the embedding space, which is a product of Euclidean (E), hyperbolic (H) and spherical (S) "
-    "components. dDGM uses the dataset's own graph for the embedding, and dDGM* only the features. Its predictions "
-    "are averaged over newly drawn graphs.",
+    summary="A name such as GCN-dDGM-EHS is a graph convolutional network (GCN) on a learned, or latent, graph. Its "
+    "discrete Differentiable Graph Module (dDGM) embeds the nodes, and samples k neighbours for each, with nearer ones "
+    "more likely. The last letters are the signature of the embedding space, which is a product of Euclidean (E), "
+    "hyperbolic (H) and spherical (S) components. dDGM uses the dataset's own graph for the embedding, and dDGM* only "
+    "the features. Predictions are averaged over several sampled graphs.",
     reserved=True,
     build="lgi.methods.ddgm.learners:build",
     reads=names_of(NetworkSettings, GraphLossSettings),

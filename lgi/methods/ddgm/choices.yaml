@@ -30,7 +30,7 @@
   ours: T = exp(t), with t starting at 4 and clamped, as in Kazi et al.'s code.
   settings: [log_temperature, log_temperature_limit]
 - open: Whether a node may draw itself, and which way edges point
-  ours: It may not, and it hears the nodes that it draws.
+  ours: It may not, and it aggregates from the nodes that it draws.
   settings: [allow_self, edge_direction]
 - open: Whether the graph loss reaches earlier layers
   ours: It does not.
