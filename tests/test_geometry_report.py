@@ -63,7 +63,16 @@ def test_a_dataset_that_is_too_small_gets_the_reason(tmp_path, monkeypatch):
 def test_molecules_and_huge_graphs_are_left_out_and_a_study_can_decline(tmp_path):
     study = own_study(tmp_path, 30)
     assert geometry_paths(study) == [str(study.datasets["mine"].geometry_path)]
+    assert geometry_paths(own_study(tmp_path, 30, "geometry: true")) == geometry_paths(study)
     assert geometry_paths(own_study(tmp_path, 30, "geometry: false")) == []
+
+
+def test_a_built_in_dataset_gets_a_geometry_only_if_the_study_asks(tmp_path):
+    path, experiments = tmp_path / "mine.yaml", "experiments: {main: {datasets: wine, models: MLP}}\n"
+    path.write_text(experiments)
+    assert geometry_paths(load_study(path)) == []
+    path.write_text(experiments + "geometry: true")
+    assert len(geometry_paths(load_study(path))) == 1
 
 
 def test_a_study_may_list_the_datasets_whose_geometry_it_wants(tmp_path, monkeypatch):

@@ -60,4 +60,4 @@ def test_a_choice_changes_the_part_that_it_costs(plan, more, config, line, sign)
 
 
 def test_finding_the_geometry_counts_unless_the_study_turns_it_off(plan):
-    assert plan(top="\ngeometry: false")["Start-up and data"] < plan()["Start-up and data"]
+    assert plan()["Start-up and data"] < plan(top="\ngeometry: true")["Start-up and data"]

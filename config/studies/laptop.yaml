@@ -39,6 +39,7 @@ timings:
     nodes: [1000, 10000, 30000]
     temperature: [0.5, 5, 55]
     methods: [tree, triton]
+geometry: true
 
 experiments:
   small heterophilic:

@@ -9,6 +9,7 @@ limits:
   - GitHub, trained on sampled subgraphs, stands in for the OGB graphs. QM9 has one seed, and Alchemy is left out.
   - The tuned baselines stop after 200 epochs without a better validation score. No other run stops early.
 timings: runtime
+geometry: true
 
 experiments:
   # Texas and Wisconsin test on 18 and 25 nodes, so each of their folds is trained three times.

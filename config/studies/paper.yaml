@@ -8,6 +8,7 @@ limits:
   - Table 2 has the five rivals on four graphs, and on Cora and CiteSeer with four folds. There Pro-GNN lowers its singular
     values once in 25 epochs. LDS trains its graph on half of the validation labels.
 timings: runtime
+geometry: true
 
 experiments:
   # Texas and Wisconsin test on 18 and 25 nodes, so each of their folds is trained three times.

@@ -7,7 +7,6 @@ limits:
   - Only the validation scores of these runs decide anything.
   - Cornell comes from the same crawl as Texas and Wisconsin, though it shares no page with them.
   - GitHub has two folds and Actor three, as each of their folds validates on hundreds or thousands of nodes.
-geometry: false
 
 experiments:
   small default: &small {datasets: [cornell, digits], models: GCN-dDGM*-EHS, seeds: 20}

@@ -117,7 +117,10 @@ def load_study(path: Path) -> Study:
                     check_name(*(("timing", name, timed) if key == "symbolic" else ("experiment", name, list(by_name))))
         comparisons = define_claims(content.get("comparisons", {}), by_name, known)
         with located("geometry"):
-            geometry = _with_geometry(content.get("geometry", True), experiments)
+            trained = {cell.setup.dataset for each in experiments for cell in each.cells}
+            # A built-in dataset's geometry is in the manual, and finding it again would outlast a small study.
+            by_default = [dataset.name for dataset in own if dataset.name in trained]
+            geometry = _with_geometry(content.get("geometry", by_default), experiments)
     return Study(
         name=path.stem,
         reference=path.stem if path.parent == CONFIG / "studies" else _reference(path),
