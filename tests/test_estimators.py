@@ -129,7 +129,7 @@ def test_it_trains_on_a_gpu():
 
 
 def test_every_label_votes_in_the_fitted_model():
-    assert LGIClassifier(epochs=1).fit(*IRIS)._model.arrays["voters.ballots"].sum(axis=0).tolist() == [50] * 3
+    assert LGIClassifier(epochs=1).fit(*IRIS)._model.arrays["voters.targets"].sum(axis=0).tolist() == [50] * 3
 
 
 @pytest.mark.parametrize(("size", "folds"), [(10, 5), (150, 2), (600, 1)])

@@ -65,13 +65,13 @@ def test_with_a_space_switched_off_it_finds_the_nearest_in_the_others():
     assert torch.equal(graph.draw(z).indices, nearest)
 
 
-@pytest.mark.parametrize(("logit", "heard"), [(-9, 1), (9, 8)])
-def test_a_nodes_degree_decides_how_many_draws_it_hears(logit, heard):
+@pytest.mark.parametrize(("logit", "degree"), [(-9, 1), (9, 8)])
+def test_a_nodes_degree_decides_how_many_draws_count(logit, degree):
     graph, x = AdaptiveGraph(3, "E", 3, k=8), torch.zeros(30, 3)
     graph.degree_logit.data.fill_(logit)
     weights = graph.weigh(x, graph.draw(x).indices).weights
     torch.testing.assert_close(weights.sum(dim=1), torch.ones(30))
-    assert ((weights > weights[:, :1] / 2).sum(dim=1) == heard).all()
+    assert ((weights > weights[:, :1] / 2).sum(dim=1) == degree).all()
 
 
 def test_the_task_alone_moves_the_geometry_and_the_degrees():

@@ -41,11 +41,11 @@ def test_weighted_draws_give_the_chance_of_drawing_a_class(ablation, is_near):
     generator = torch.Generator().manual_seed(0)
     network = VoteNetwork(1, 2, GatedSettings(spaces="EH", dim=2, ablation=ablation), generator, has_classes=True)
     z = 0.1 * torch.randn(200, 4, generator=generator)
-    ballots = torch.eye(2)[(z[:, 0] > 0).long()]
+    targets = torch.eye(2)[(z[:, 0] > 0).long()]
     lengths = network.manifold.distance(z[:, None], z).fill_diagonal_(torch.inf)
-    exact = (-network.temperature * lengths).softmax(dim=1) @ ballots
+    exact = (-network.temperature * lengths).softmax(dim=1) @ targets
     draws = [network.draw(z, 20) for _ in range(30)]
-    votes = sum(network.tally(network.weigh_draws(z, each), each.indices, ballots).softmax(dim=1) for each in draws)
+    votes = sum(network.tally(network.weigh_draws(z, each), each.indices, targets).softmax(dim=1) for each in draws)
     assert ((votes / 30 - exact).abs().mean() < 0.015) == is_near
 
 
@@ -60,7 +60,7 @@ def test_no_row_draws_itself_or_its_group(size):
 
 
 @pytest.mark.parametrize("make", [table, documents])
-def test_no_part_is_sent_a_held_out_label(make):
+def test_no_member_is_sent_a_held_out_label(make):
     data, found = make(), []
     order = np.random.default_rng(0).permutation(len(data.y))
     roles, settings = Split(order[:20], order[20:40], order[40:]), GatedSettings(epochs=1)

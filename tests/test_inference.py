@@ -116,8 +116,8 @@ def test_another_file_is_no_model(predict, capsys, tmp_path, name):
 def test_a_stored_node_is_answered_as_in_training():
     data = communities(15)
     learner = run(data, "LGI", epochs=3, ablation="no_latent_graph", symmetrize=True).learner
-    parts, mixture = learner.stored()
-    expected = torch.tensor(mixture(parts.answers(learner.task.nodes)))
+    ensemble, mixture = learner.stored()
+    expected = torch.tensor(mixture(ensemble.answers(learner.task.nodes)))
     # A copy of the whole graph, joined to itself alone.
     answer = StoredModel.of(learner).predict(data.x, data.edge_index + 45)
     torch.testing.assert_close(torch.tensor(answer.probabilities), expected.softmax(dim=1).float())

@@ -96,7 +96,7 @@ class _LGIEstimator(TransformerMixin, BaseEstimator):
                 self._nodes = None if edge_index is None else FittedNodes.of(fit, len(y))
         except NonFiniteError as error:
             raise ValueError(f"training diverged, as {error}; lower lr") from None
-        latent = fit.parts.scores.network.latent
+        latent = fit.ensemble.scores.network.latent
         self.signature_ = self.spaces if latent is None else latent.manifold.found
         self._model, self.validation_score_ = fit.model, fit.validation_score
         return self

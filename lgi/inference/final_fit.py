@@ -15,9 +15,9 @@ from lgi.methods.base import Model
 from lgi.methods.gated import LGI, GatedSettings
 from lgi.methods.gated.diffusion import diffuse
 from lgi.methods.gated.early_stopping import Trainee, train_side_by_side
+from lgi.methods.gated.ensemble import Ensemble
 from lgi.methods.gated.feature_graphs import feature_graphs
 from lgi.methods.gated.mixture import cross_fitted, fit_mixture, prior_mixture
-from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.plan import plan_for
 from lgi.methods.gated.score_learner import ScoreLearner
 from lgi.methods.gated.vote_learner import VoteLearner
@@ -29,7 +29,7 @@ _ENOUGH_HELD_OUT, _FOLDS = 150, 5
 
 class FinalFit(NamedTuple):
     model: StoredModel
-    parts: Parts
+    ensemble: Ensemble
     validation_score: float  # of the folds' models, on all their held-out rows
 
 
@@ -52,7 +52,7 @@ def fit_on_all_labels(
     graphs = feature_graphs(task, settings, seed, has_words=plan.has_words) if plan.diffuses else None
 
     *tried, final = (
-        Parts(
+        Ensemble(
             ScoreLearner(each, settings, plan, seed),
             VoteLearner(each, settings, seed) if plan.votes else None,
             graphs,
@@ -71,7 +71,9 @@ def fit_on_all_labels(
     if settings.ablation != "fixed_mixture":
         held_out = prior, answers, y.cpu().numpy(), task.objective
         mixture, outputs = fit_mixture(*held_out), cross_fitted(*held_out)
-    return FinalFit(StoredModel.of_parts(final, mixture), final, task.objective.score(task.tensor(outputs), y).item())
+    return FinalFit(
+        StoredModel.of_ensemble(final, mixture), final, task.objective.score(task.tensor(outputs), y).item()
+    )
 
 
 def splits_of(data: NodeData, validation_fraction: float, seed: int) -> list[Split]:

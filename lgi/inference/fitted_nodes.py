@@ -17,8 +17,8 @@ class FittedNodes(NamedTuple):
 
     @classmethod
     def of(cls, fit: FinalFit, labelled: int) -> "FittedNodes":
-        task = fit.parts.scores.task
-        return cls(_digests(task.features), fit.model.mixed(fit.parts.answers(task.nodes)), labelled)
+        task = fit.ensemble.scores.task
+        return cls(_digests(task.features), fit.model.mixed(fit.ensemble.answers(task.nodes)), labelled)
 
     def find(self, rows: Rows) -> np.ndarray:
         """Each row's node, or -1. Equal rows are told apart only within a whole block that `fit` was given."""

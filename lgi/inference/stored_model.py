@@ -18,11 +18,11 @@ from lgi.datasets.features import Scaler
 from lgi.datasets.sketch import Rows, Sketch
 from lgi.errors import InputError
 from lgi.methods.gated import GatedSettings
-from lgi.methods.gated.diffusion import Spread, extend
+from lgi.methods.gated.diffusion import Diffused, extend
+from lgi.methods.gated.ensemble import Ensemble
 from lgi.methods.gated.feature_graphs import FeatureSpace, neighbor_count
 from lgi.methods.gated.mixture import SCORES, Answers, Mixture
 from lgi.methods.gated.network import GatedNetwork
-from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.votes import Bank, VoteNetwork
 from lgi.nn.graphs import StaticGraph
 from lgi.nn.sparse import SparseMatrix
@@ -54,12 +54,12 @@ class StoredModel:
 
     @classmethod
     def of(cls, learner: "GatedLearner") -> "StoredModel":
-        return cls.of_parts(*learner.stored())
+        return cls.of_ensemble(*learner.stored())
 
     @classmethod
     @torch.no_grad()
-    def of_parts(cls, parts: Parts, mixture: Mixture) -> "StoredModel":
-        learner = parts.scores
+    def of_ensemble(cls, ensemble: Ensemble, mixture: Mixture) -> "StoredModel":
+        learner = ensemble.scores
         task, network, (draw, bank) = learner.task, learner.network, learner.at_best()
         sections: dict[str, dict[str, Any]] = {
             "network": network.state_dict(),
@@ -73,24 +73,24 @@ class StoredModel:
             sections["graph"] = {"neighbors": draw.neighbors.int(), "weights": weights}
         if isinstance(task.objective, Regression):
             sections["target"] = {"mean": task.objective.mean, "deviation": task.objective.deviation}
-        if (votes := parts.votes) is not None:
+        if (votes := ensemble.votes) is not None:
             sections |= {"votes": votes.network.state_dict(), "voters": votes.bank()._asdict()}
             if bank is None:
                 sections["nodes"] = {"embedding": votes.network.embed(votes.x)[0]}
-        if (graphs := parts.graphs) is not None:
+        if (graphs := ensemble.graphs) is not None:
             points = graphs.points[graphs.references]
             arrays = ("data", "indices", "indptr") if sparse.issparse(points) else ()
             sections["references"] = {name: getattr(points, name) for name in arrays} or {"points": points}
             sections["space"] = vars(graphs.space)
-            for name, spread in parts.spreads.items():
-                sections[name] = spread._replace(values=spread.values[graphs.references])._asdict()
-        found = {f"{part}.{name}": value for part, values in sections.items() for name, value in values.items()}
+            for name, each in ensemble.diffused.items():
+                sections[name] = each._replace(values=each.values[graphs.references])._asdict()
+        found = {f"{prefix}.{name}": value for prefix, values in sections.items() for name, value in values.items()}
         ids = np.arange(len(task.y)).astype(str) if task.data.ids is None else task.data.ids
         found |= {"ids": ids, "classes": task.data.class_names, "columns": task.data.feature_names}
         found |= {"settings": json.dumps(learner.settings.changed()), "reading": task.data.reading}
         if task.edges is not None:
             with learner.evaluating():
-                found |= {"edges": task.edges, "voices": network.voices(task.x).along_edges}
+                found |= {"edges": task.edges, "voices": network.class_scores(task.x).along_edges}
         known = {name: value for name, value in found.items() if value is not None}
         return cls({name: np.array(v.numpy(force=True) if isinstance(v, Tensor) else v) for name, v in known.items()})
 
@@ -118,7 +118,7 @@ class StoredModel:
 
     def far_columns(self, x: Rows) -> np.ndarray:
         """For each row, the first column in which it lies far outside the training rows, or -1."""
-        return Scaler(**self._part("scaler")).far_columns(x)
+        return Scaler(**self._section("scaler")).far_columns(x)
 
     @torch.no_grad()
     def predict(self, x: Rows, edges: np.ndarray | None = None) -> Answer:
@@ -134,8 +134,8 @@ class StoredModel:
         return Answer(self.mixed(answers), neighbors.numpy(), weights.float().numpy())
 
     def mixed(self, answers: Answers) -> np.ndarray:
-        """Probabilities, or values in the target's unit, from the parts' answers."""
-        mixture, target = self._part("mixture"), self._part("target")
+        """Probabilities, or values in the target's unit, from the members' answers."""
+        mixture, target = self._section("mixture"), self._section("target")
         outputs = Mixture(**mixture)(answers) if mixture else answers[SCORES]
         return outputs * target["deviation"] + target["mean"] if target else softmax(outputs, 1).astype(np.float32)
 
@@ -160,16 +160,16 @@ class StoredModel:
 
     def _scores(self, rows: Rows, edges: np.ndarray | None) -> tuple[Tensor, Tensor, Tensor]:
         """The score network's outputs, and the stored nodes that it drew, with their weights."""
-        network, count, heard = self._score_network(), rows.shape[0], []
+        network, count, messages = self._score_network(), rows.shape[0], []
         if sparse.issparse(rows):
-            voices = network.voices(SparseMatrix(rows, torch.device("cpu")))
+            scores = network.class_scores(SparseMatrix(rows, torch.device("cpu")))
         elif len(network.sources) == 1:
-            voices = network.double().voices(_dense(rows))
+            scores = network.double().class_scores(_dense(rows))
         else:
-            voices = network.voices(torch.tensor(rows))
+            scores = network.class_scores(torch.tensor(rows))
         if "edges" in self.arrays:
-            everyone = torch.cat([torch.tensor(self.arrays["voices"]), voices.along_edges])
-            heard.append(network.spread(everyone, self._joined_graph(edges, len(everyone)))[-count:])
+            everyone = torch.cat([torch.tensor(self.arrays["voices"]), scores.along_edges])
+            messages.append(network.propagate(everyone, self._joined_graph(edges, len(everyone)))[-count:])
         elif edges is not None:
             raise InputError("this model was trained without a graph, so it cannot use edges")
         drawn, weights = torch.empty(count, 0, dtype=torch.int64), torch.empty(count, 0)
@@ -178,36 +178,36 @@ class StoredModel:
             embedding, hops = (torch.tensor(self.arrays[f"bank.{name}"]) for name in ("embedding", "hops"))
             drawn = latent.draw(latent.embed(sketch)[0], embedding).indices
             weights = latent.weigh(sketch, drawn, embedding).weights
-            heard.append(network.listen(hops[:, drawn], weights))
-        return network.mix(voices.own, heard), drawn, weights
+            messages.append(network.aggregate(hops[:, drawn], weights))
+        return network.mix(scores.own, messages), drawn, weights
 
     def _diffused(self, rows: Rows) -> Answers:
-        if not (stored := self._part("references")):
+        if not (stored := self._section("references")):
             return {}
-        space = FeatureSpace(**self._part("space"))
+        space = FeatureSpace(**self._section("space"))
         if space.has_words:
             shape = len(stored["indptr"]) - 1, self.features
             stored["points"] = sparse.csr_array((stored["data"], stored["indices"], stored["indptr"]), shape=shape)
         names = [name for name in self.arrays["mixture.names"].tolist() if f"{name}.values" in self.arrays]
         count = neighbor_count(self._settings, has_words=space.has_words)
-        return extend({name: Spread(**self._part(name)) for name in names}, space(rows), stored["points"], count)
+        return extend({name: Diffused(**self._section(name)) for name in names}, space(rows), stored["points"], count)
 
     def _sketched(self, rows: Rows) -> Tensor:
-        return torch.from_numpy(Sketch(**self._part("sketch"))(rows))
+        return torch.from_numpy(Sketch(**self._section("sketch"))(rows))
 
     def scaled(self, x: Rows) -> Rows:
-        scaler = Scaler(**self._part("scaler"))
+        scaler = Scaler(**self._section("scaler"))
         with np.errstate(over="ignore"):
             rows = scaler(x if scaler.mean is not None or sparse.issparse(x) else np.nan_to_num(x))
         is_bounded = scaler.method != "standardize" or scaler.low is not None
         return rows if is_bounded else np.clip(rows, -_LARGEST_INPUT, _LARGEST_INPUT)
 
-    def _part(self, prefix: str) -> dict[str, Any]:
+    def _section(self, prefix: str) -> dict[str, Any]:
         own = {name.partition(".")[2]: value for name, value in self.arrays.items() if name.startswith(f"{prefix}.")}
         return {name: value if value.ndim else value.item() for name, value in own.items()}
 
     def _tensors(self, prefix: str) -> dict[str, Tensor]:
-        return {name: torch.tensor(value, dtype=torch.float64) for name, value in self._part(prefix).items()}
+        return {name: torch.tensor(value, dtype=torch.float64) for name, value in self._section(prefix).items()}
 
     @property
     def _settings(self) -> GatedSettings:

@@ -1,4 +1,4 @@
-"""A latent graph that learns which of its spaces to keep, and how many neighbours each node hears."""
+"""A latent graph that learns which of its spaces to keep, and each node's degree."""
 
 from typing import NamedTuple
 

@@ -21,7 +21,7 @@ _LINEAR_SMOOTHING, _LINEAR_HOPS, _RIDGE, _LINEAR_SHARPNESS = 0.8, 8, 1.0, 2.0
 _COUNT_SMOOTHING, _COUNT_HOPS, _COUNT_ROUNDS, _LABEL_WEIGHT, _BACKGROUND = 0.5, 3, 3, 5.0, 0.3
 
 
-class Spread(NamedTuple):
+class Diffused(NamedTuple):
     """One answer for all rows. A new row gets `kept` of its neighbours' mean, and what its own features add."""
 
     values: np.ndarray  # [rows, outputs]
@@ -30,35 +30,35 @@ class Spread(NamedTuple):
     offset: np.ndarray | None = None  # [outputs]
 
 
-def diffuse(graphs: FeatureGraphs, task: NodeTask) -> dict[str, Spread]:
+def diffuse(graphs: FeatureGraphs, task: NodeTask) -> dict[str, Diffused]:
     train, labels = task.roles.train, task.train_labels.cpu().numpy()
     has_classes = isinstance(task.objective, Classes)
     targets = np.eye(task.outputs)[labels] if has_classes else labels.astype(np.float64)
     smoother = _normalized(graphs.nearest)
-    spreads = {LINEAR: _smoothed_linear(graphs.points, smoother, train, targets, has_classes=has_classes)}
+    diffused = {LINEAR: _smoothed_linear(graphs.points, smoother, train, targets, has_classes=has_classes)}
     if graphs.space.has_words:
         # A walk among documents soon leaves its class, so they are not diffused to convergence.
         if has_classes:
-            spreads[COUNTS] = _word_counts(graphs.points, smoother, train, targets, spreads[LINEAR].values)
-        return spreads
+            diffused[COUNTS] = _word_counts(graphs.points, smoother, train, targets, diffused[LINEAR].values)
+        return diffused
     for name, weights in {NEAREST: graphs.nearest, LEARNED: graphs.learned}.items():
         if weights is not None:
             values = harmonic(weights, train, targets - targets.mean(axis=0))
-            spreads[name] = Spread(_as_logits(values, targets.mean(axis=0)) if has_classes else values)
-    return spreads
+            diffused[name] = Diffused(_as_logits(values, targets.mean(axis=0)) if has_classes else values)
+    return diffused
 
 
-def extend(spreads: dict[str, Spread], points: Rows, references: Rows, count: int) -> dict[str, np.ndarray]:
+def extend(diffused: dict[str, Diffused], points: Rows, references: Rows, count: int) -> dict[str, np.ndarray]:
     """The answers for new points, from those at the references. A copy of a reference gets that one's answer."""
     distances, neighbors = find_nearest(points, references, count)
     weights = edge_weights(distances, has_words=sparse.issparse(points))
     weights /= weights.sum(axis=1, keepdims=True)
     is_copy = distances[:, :1] <= 1e-5 * distances[:, -1:]
     answers = {}
-    for name, (values, kept, slopes, offset) in spreads.items():
+    for name, (values, kept, slopes, offset) in diffused.items():
         own = 0 if slopes is None else (_presence(points) if name == COUNTS else points) @ slopes + offset
-        heard = np.einsum("rk,rkc->rc", weights, values[neighbors])
-        answers[name] = np.where(is_copy, values[neighbors[:, 0]], kept * heard + (1 - kept) * own)
+        of_neighbors = np.einsum("rk,rkc->rc", weights, values[neighbors])
+        answers[name] = np.where(is_copy, values[neighbors[:, 0]], kept * of_neighbors + (1 - kept) * own)
     return answers
 
 
@@ -88,7 +88,7 @@ def _as_logits(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 def _smoothed_linear(
     points: Rows, smoother: sparse.csr_array, train: np.ndarray, targets: np.ndarray, *, has_classes: bool
-) -> Spread:
+) -> Diffused:
     """Ridge regression on the features after smoothing. It is solved in the dual, so they are never made dense."""
     mean = np.asarray(points.mean(axis=0)).ravel()
 
@@ -107,12 +107,12 @@ def _smoothed_linear(
     slopes = slopes_of(duals) / typical_square
     values = values_of(slopes)
     scale = _LINEAR_SHARPNESS / (values.std() + 1e-12) if has_classes else 1
-    return Spread(scale * values, _LINEAR_SMOOTHING, scale * slopes, -scale * mean @ slopes)
+    return Diffused(scale * values, _LINEAR_SMOOTHING, scale * slopes, -scale * mean @ slopes)
 
 
 def _word_counts(
     points: Rows, smoother: sparse.csr_array, train: np.ndarray, targets: np.ndarray, start: np.ndarray
-) -> Spread:
+) -> Diffused:
     """Naive Bayes by expectation-maximisation, which learns from the unlabelled rows the words that no label has.
 
     Each document is scored without its own counts, or it would only confirm the guess that it started with.
@@ -132,7 +132,9 @@ def _word_counts(
         scale = _LINEAR_SHARPNESS / (values.std() + 1e-12)
         logits = (start + scale * values) / 2
     slopes = scale * np.log(counts / totals + floor)
-    return Spread(scale * values, _COUNT_SMOOTHING, slopes - slopes.mean(axis=1, keepdims=True), np.zeros(len(totals)))
+    return Diffused(
+        scale * values, _COUNT_SMOOTHING, slopes - slopes.mean(axis=1, keepdims=True), np.zeros(len(totals))
+    )
 
 
 def _presence(points: Rows) -> sparse.csr_array:

@@ -20,7 +20,7 @@ _MOST_REFERENCES = 20_000  # Only so many rows can be neighbours, which keeps th
 _MOST_COLUMNS, _COMPONENTS = 64, 50
 _SHARED_UNIT = 10  # Columns whose deviations are within this factor are taken to have one unit.
 _TOPICS, _RARE_WORD = 16, 5
-_DIMENSIONS, _STRANGERS, _STEPS_PER_EPOCH, _MOST_STEPS, _RATE = 8, 10, 5, 300, 0.2
+_DIMENSIONS, _NEGATIVES, _STEPS_PER_EPOCH, _MOST_STEPS, _RATE = 8, 10, 5, 300, 0.2
 
 
 @dataclass(frozen=True)
@@ -128,8 +128,8 @@ def _neighbor_embedding(points: np.ndarray, near: np.ndarray, steps: int, genera
     z = torch.from_numpy(np.ascontiguousarray(start / (start[:, 0].std() or 1), dtype=np.float32))
     optimizer = Adam(z, 1.0, 0.0)
     for step in range(steps):
-        friends = near[np.arange(count), generator.integers(near.shape[1], size=count)]
-        others = torch.from_numpy(np.append(friends, generator.integers(count, size=_STRANGERS * count)))
+        positives = near[np.arange(count), generator.integers(near.shape[1], size=count)]
+        others = torch.from_numpy(np.append(positives, generator.integers(count, size=_NEGATIVES * count)))
         free = z.clone().requires_grad_()
         squares = (free - free.index_select(0, others).view(-1, *z.shape)).square().sum(dim=2)
         loss = -(-squares.log1p()).log_softmax(dim=0)[0].sum()

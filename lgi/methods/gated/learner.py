@@ -13,9 +13,9 @@ from lgi.methods.base import Model
 from lgi.methods.gated import GatedSettings
 from lgi.methods.gated.diffusion import diffuse
 from lgi.methods.gated.early_stopping import train_side_by_side
+from lgi.methods.gated.ensemble import Ensemble
 from lgi.methods.gated.feature_graphs import feature_graphs
 from lgi.methods.gated.mixture import SCORES, Answers, Mixture, cross_fitted, fit_mixture, prior_mixture, rows_of
-from lgi.methods.gated.parts import Parts
 from lgi.methods.gated.plan import plan_for
 from lgi.methods.gated.score_learner import ScoreLearner
 from lgi.methods.gated.vote_learner import VoteLearner
@@ -29,7 +29,7 @@ from lgi.training.task import NodeTask
 class _Fixed(NamedTuple):
     """What the epochs do not change."""
 
-    parts: Parts
+    ensemble: Ensemble
     answers: Answers  # for all nodes
     neighbors: Tensor | None  # in the votes' geometry, where the score network has no latent graph
     embedding: Tensor | None
@@ -53,8 +53,8 @@ class GatedLearner(ScoreLearner):
             figures[CALIBRATION_ERROR] = calibration_error(draw.outputs[test], self.task.y[test]).item()
         return replace(assessment, figures=assessment.figures | self.latent_figures() | figures)
 
-    def stored(self) -> tuple[Parts, Mixture]:
-        return self._fixed.parts, self._mixed(self.at_best()[0])[1]
+    def stored(self) -> tuple[Ensemble, Mixture]:
+        return self._fixed.ensemble, self._mixed(self.at_best()[0])[1]
 
     def save_model(self, path: Path) -> None:
         StoredModel.of(self).save(path)
@@ -67,11 +67,13 @@ class GatedLearner(ScoreLearner):
         if votes is not None:
             train_side_by_side([votes], settings)
         graphs = feature_graphs(task, settings, self.seed, has_words=plan.has_words) if plan.diffuses else None
-        parts = Parts(self, votes, graphs, {} if graphs is None else diffuse(graphs, task))
+        ensemble = Ensemble(self, votes, graphs, {} if graphs is None else diffuse(graphs, task))
         if votes is None or plan.sends_scores:
-            return _Fixed(parts, parts.answers_beside_scores(task.nodes), None, None)
+            return _Fixed(ensemble, ensemble.answers_beside_scores(task.nodes), None, None)
         z = votes.network.embed(votes.x)[0]
-        return _Fixed(parts, parts.answers_beside_scores(task.nodes), votes.network.draw(z, settings.k).indices, z)
+        return _Fixed(
+            ensemble, ensemble.answers_beside_scores(task.nodes), votes.network.draw(z, settings.k).indices, z
+        )
 
     def _mixed(self, scores: Draw) -> tuple[Draw, Mixture]:
         task, fixed = self.task, self._fixed

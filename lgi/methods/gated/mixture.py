@@ -1,4 +1,4 @@
-"""The last step of the model: a weighted sum of its parts' answers, fitted on held-out rows, which calibrates it."""
+"""The last step of the ensemble: a weighted sum of its members' answers. Fitting it on held-out rows calibrates it."""
 
 from typing import NamedTuple
 
@@ -13,17 +13,17 @@ from lgi.training.objectives import Classes, Objective
 
 SCORES = "scores"
 
-Answers = dict[str, np.ndarray]  # by the name of the part: logits or standardised values [rows, outputs]
+Answers = dict[str, np.ndarray]  # by the name of the member: logits or standardised values [rows, outputs]
 
-_TRUST = {SCORES: 1, OWN: 1, VOTES: 2, LINEAR: 1, NEAREST: 6, LEARNED: 6, COUNTS: 3}
-_TRUST_WITH_WORDS, _TRUST_WITH_GRAPH = {LINEAR: 3}, {SCORES: 8}
+_PRIOR_WEIGHTS = {SCORES: 1, OWN: 1, VOTES: 2, LINEAR: 1, NEAREST: 6, LEARNED: 6, COUNTS: 3}
+_PRIOR_WITH_WORDS, _PRIOR_WITH_GRAPH = {LINEAR: 3}, {SCORES: 8}
 _WEIGHT_DEVIATION, _OFFSET_DEVIATION = 0.25, 0.4  # of the Gaussian prior, which decides while held-out rows are few
 _MOST_ROWS = 5000
 
 
 class Mixture(NamedTuple):
     names: list[str]
-    weights: np.ndarray  # [parts], none negative
+    weights: np.ndarray  # [members], none negative
     offsets: np.ndarray  # [outputs]
 
     def __call__(self, answers: Answers) -> np.ndarray:
@@ -31,29 +31,33 @@ class Mixture(NamedTuple):
 
 
 def prior_mixture(names: list[str], outputs: int, plan: Plan) -> Mixture:
-    trust = _TRUST | (_TRUST_WITH_WORDS if plan.has_words else {}) | (_TRUST_WITH_GRAPH if plan.has_graph else {})
-    weights = np.array([trust[name] for name in names], dtype=np.float64)
+    shares = (
+        _PRIOR_WEIGHTS | (_PRIOR_WITH_WORDS if plan.has_words else {}) | (_PRIOR_WITH_GRAPH if plan.has_graph else {})
+    )
+    weights = np.array([shares[name] for name in names], dtype=np.float64)
     return Mixture(names, weights / weights.sum(), np.zeros(outputs))
 
 
 def fit_mixture(prior: Mixture, answers: Answers, y: np.ndarray, objective: Objective) -> Mixture:
-    """The likeliest mixture, given rows whose labels `y` no part was trained on."""
+    """The likeliest mixture, given rows whose labels `y` no member was trained on."""
     if len(y) < 2:
         return prior
     rows = slice(None, None, -(-len(y) // _MOST_ROWS))
     stacked, y = np.stack([answers[name][rows] for name in prior.names]).astype(np.float64), y[rows]
-    parts, start = len(prior.names), np.concatenate([prior.weights, prior.offsets])
-    deviations = np.repeat([_WEIGHT_DEVIATION, _OFFSET_DEVIATION], [parts, len(prior.offsets)])
+    members, start = len(prior.names), np.concatenate([prior.weights, prior.offsets])
+    deviations = np.repeat([_WEIGHT_DEVIATION, _OFFSET_DEVIATION], [members, len(prior.offsets)])
 
     def cost(values: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, slopes = _misfit(np.tensordot(values[:parts], stacked, 1) + values[parts:], y, objective)
+        loss, slopes = _negative_log_likelihood(
+            np.tensordot(values[:members], stacked, 1) + values[members:], y, objective
+        )
         gradient = np.concatenate([np.tensordot(stacked, slopes, 2), slopes.sum(axis=0)])
         distances = (values - start) / deviations
         return loss + distances @ distances / 2, gradient + distances / deviations
 
-    bounds = [(0, None)] * parts + [(None, None)] * len(prior.offsets)
+    bounds = [(0, None)] * members + [(None, None)] * len(prior.offsets)
     found = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return Mixture(prior.names, found[:parts], found[parts:])
+    return Mixture(prior.names, found[:members], found[members:])
 
 
 def cross_fitted(prior: Mixture, answers: Answers, y: np.ndarray, objective: Objective) -> np.ndarray:
@@ -68,7 +72,7 @@ def rows_of(answers: Answers, rows: slice | np.ndarray) -> Answers:
     return {name: each[rows] for name, each in answers.items()}
 
 
-def _misfit(outputs: np.ndarray, y: np.ndarray, objective: Objective) -> tuple[float, np.ndarray]:
+def _negative_log_likelihood(outputs: np.ndarray, y: np.ndarray, objective: Objective) -> tuple[float, np.ndarray]:
     """The negative log-likelihood, and its gradient. For values it is Gaussian, with the variance that fits best."""
     if not isinstance(objective, Classes):
         variance = np.square(outputs - y).mean() + 1e-8

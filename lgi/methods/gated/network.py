@@ -28,7 +28,7 @@ class Bank(NamedTuple):
     """All that a node needs of those that it may draw."""
 
     embedding: Tensor  # [N, tangent_dim]
-    hops: Tensor  # [filter_hops, N, classes]: their voices, after 0, 1, … hops of the latent graph
+    hops: Tensor  # [filter_hops, N, classes]: the logits that they send, after 0, 1, … hops of the latent graph
 
 
 class GatedNetwork(Predictor):
@@ -72,33 +72,33 @@ class GatedNetwork(Predictor):
 
     def forward(self, x: Features, graph: Graph | None, latent: Weighted | None) -> tuple[Tensor, Bank | None]:
         """The logits of a whole graph, whose nodes have drawn each other."""
-        voices = self.voices(x)
-        heard, bank = [] if graph is None else [self.spread(voices.along_edges, graph)], None
+        scores = self.class_scores(x)
+        messages, bank = [] if graph is None else [self.propagate(scores.along_edges, graph)], None
         if latent is not None:
             drawn, weights, z = latent
-            sources, hops = drawn.clamp_min(0), [voices.along_draws]
+            sources, hops = drawn.clamp_min(0), [scores.along_draws]
             # Only the last hop's weights get a gradient, which spares the others' backward pass most of its work.
             for _ in self.hop_weights[1, 1:]:
                 hops.append(weighted_gather(hops[-1], sources, weights.detach()))
             bank = Bank(z, torch.stack(hops))
-            heard.append(weighted_gather(torch.tensordot(self.hop_weights[1], bank.hops, 1), sources, weights))
-        return self.mix(voices.own, heard), bank
+            messages.append(weighted_gather(torch.tensordot(self.hop_weights[1], bank.hops, 1), sources, weights))
+        return self.mix(scores.own, messages), bank
 
-    def voices(self, x: Features) -> ClassScores:
+    def class_scores(self, x: Features) -> ClassScores:
         hidden = self.encoder(dropout(x, self.training * self.settings.input_dropout, self.generator)).relu()
         kept = dropout(hidden, self.training * self.settings.dropout, self.generator)
         return ClassScores(*self.head(kept).chunk(len(_SOURCES), dim=1))
 
-    def spread(self, voices: Tensor, graph: Graph) -> Tensor:
-        """Σ_l γ_l Ã^l voices, from l = 1."""
-        total = torch.zeros_like(voices)
+    def propagate(self, logits: Tensor, graph: Graph) -> Tensor:
+        """Σ_l γ_l Ã^l logits, from l = 1."""
+        total = torch.zeros_like(logits)
         for weight in self.hop_weights[0].flip(0):
-            total = graph.smooth(total + weight * voices)
+            total = graph.smooth(total + weight * logits)
         return total
 
-    def listen(self, hops: Tensor, weights: Tensor) -> Tensor:
-        """From a bank's `hops` at each row's draws, [filter_hops, rows, k, classes]."""
+    def aggregate(self, hops: Tensor, weights: Tensor) -> Tensor:
+        """The latent graph's message to each row. `hops` is a bank's at the draws: [filter_hops, rows, k, classes]."""
         return (torch.tensordot(self.hop_weights[1], hops, 1) * weights[..., None]).sum(dim=1)
 
-    def mix(self, own: Tensor, heard: list[Tensor]) -> Tensor:
-        return torch.tensordot(self.gates, torch.stack([own, *heard]), 1)
+    def mix(self, own: Tensor, messages: list[Tensor]) -> Tensor:
+        return torch.tensordot(self.gates, torch.stack([own, *messages]), 1)

@@ -1,4 +1,4 @@
-"""Which parts of the model suit a dataset. The rules read its shape and its number of labels, and never a score."""
+"""Which members suit a dataset. The rules read its shape and its number of labels, and never a score."""
 
 from typing import NamedTuple
 

@@ -48,7 +48,7 @@ class ScoreLearner(Learner):
             self._groups = task.tensor(np.random.default_rng(seed).permutation(count) % (count // _BLOCK_NODES))
         if network.latent is not None and settings.neighborhood_weight:
             count = min(_KEPT_NEIGHBORS, len(self.sketch) - 1)
-            self._alike = nearest_rows(self.sketch, count, self._groups, settings.backend)
+            self._feature_neighbors = nearest_rows(self.sketch, count, self._groups, settings.backend)
 
     def run_epoch(self, observe: Observer) -> Tensor | None:
         return self.validate(self.train_epoch(self.epoch), observe, [self.on_last_draws()])
@@ -89,7 +89,7 @@ class ScoreLearner(Learner):
         return None if drawn is None or self.network.latent is None else self.network.latent.weigh(self.sketch, drawn)
 
     def _steps_on_parts(self, drawn: Tensor | None) -> Iterator[Step]:
-        """A drawn node outside the batch speaks from the bank, which each epoch refreshes."""
+        """A drawn node outside the batch sends its logits from the bank, which each epoch refreshes."""
         task, network = self.task, self.network
         bank = None if drawn is None else self._evaluate(drawn)[1]
         for batch in task.training_batches():
@@ -97,17 +97,17 @@ class ScoreLearner(Learner):
             assert graph is not None
             assert nodes is not None
             assert places is not None
-            voices = network.voices(batch.x)
-            heard = [network.spread(voices.along_edges, graph)[rows]]
+            scores = network.class_scores(batch.x)
+            messages = [network.propagate(scores.along_edges, graph)[rows]]
             if network.latent is not None and drawn is not None and bank is not None:
-                members, listeners = task.tensor(nodes), task.train[places]
-                theirs = drawn[listeners]
-                weights = network.latent.weigh(self.sketch[listeners], theirs, bank.embedding).weights
-                local = torch.searchsorted(members, theirs).clamp_max(len(nodes) - 1)
-                hops = bank.hops[:, theirs]
-                first = torch.where((members[local] == theirs)[..., None], voices.along_draws[local], hops[0])
-                heard.append(network.listen(torch.cat([first[None], hops[1:]]), weights))
-            yield network.mix(voices.own[rows], heard), places
+                members, receivers = task.tensor(nodes), task.train[places]
+                senders = drawn[receivers]
+                weights = network.latent.weigh(self.sketch[receivers], senders, bank.embedding).weights
+                local = torch.searchsorted(members, senders).clamp_max(len(nodes) - 1)
+                hops = bank.hops[:, senders]
+                first = torch.where((members[local] == senders)[..., None], scores.along_draws[local], hops[0])
+                messages.append(network.aggregate(torch.cat([first[None], hops[1:]]), weights))
+            yield network.mix(scores.own[rows], messages), places
 
     def _geometry_loss(self, neighbors: Neighbors, right: Tensor, places: Tensor) -> Tensor:
         latent, settings = self.network.latent, self.settings
@@ -115,7 +115,10 @@ class ScoreLearner(Learner):
         z = latent.embed(self.sketch)[0]
         loss = z.new_zeros(())
         if settings.neighborhood_weight:
-            loss = loss - settings.neighborhood_weight * latent.log_likelihood(z, self._alike, neighbors).mean()
+            loss = (
+                loss
+                - settings.neighborhood_weight * latent.log_likelihood(z, self._feature_neighbors, neighbors).mean()
+            )
         if settings.reward_weight:
             of_draws = latent.log_likelihood(z, neighbors.indices, neighbors)[self.task.train[places]]
             loss = loss + settings.reward_weight * (self.reward(right, places) * of_draws).mean()

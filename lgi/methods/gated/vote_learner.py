@@ -31,7 +31,7 @@ class VoteLearner:
         self.task, self.settings = task, settings
         self._generator = torch.Generator(task.device).manual_seed(seed)
         self.x = task.tensor(task.features.toarray() if sparse.issparse(task.features) else task.features)
-        self._ballots = _ballots_of(task)
+        self._targets = _targets_of(task)
         self._groups = None if task.data.groups is None else task.tensor(task.data.groups[task.roles.train])
         self._live, self.network = self._build(), self._build().eval()
         self._flat, self.weights = FlatWeights(self._live, task.device), FlatWeights(self.network, task.device).vector
@@ -54,7 +54,7 @@ class VoteLearner:
 
     def bank(self, most: int = _MOST_VOTERS) -> Bank:
         places = self._voters[:most]
-        return Bank(self.network.embed(self.x[self.task.train[places]])[0], self._ballots[places])
+        return Bank(self.network.embed(self.x[self.task.train[places]])[0], self._targets[places])
 
     def answers(self, nodes: Tensor) -> dict[str, Tensor]:
         return self.network.answers(self.x[nodes], self.bank())
@@ -63,7 +63,7 @@ class VoteLearner:
         task, network = self.task, self._live
         z, own = network(self.x[task.train[places]])
         neighbors = self._draw(z, places)
-        votes = network.tally(network.weigh_draws(z, neighbors), neighbors.indices, self._ballots[places])
+        votes = network.tally(network.weigh_draws(z, neighbors), neighbors.indices, self._targets[places])
         loss = sum(task.objective.loss(each, task.train_labels[places]) for each in (own, votes))
         # Against the logarithm of the loss, a column's price does not depend on how hard the task is.
         return torch.log(_LEAST_LOSS + loss) + _COLUMN_PRICE * network.column_gains.abs().sum() / len(task.train)
@@ -88,7 +88,7 @@ class VoteLearner:
         task, settings = self.task, self.settings
         has_classes = isinstance(task.objective, Classes)
         network = VoteNetwork(self.x.shape[1], task.outputs, settings, self._generator, has_classes=has_classes)
-        network.to(task.device).code.fit(
+        network.to(task.device).encoding.fit(
             self.x[:: len(self.x) // _MOST_VOTERS + 1], share_spread=settings.features != "standardize"
         )
         return network
@@ -97,12 +97,12 @@ class VoteLearner:
         return torch.randperm(count, generator=self._generator, device=self.task.device)
 
 
-def _ballots_of(task: NodeTask) -> Tensor:
+def _targets_of(task: NodeTask) -> Tensor:
     objective, labels = task.objective, task.train_labels
     if not isinstance(objective, Classes):
         return labels
-    ballots = torch.nn.functional.one_hot(labels, task.outputs).float()
-    return ballots if objective.weights is None else ballots * objective.weights
+    targets = torch.nn.functional.one_hot(labels, task.outputs).float()
+    return targets if objective.weights is None else targets * objective.weights
 
 
 def _rare_classes_first(task: NodeTask, seed: int) -> Tensor:

@@ -29,10 +29,10 @@ class Bank(NamedTuple):
     """The training rows that can be drawn."""
 
     embedding: Tensor  # [rows, tangent_dim]
-    ballots: Tensor  # [rows, outputs]: a one-hot class times its weight, or a standardised value
+    targets: Tensor  # [rows, outputs]: a one-hot class times its weight, or a standardised value
 
 
-class ColumnCode(nn.Module):
+class ColumnEncoding(nn.Module):
     """Each column as a softly clipped value, and as ramps between its quartiles, which resolve a skewed column."""
 
     centre: Tensor
@@ -77,14 +77,14 @@ class VoteNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.settings, self.generator, self.has_classes = settings, generator, has_classes
-        self.manifold, self.code = ProductManifold(settings.spaces, settings.dim), ColumnCode(columns)
-        width, parts = 2 * settings.width, 1 + self.code.bins
-        self.first = SeededLinear(parts * columns, width, generator)
+        self.manifold, self.encoding = ProductManifold(settings.spaces, settings.dim), ColumnEncoding(columns)
+        width, channels = 2 * settings.width, 1 + self.encoding.bins
+        self.first = SeededLinear(channels * columns, width, generator)
         self.second = SeededLinear(width, width, generator)
         self.head = SeededLinear(width, self.manifold.tangent_dim + outputs, generator)
         self.linear = SeededLinear(columns, self.manifold.tangent_dim, generator)
         self.column_shifts = nn.Parameter(torch.zeros(columns))
-        self.part_shifts = nn.Parameter(torch.zeros(parts, 1))
+        self.channel_shifts = nn.Parameter(torch.zeros(channels, 1))
         self.log_temperature = nn.Parameter(torch.zeros(()))
 
     @property
@@ -97,7 +97,7 @@ class VoteNetwork(nn.Module):
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Tangent vectors, and the direct prediction."""
-        coded = self.code(x) * (self.column_gains * (1 + _SPEED * self.part_shifts))
+        coded = self.encoding(x) * (self.column_gains * (1 + _SPEED * self.channel_shifts))
         hidden = nn.functional.silu(self.first(coded.flatten(1)))
         kept = dropout(hidden, self.training * self.settings.dropout, self.generator)
         outputs, width = self.head(nn.functional.silu(self.second(kept))), self.manifold.tangent_dim
@@ -123,9 +123,9 @@ class VoteNetwork(nn.Module):
             return _normalized(energies.detach() - energies, neighbors.indices)
         return _normalized(-energies - log_inclusion(energies, neighbors.next_keys), neighbors.indices)
 
-    def tally(self, weights: Tensor, drawn: Tensor, ballots: Tensor) -> Tensor:
-        """Logits, or values, from weighted draws [rows, k] among the rows of `ballots`."""
-        votes = nn.functional.embedding_bag(drawn.clamp_min(0), ballots, mode="sum", per_sample_weights=weights)
+    def tally(self, weights: Tensor, drawn: Tensor, targets: Tensor) -> Tensor:
+        """Logits, or values, from weighted draws [rows, k] among the rows of `targets`."""
+        votes = nn.functional.embedding_bag(drawn.clamp_min(0), targets, mode="sum", per_sample_weights=weights)
         if not self.has_classes:
             return votes
         return (votes / votes.sum(dim=1, keepdim=True).clamp_min(1e-12) + _LEAST_VOTE / votes.shape[1]).log()
@@ -141,14 +141,14 @@ class VoteNetwork(nn.Module):
         """Each row's nearest rows of `bank`, or else of `z`, and their chances among themselves."""
         found, points = self.draw(z, count, bank).indices, z if bank is None else bank
         blocks = zip(z.split(_BLOCK_ROWS), found.split(_BLOCK_ROWS), strict=True)
-        lengths = torch.cat([self.manifold.distance(rows[:, None], points[theirs]) for rows, theirs in blocks])
+        lengths = torch.cat([self.manifold.distance(rows[:, None], points[senders]) for rows, senders in blocks])
         return found, _normalized(-self.temperature * lengths, found)
 
     @torch.no_grad()
     def answers(self, x: Tensor, bank: Bank) -> dict[str, Tensor]:
         z, own = self.embed(x)
         voters, weights = self.nearest(z, _VOTERS_PER_K * self.settings.k, bank.embedding)
-        return {OWN: own, VOTES: self.tally(weights, voters, bank.ballots)}
+        return {OWN: own, VOTES: self.tally(weights, voters, bank.targets)}
 
 
 def _normalized(logits: Tensor, drawn: Tensor) -> Tensor:
