@@ -22,6 +22,7 @@ from lgi.inference.final_fit import splits_of
 IRIS = load_iris(return_X_y=True)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kind", [LGIClassifier, LGIRegressor])
 def test_it_passes_scikit_learns_checks(kind):

@@ -58,9 +58,10 @@ def test_prepared_data_opens_whole():
     assert MoleculeData.load(DATA / "molecules.npz").counts["graphs"] == 12
 
 
-def test_a_model_gives_the_answers_that_it_gave():
-    then = np.load(MODEL.with_name("answers.npz"))
-    answer = StoredModel.load(MODEL).predict(then["x"], then["edges"])
+@pytest.mark.parametrize("version", range(1, formats.MODEL + 1))
+def test_a_model_gives_the_answers_that_it_gave(version):
+    then = np.load(SAMPLES / f"model-{version}/answers.npz")
+    answer = StoredModel.load(SAMPLES / f"model-{version}/model.npz").predict(then["x"], then["edges"])
     np.testing.assert_allclose(answer.probabilities, then["probabilities"], atol=1e-4)
     assert np.array_equal(answer.neighbors, then["neighbors"])
 

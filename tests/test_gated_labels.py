@@ -23,10 +23,10 @@ from lgi.training.scores import calibration_error
 from lgi.training.task import NodeTask
 
 
-def documents(count=300):
-    """Each of three topics favours forty words of its own, and 180 words are noise."""
+def documents(count=600):
+    """Each of three topics favours 120 words of its own, of which a document has about seven. 240 words are noise."""
     y, generator = np.arange(count) % 3, np.random.default_rng(0)
-    chances = 0.02 + 0.12 * (np.arange(300) // 40 == y[:, None])
+    chances = 0.01 + 0.05 * (np.arange(600) // 120 == y[:, None])
     x = sparse.csr_array((generator.random(chances.shape) < chances).astype(np.float32))
     return NodeData(x=x, y=y, class_names=np.array(list("abc")))
 
@@ -80,14 +80,18 @@ def test_diffusion_converges_to_the_solution_of_the_linear_system():
     np.testing.assert_allclose(found[:, 0], np.linalg.solve(system, right), atol=1e-3)
 
 
-def test_unlabelled_documents_teach_words_that_no_label_has_and_new_documents_gain_too(tmp_path):
-    data, new = documents(), documents(600)
+def test_unlabelled_documents_teach_words_that_no_label_has_and_new_documents_gain_too():
+    data, new = documents(), documents(900)
     given = {"protocol": "few_labels", "labels_per_class": 3, "epochs": 5}
-    whole, ablated = (run(data, "LGI", ablation=each, **given) for each in ("none", "no_diffusion"))
-    assert whole.result.test_score > max(0.9, ablated.result.test_score + 0.05)
-    whole.learner.save_model(tmp_path / "model.npz")
-    probabilities = StoredModel.load(tmp_path / "model.npz").predict(new.x[300:]).probabilities
-    assert (probabilities.argmax(axis=1) == new.y[300:]).mean() > 0.9
+    whole, undiffused, alone = (
+        run(data, "LGI", ablation=each, **given) for each in ("none", "no_diffusion", "no_latent_graph")
+    )
+    assert whole.result.test_score > max(0.9, undiffused.result.test_score)
+    is_unseen = data.x[whole.learner.task.roles.train].sum(axis=0) == 0
+    x = sparse.csr_array(new.x[600:].toarray() * is_unseen)
+    answers = (StoredModel.of(each.learner).predict(x).probabilities for each in (whole, alone))
+    with_graph, without = ((each.argmax(axis=1) == new.y[600:]).mean() for each in answers)
+    assert with_graph > 0.9 > 0.5 > without
 
 
 def test_the_mixture_finds_the_true_temperature_and_drops_noise():

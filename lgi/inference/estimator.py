@@ -31,6 +31,9 @@ _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float
 
 class _LGIEstimator(TransformerMixin, BaseEstimator):
     _metric: str
+    # An estimator that the first release pickled lacks these two.
+    device = "cpu"
+    _nodes: FittedNodes | None = None
 
     def __init__(
         self,
@@ -137,8 +140,7 @@ class _LGIEstimator(TransformerMixin, BaseEstimator):
             answer = self._model.predict(
                 rows, _checked_edges(edge_index, len(self._model.arrays["ids"]) + rows.shape[0])
             )
-        # An estimator that the first release pickled has no `_nodes`.
-        if edge_index is None and (nodes := getattr(self, "_nodes", None)) is not None:
+        if edge_index is None and (nodes := self._nodes) is not None:
             places = nodes.find(self._model.scaled(rows))
             answer.probabilities[places >= 0] = nodes.answers[places[places >= 0]]
         return answer

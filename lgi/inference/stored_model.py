@@ -152,8 +152,10 @@ class StoredModel:
         """Row i has the weights of stored node i's k nearest other nodes."""
         if nodes := self._tensors("nodes"):
             neighbors, weights = self._vote_network().nearest(nodes["embedding"], self._settings.k)
+        elif stored := self._tensors("graph"):
+            neighbors, weights = stored["neighbors"], stored["weights"]
         else:
-            neighbors, weights = (self._tensors("graph")[name] for name in ("neighbors", "weights"))
+            raise AttributeError("this model keeps no graph, as those of the first release do not; fit it again")
         rows, ranks = np.nonzero(neighbors.numpy() >= 0)
         ends = rows.astype(np.int32), neighbors.numpy()[rows, ranks].astype(np.int32)
         return sparse.csr_array((weights.numpy()[rows, ranks], ends), shape=(len(neighbors),) * 2)
