@@ -47,3 +47,9 @@ def write_github_as_ogb(mirror, folder):
     rows, columns = np.array([(int(node), feature) for node, features in lists.items() for feature in features]).T
     x = TruncatedSVD(128, random_state=0).fit_transform(sparse.csr_array((np.ones(len(rows)), (rows, columns))))
     write_ogb_layout(folder, x.round(4), target.sort_values("id")["ml_target"].to_numpy(), edges.to_numpy().T, 0.6, 0.2)
+
+
+def write_field(path):
+    """A flow whose speed and pressure rise along x."""
+    across, along = np.random.default_rng(0).random((2, 120))
+    pd.DataFrame({"x": across, "y": along, "p": across + along / 9, "u": 100 + 700 * across}).to_csv(path, index=False)

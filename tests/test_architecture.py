@@ -81,7 +81,8 @@ def test_shared_code_never_asks_which_method_it_serves(part):
 
 def test_planning_and_the_report_import_no_torch():
     code = (
-        "import sys, lgi.jobs.planning, lgi.report.contents, lgi.report.figures, lgi.methods as m, pkgutil;"
+        "import sys, pkgutil, lgi.jobs.planning, lgi.study.config, lgi.report.outputs, lgi.report.figures;"
+        "import lgi.methods as m;"
         "[pkgutil.resolve_name(kind.make) for kind in m.all_kinds()]; sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

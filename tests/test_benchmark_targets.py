@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import pytest
 from graphs import communities
+from planted_timings import planted_timings
 from workflow import ROOT, Workflow
 
 from lgi.analysis.spreadsheet import read_csv
-from lgi.analysis.timing_table import join_timings, tabulate_timings
 from lgi.benchmark import revisions, runner, whole_run
 from lgi.benchmark.cases import PEERS, PRESENT, Limits, Timing
 from lgi.benchmark.finished import Finished
@@ -53,16 +53,6 @@ def on_a_stand_in(timing):
     """Its cases, with a small generated graph in the place of the prepared dataset."""
     communities(15).save(timing.cases[0].path)
     return timing.cases
-
-
-def planted(timing, seconds_of):
-    def outcome(case):
-        if (seconds := seconds_of(case)) is None:
-            return Timing(status="skipped", message="no history")
-        times = dict.fromkeys(["seconds", "lower_quartile", "upper_quartile", "wall_seconds"], seconds)
-        return Timing(status="ok", repeats=1, peak_mb=1, epochs=10, **times)
-
-    return join_timings([tabulate_timings(timing.name, [(case, outcome(case)) for case in timing.cases])])
 
 
 @pytest.mark.slow
@@ -180,7 +170,7 @@ WITH_A_PEER = DRAW | {"methods": ["sklearn", "tree"]}
 )
 def test_a_ratio_is_shown_beside_its_target(entry, target, seconds, shown):
     timing = timing_of(entry, target=target)
-    (row,) = target_table([timing], planted(timing, dict(zip(timing.cases, seconds, strict=True)).get)).rows
+    (row,) = target_table([timing], planted_timings(timing, dict(zip(timing.cases, seconds, strict=True)).get)).rows
     assert [entry.text for entry in row.entries] == shown
     assert ("no history" in row.entries[2].note) == (None in seconds)
 
@@ -192,7 +182,7 @@ def test_every_target_of_the_speed_study_gets_a_ratio():
     study = load_study(ROOT / "config" / "studies" / "speed.yaml")
     assert "tadpole" not in study.datasets
     for timing in (each for each in study.timings if each.target):
-        table = planted(timing, seconds_of)
+        table = planted_timings(timing, seconds_of)
         assert {row.entries[2].text for row in target_table([timing], table).rows} == {"met"}
         shown = timing_table(table, source_fingerprint())
         assert {len(row.entries) for row in shown.rows} == {len(shown.columns)}
@@ -200,9 +190,8 @@ def test_every_target_of_the_speed_study_gets_a_ratio():
 
 def test_stored_tables_keep_their_names_and_a_target_retimes_nothing():
     released = {"measure": "sampling", "data": "clustered", "nodes": [1000, 3000, 10000, 100000], "seconds": 0.5}
-    assert (
-        timing_of(released, methods=["textbook", "ckdtree", "tree", "triton"], most_seconds=30).digest == "dd7047d35759"
-    )
+    released |= {"methods": ["textbook", "ckdtree", "tree", "triton"], "most_seconds": 30}
+    assert expand_timing("Sampling", released, catalogue()).digest == "dd7047d35759"  # the first release's quickstart
     timing = timing_of(AGAINST)
     assert replace(timing, target={"speed_up_over_revision": 2}).digest == timing.digest
     assert timing_of(AGAINST, against="HEAD").digest != timing.digest

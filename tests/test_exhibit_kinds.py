@@ -1,9 +1,11 @@
-"""Every kind of table and figure that shows runs is made from short ones."""
+"""Every kind of table and figure is made, from short runs and planted timings."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from layouts import write_field
+from planted_timings import planted_timings
 from short_runs import train_here
 from tiny_runs import tiny
 
@@ -17,13 +19,18 @@ from lgi.report.pictures import read_pictures
 from lgi.study.plan import load_study
 
 STUDY = """
-datasets: {blocks: {nodes: blocks.npz}}
+datasets:
+  blocks: {nodes: blocks.npz}
+  flow: {field: field.csv, pressure: p, velocity: u}
+timings:
+  draws: {measure: sampling, data: clustered, nodes: [100, 200], methods: [textbook, tree]}
 experiments:
   paper: {datasets: blocks, models: [MLP, GCN, GCN-dDGM-EH, GCN-dDGM-E], k: [2, 3], epochs: 2, seeds: 2}
   cusp: {datasets: blocks, models: CUSP, epochs: 2, seeds: 1}
   gil: {datasets: spmotif-90, models: GIL, epochs: 1, seeds: 1}
 """
 ENTRIES = {"curvature": "experiments: cusp", "subgraphs": "experiments: gil"}
+ENTRIES |= {"field": "datasets: flow", "timing": "timing: draws"}
 
 
 def test_each_kind_is_made(tmp_path, monkeypatch):
@@ -32,8 +39,8 @@ def test_each_kind_is_made(tmp_path, monkeypatch):
     monkeypatch.setitem(catalogue(), "spmotif-90", motifs)
     data = tiny("graph")[1]
     np.savez("blocks.npz", x=data.x, y=data.y, edge_index=data.edge_index)
-    kinds = [kind for kind in all_kinds() if kind.show not in ("timing", "field")]  # they have tests of their own
-    text = STUDY
+    write_field(Path("field.csv"))
+    kinds, text = all_kinds(), STUDY
     for section in ("table", "figure"):
         text += f"{section}s:\n"
         for show in (kind.show for kind in kinds if kind.section == section):
@@ -43,7 +50,9 @@ def test_each_kind_is_made(tmp_path, monkeypatch):
     Path("mine.yaml").write_text(text)
     study = load_study(Path("mine.yaml"))
     train_here(study)
-    evidence = Evidence.at_hand(study, "cpu")
+    (timing,) = study.timings
+    timings = planted_timings(timing, lambda case: case.nodes / 1e5)
+    evidence = replace(Evidence.at_hand(study, "cpu"), timings=timings)
     draw_figures(evidence, tmp_path / "figures", 1)
     sections = compose(evidence, read_pictures(tmp_path / "figures")).sections
     files = {block.file for each in sections for block in each.blocks if isinstance(block, Table | Picture)}

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from layouts import chains, write_tu
+from layouts import chains, write_field, write_tu
 from short_runs import train_here
 from workflow import ROOT, Workflow
 
@@ -71,9 +71,7 @@ def stand_in(dataset, folder):
         write_ogb_layout(folder / dataset.name, x, y, edges, 0.5, 0.2)
         entry = {"ogb": dataset.name}
     elif dataset.is_flow_field:
-        across, along = np.random.default_rng(0).random((2, 120))
-        field = {"x": across, "y": along, "p": across + along / 9, "u": 100 + 700 * across}
-        pd.DataFrame(field).to_csv(folder / "field.csv", index=False)
+        write_field(folder / "field.csv")
         entry = {"field": "field.csv", "pressure": "p", "velocity": "u", "classes": dataset.options["classes"]}
     else:
         np.savez(folder / f"{dataset.name}.npz", x=x, y=y, **({"edge_index": edges} if dataset.has_graph else {}))

@@ -56,6 +56,7 @@ def report(finished):
     return finished.folder / "reports" / "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 def test_the_page_works_offline_in_a_narrow_browser(finished, report):
     from playwright.sync_api import sync_playwright
@@ -97,6 +98,7 @@ def test_the_page_works_offline_in_a_narrow_browser(finished, report):
     assert [url for url in requests if not url.startswith("data:")] == [(report / "index.html").as_uri()]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext")
 def test_the_pdf_compiles_and_keeps_names_as_text(finished, report):
     text = subprocess.run(["pdftotext", report / "report.pdf", "-"], capture_output=True, text=True, check=True).stdout
@@ -106,6 +108,7 @@ def test_the_pdf_compiles_and_keeps_names_as_text(finished, report):
     assert (report / "tables/table1.tex").read_text().strip() in (report / "report.tex").read_text()
 
 
+@pytest.mark.slow
 def test_no_spreadsheet_cell_is_a_formula(finished, report):
     cells = [
         cell for path in report.rglob("*.csv") for row in csv.reader(path.read_text().splitlines()) for cell in row
@@ -116,6 +119,7 @@ def test_no_spreadsheet_cell_is_a_formula(finished, report):
     assert not re.search(r"(?<!\\)<b>", (report / "report.md").read_text())
 
 
+@pytest.mark.slow
 def test_a_tuned_cell_holds_each_folds_best_on_validation(finished, report):
     tuned = finished.runs.query("experiment == 'tuned'")
     winners = tuned[tuned["chosen"]]
@@ -126,6 +130,7 @@ def test_a_tuned_cell_holds_each_folds_best_on_validation(finished, report):
     assert list(shown) == pytest.approx([best.mean(), best.std(ddof=0)], abs=0.0051)
 
 
+@pytest.mark.slow
 def test_the_layers_are_those_of_the_trained_network(finished, report):
     record = (finished.folder / record_path(finished.runs["run_id"][0])).read_text()
     count = sum(
@@ -135,6 +140,7 @@ def test_the_layers_are_those_of_the_trained_network(finished, report):
     assert pd.read_csv(report / "tables/table3.csv", index_col=0).loc["Parameters"].iloc[0] == str(count)
 
 
+@pytest.mark.slow
 def test_the_exported_graph_is_the_recorded_one(finished, report):
     neighbors = read_history(finished.folder / record_path(finished.runs["run_id"][0])).graphs[12]
     graph = networkx.read_graphml(report / "figures/figure1.graphml")
@@ -143,6 +149,7 @@ def test_the_exported_graph_is_the_recorded_one(finished, report):
     assert len(pd.read_csv(report / "figures/figure1.edges.csv")) == neighbors.size
 
 
+@pytest.mark.slow
 def test_one_table_is_a_target_and_agrees_with_the_report(finished, report, tmp_path):
     workflow = Workflow(shutil.copytree(finished.folder, tmp_path / "copy"))
     assert "rule train" not in workflow.run(STUDY, "--nolock", "table2")
@@ -151,6 +158,7 @@ def test_one_table_is_a_target_and_agrees_with_the_report(finished, report, tmp_
     ).read_text()
 
 
+@pytest.mark.slow
 def test_a_recorded_report_regenerates_from_its_run_table(finished, tmp_path):
     workflow = Workflow(shutil.copytree(finished.folder, tmp_path / "copy"))
     workflow.lgi(STUDY, "record")
@@ -173,7 +181,7 @@ def test_a_recorded_report_regenerates_from_its_run_table(finished, tmp_path):
         (("{pointclouds:", "{pointcloud:"), "did you mean 'pointclouds'"),
     ],
 )
-def test_a_mistake_in_a_table_or_claim_is_named(finished, edit, message, tmp_path):
+def test_a_mistake_in_a_table_or_claim_is_named(edit, message, tmp_path):
     (tmp_path / "mine.yaml").write_text(STUDY.replace(*edit))
     with pytest.raises(InputError, match=message):
         load_study(tmp_path / "mine.yaml")

@@ -1,8 +1,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 from workflow import TO_THE_TABLE, Workflow
@@ -123,9 +121,3 @@ def test_paths_start_where_the_command_was_typed(tmp_path):
     assert "train" in Workflow(tmp_path / "elsewhere", typed_in=tmp_path).plan(
         STUDY, "--config", "study=mine.yaml", "mirror=copies"
     )
-
-
-def test_planning_and_reporting_do_not_import_torch():
-    modules = "lgi.jobs.planning, lgi.study.config, lgi.report.outputs, lgi.report.figures"
-    program = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
-    subprocess.run([sys.executable, "-c", program], check=True)
