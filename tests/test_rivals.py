@@ -1,6 +1,7 @@
 """SLAPS, IDGL, LDS and Pro-GNN, each against its equations written out with dense matrices."""
 
 from dataclasses import replace
+from itertools import product
 from threading import Event
 
 import numpy as np
@@ -11,6 +12,9 @@ from scipy import sparse
 from torch.nn.functional import cross_entropy, normalize
 from torch.testing import assert_close
 
+from lgi.analysis.comparisons import check_of
+from lgi.analysis.run_table import tabulate_runs
+from lgi.analysis.statistics import FEWEST_PAIRS
 from lgi.methods.idgl.thresholded import ThresholdedGram
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
@@ -19,6 +23,9 @@ from lgi.methods.prognn.learner import shrink_singular_values
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
 from lgi.nn.large import dropout
+from lgi.recorded.uses import runs_of
+from lgi.storage.yaml_files import CONFIG
+from lgi.study.plan import load_study
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.learner import Losses
 from lgi.training.learners import make_learner
@@ -270,3 +277,23 @@ def test_a_rival_states_its_limit(name):
     refusal = parse_model(name).method.refusal
     assert refusal(None, {"nodes": 3327}) is None
     assert "169,343 nodes are past the limit" in refusal(None, {"nodes": 169_343})
+
+
+def test_the_study_records_the_runs_of_the_five_rivals_that_table_2_shows():
+    paper, rivals = (load_study(CONFIG / "studies" / f"{name}.yaml") for name in ("paper", "rivals"))
+    names = {"small rivals", "rivals", "low-rank rivals"}
+    shown = [each for each in paper.experiments if each.name in names]
+    assert {(cell.setup.dataset, cell.setup.model.name) for each in shown for cell in each.cells} == set(
+        product(["texas", "wisconsin", "cora", "citeseer"], RIVALS[1:])
+    )
+    assert runs_of(shown).keys() <= runs_of(rivals.experiments).keys()
+
+
+@pytest.mark.parametrize("name", ["rivals", "companions"])
+def test_each_check_has_enough_folds_for_a_verdict(name):
+    study = load_study(CONFIG / "studies" / f"{name}.yaml")
+    runs = tabulate_runs(study, {})
+    runs = runs.assign(status="ok", val_score=0.5, test_score=0.5)
+    for check in (each for checks in study.comparisons.values() for each in checks if each.measure == "test_score"):
+        folds = [len(each.first) for each in check_of(check, runs).pairs.values()]
+        assert min(folds) >= FEWEST_PAIRS, check.title

@@ -1,37 +1,40 @@
 title: Where a learned graph matters
 description: The field's methods for learning a graph, beside the paper's models, LGI, fixed graphs and no graph at all.
 limits:
-  - The slow rivals have three seeds on graphs, and four folds where ours are used. Each has its authors' settings where
-    they give some for the dataset, and is not tuned elsewhere.
+  - The slow rivals have four seeds where a claim rests on them, which is the fewest that give a verdict, and else three.
+    On a public split the intervals cover the seeds, and say nothing of other splits.
+  - Each rival has its authors' settings where they give some for the dataset, and is not tuned elsewhere.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
-  - On Cora and CiteSeer, Pro-GNN lowers its singular values once in 25 epochs, by 25 times as much. The exact method
-    takes about an hour or more for each run.
+  - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 25 epochs, by 25 times as much. The exact
+    method decomposes a matrix of all pairs in each of its 1,000 epochs.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
   - A run's seconds are by the clock, on one thread. The table of epochs has CPU time and memory.
+geometry: false
 
 experiments:
   graph baselines:
     <<:
-      - &public {datasets: [cora, citeseer], protocol: official, seeds: 3}
+      - &public {datasets: [cora, citeseer], protocol: official, seeds: 4}
       - &plain
         {backbone: plain, width: 64, activation: relu, epochs: 300, patience: 50, input_dropout: 0.5, dropout: 0.5,
          weight_decay: 5.0e-4}
     models: [GCN, MLP]
   graph ours: {<<: *public, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
-  graph rivals: {<<: *public, models: [LDS, IDGL, IDGL-ANCH]}
-  graph low rank: {<<: [*public, &rarely {shrink_every: 25, label: shrinking rarely}], models: Pro-GNN}
+  graph rivals: {<<: *public, models: [LDS, IDGL]}
+  graph anchors: {<<: *public, models: IDGL-ANCH, seeds: 3}
+  graph low rank: {<<: [*public, &rarely {shrink_every: 25, label: shrinking rarely}], models: Pro-GNN, seeds: 3}
 
   no graph baselines:
-    <<: [&bare {datasets: [cora-no-edges, citeseer-no-edges, pubmed-no-edges], seeds: 3}, *plain]
+    <<: [&bare {datasets: [cora-no-edges, citeseer-no-edges, pubmed-no-edges], seeds: 4}, *plain]
     models: [MLP, GCN-kNN]
     k: 15
     knn_metric: cosine
   no graph fitted: {<<: *bare, models: [Logistic, SVC, Laplace, Poisson], seeds: 1}
   no graph ours: {<<: *bare, models: [LGI, GCN-dDGM*-EHS]}
-  no graph denoising: {datasets: [cora-no-edges, citeseer-no-edges], models: SLAPS, seeds: 3}
-  no graph rivals: {<<: *bare, models: [LDS, IDGL]}
-  no graph low rank: {<<: [*bare, *rarely], models: Pro-GNN}
+  no graph denoising: {datasets: [cora-no-edges, citeseer-no-edges], models: SLAPS, seeds: 4}
+  no graph rivals: {<<: *bare, models: [LDS, IDGL], seeds: 3}
+  no graph low rank: {<<: [*bare, *rarely], models: Pro-GNN, seeds: 3}
 
   published labels baselines:
     datasets: &published [wine-few, breast-cancer-few, digits-few]
@@ -40,6 +43,7 @@ experiments:
     {datasets: *published, models: &quick [Logistic, SVC, Boosting, Laplace, Poisson, LGI, GCN-dDGM*-EHS]}
   published labels rivals: {datasets: [wine-few, breast-cancer-few], models: [SLAPS, IDGL, LDS, Pro-GNN], seeds: 5}
   digits rivals: {datasets: digits-few, models: [SLAPS, IDGL, LDS], seeds: 4}
+  digits low rank: {<<: *rarely, datasets: digits-few, models: Pro-GNN, seeds: 4}
 
   five labels baselines:
     <<:
@@ -56,7 +60,7 @@ experiments:
       - *tabular
   many labels: {<<: *many, models: [Logistic, SVC, Boosting, Laplace, LGI, GCN-dDGM*-EHS]}
   regression baselines: {<<: [&values {datasets: [cpu-act, pol, houses], seeds: 4}, *tabular]}
-  regression: {<<: *values, models: [Boosting, Laplace, GCN-dDGM*-EHS]}
+  regression: {<<: *values, models: [Boosting, Laplace, LGI, GCN-dDGM*-EHS]}
 
   attacked baselines:
     <<:
@@ -64,11 +68,12 @@ experiments:
         datasets:
           [cora-attacked-0, cora-attacked-10, cora-attacked-25, citeseer-attacked-0, citeseer-attacked-10,
            citeseer-attacked-25]
-        seeds: 3
+        seeds: 4
       - *plain
     models: [GCN, GCN-Jaccard, MLP]
   attacked ours: {<<: *attacked, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
-  attacked low rank: {<<: [*attacked, *rarely], models: [Pro-GNN, Pro-GNN-fs]}
+  attacked low rank: {<<: [*attacked, *rarely], models: Pro-GNN}
+  attacked without smoothness: {<<: [*attacked, *rarely], models: Pro-GNN-fs, seeds: 3}
 
   # These are runs of Table 2 in the study `paper`.
   small folds: {datasets: [texas, wisconsin], models: [MLP, GCN, LDS, IDGL, IDGL-ANCH, Pro-GNN, Pro-GNN-fs]}
@@ -118,6 +123,9 @@ comparisons:
   With many labels, a learned graph beats the best method without one:
     - {experiments: [many labels baselines, many labels], first: LGI, second: *rowwise}
     - {experiments: [many labels baselines, many labels], first: GCN-dDGM*-EHS, second: *rowwise}
+  In regression, a learned graph beats the best method without one:
+    - {<<: &numbers {experiments: [regression baselines, regression], second: [Boosting, MLP]}, first: LGI}
+    - {<<: *numbers, first: GCN-dDGM*-EHS}
   At 25 % of attacked edges, a learned graph beats the Jaccard filter and the MLP:
     - <<: &worst
         experiments: [attacked baselines, attacked ours, attacked low rank]
@@ -130,7 +138,7 @@ comparisons:
 tables:
   table_graph:
     title: With the graph
-    experiments: &with_graph [graph baselines, graph ours, graph rivals, graph low rank]
+    experiments: &with_graph [graph baselines, graph ours, graph rivals, graph anchors, graph low rank]
     published: [LDS, IDGL, Pro-GNN]
   table_no_graph:
     title: Without the graph
@@ -140,7 +148,7 @@ tables:
   table_published_labels:
     title: The published numbers of labels
     experiments:
-      [published labels baselines, published labels, published labels rivals, digits rivals]
+      [published labels baselines, published labels, published labels rivals, digits rivals, digits low rank]
     published: Without a graph
   table_five_labels: {title: Five labels per class, experiments: [five labels baselines, five labels, five labels denoising]}
   table_many_labels:
@@ -150,7 +158,7 @@ tables:
   table_regression: {title: Regression, experiments: [regression baselines, regression]}
   table_attacked:
     title: Attacked graphs
-    experiments: [attacked baselines, attacked ours, attacked low rank]
+    experiments: [attacked baselines, attacked ours, attacked low rank, attacked without smoothness]
     published: Under Metattack
   table_folds: {title: The rivals on the paper's folds, experiments: [small folds, folds, folds low rank]}
   table_cost:

@@ -44,7 +44,8 @@ def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
 
 
 def _size(dataset: Dataset) -> Size:
-    items, counts = item_count(dataset), dataset.counts
+    counts = dataset.counts
+    items = counts.get("graphs") or item_count(dataset)
     return Size(dataset.task, items, counts.get("edges", 5 * items), counts.get("features", 0))
 
 
@@ -62,9 +63,9 @@ def _is_refused(setup: Setup, dataset: Dataset) -> bool:
 
 
 def run_seconds(setup: Setup, dataset: Dataset) -> float:
-    """Under `patience`, the best epoch is taken to come a third of the way if a graph is learned, and else early."""
+    """Under `patience`, the best epoch is taken to come a third of the way for dDGM, and else as the method says."""
     most, patience = _most_epochs(setup, dataset), setup.settings.patience
-    best = most * (0.35 if setup.model.signature else 0.08)
+    best = most * (0.35 if setup.model.signature else setup.model.method.best_epoch_share)
     epochs = most if patience is None else min(most, best + patience)
     return epochs * epoch_seconds(setup, dataset)
 

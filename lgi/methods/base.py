@@ -87,6 +87,9 @@ class Method:
 
     # (model, settings, dataset) raises InputError for a mistake in the study, before any job exists.
     check: Callable[["Model", Any, "Dataset"], object] = nothing
+    # (settings, dataset) -> pairs of a setting whose default does badly here, and the advice. A study that leaves the
+    # setting open gets that as a warning. It is for where a better recipe would rename the runs of a released study.
+    doubts: Callable[[Any, "Dataset"], Iterable[tuple[str, str]]] = nothing
     # (settings, counts of nodes, edges, features and classes) -> why the data is past its limits, if it is.
     # The run is then a row with that reason.
     refusal: Callable[[Any, dict[str, int]], str | None] = nothing
@@ -97,6 +100,7 @@ class Method:
 
     # Rough figures for one CPU thread, from which the limits of a cluster's jobs follow.
     epoch_seconds: Callable[["Model", Any, Size], float] = linear_in_edges
+    best_epoch_share: float = 0.08  # how far into `epochs` the best one is expected, if `patience` stops a run
     extra_mb: Callable[[Any, Size], float] = lambda settings, size: 0  # beyond what is linear in the data
 
     # Of a user's model: its entry in the study file, its settings with their defaults, and what stands for its code

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lgi.geometry.signature import parse_components
-from lgi.methods.base import CLASSES, VALUES, Method, Model
+from lgi.methods.base import CLASSES, VALUES, Method, Model, Size
 from lgi.runs.derivations import edge_curvature
 from lgi.runs.settings import LINKS, LayerSettings, Settings, names_of, setting
 from lgi.study.exhibit_kinds import FIGURE, Kind
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _READS = (*names_of(LayerSettings), "filter_hops", "input_dropout")
 _RECIPE = {"symmetrize": True, "width": 48, "dropout": 0.5, "input_dropout": 0.5}
 _RECIPE |= {"lr": 0.01, "weight_decay": 5e-4, "epochs": 200}
+_LEAST_HOMOPHILY = 0.3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,19 @@ def _unused_by_gprgnn(model: Model, settings: Settings, task: str) -> tuple[str,
     return ("activation",) if settings.protocol == LINKS else ("activation", "width")
 
 
+def _doubts(settings: FilterSettings, dataset: "Dataset") -> Iterator[tuple[str, str]]:
+    if dataset.homophily is not None and dataset.homophily < _LEAST_HOMOPHILY and settings.protocol != LINKS:
+        yield (
+            "teleport",
+            f"the default filter starts as a smoother, and most edges of {dataset.name} join unlike nodes; try "
+            "teleport: 0.9, lr: 0.05, features: row_sum, decay_filter: false, epochs: 1000, patience: 200",
+        )
+
+
+def _seconds_of_cusp(model: Model, settings: CuspSettings, size: Size) -> float:
+    return (settings.filter_hops + 1) * (0.0035 + 5e-6 * size.items)
+
+
 def _check(model: Model, settings: CuspSettings, dataset: "Dataset") -> None:
     if settings.components != "auto":
         parse_components(settings.components)
@@ -62,8 +76,11 @@ CUSP = Method(
     ignores_but_names=_unused_by_cusp,
     predicts=(CLASSES, VALUES, LINKS),
     check=_check,
+    doubts=_doubts,
     derives=lambda settings, split: [edge_curvature(settings, split)],
     exhibits=(Kind(FIGURE, "curvature", "lgi.methods.cusp.figures:curvature"),),
+    epoch_seconds=_seconds_of_cusp,
+    best_epoch_share=0.4,
 )
 
 GPRGNN = Method(
@@ -75,7 +92,9 @@ GPRGNN = Method(
     reads=_READS,
     recipe=_RECIPE,
     ignores_but_names=_unused_by_gprgnn,
+    doubts=_doubts,
     predicts=(CLASSES, VALUES, LINKS),
+    best_epoch_share=0.25,
 )
 
 METHODS = [CUSP, GPRGNN]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lgi.errors import InputError
-from lgi.methods.base import Method, Model, linear_in_edges
+from lgi.methods.base import Method, Model, Size
 from lgi.runs.settings import MOLECULES, LayerSettings, Settings, names_of, setting
 from lgi.study.exhibit_kinds import FIGURE, Kind
 
@@ -64,6 +64,16 @@ def _check(model: Model, settings: GilSettings, dataset: "Dataset") -> None:
         raise InputError(f"the true environments of {dataset.name} are not known")
 
 
+def _seconds_of_gin(model: Model, settings: Settings, size: Size) -> float:
+    return 0.003 * size.items / settings.batch_size + 8e-9 * size.edges * settings.width * settings.layers
+
+
+def _seconds_of_gil(model: Model, settings: GilSettings, size: Size) -> float:
+    """Most of it goes to the penalty's second derivatives."""
+    penalised = settings.penalty and settings.ablation != "no_penalty"
+    return (11 if penalised else 3) * _seconds_of_gin(model, settings, size)
+
+
 GIN = Method(
     name="GIN",
     summary="GIN is the classifier of GIL, trained plainly on whole graphs.",
@@ -74,6 +84,8 @@ GIN = Method(
     ignores=lambda *run: ("symmetrize",),  # an edge's two directions count as one
     ignores_but_names=lambda *run: _UNUSED,
     tasks=(MOLECULES,),
+    epoch_seconds=_seconds_of_gin,
+    best_epoch_share=0.3,
 )
 
 GIL = replace(
@@ -90,7 +102,7 @@ GIL = replace(
     ignores_but_names=_unused_by_gil,
     check=_check,
     exhibits=(Kind(FIGURE, "subgraphs", "lgi.methods.gil.figures:subgraphs", part="edge_weights"),),
-    epoch_seconds=lambda *run: 8 * linear_in_edges(*run),
+    epoch_seconds=_seconds_of_gil,
 )
 
 METHODS = [GIL, GIN]

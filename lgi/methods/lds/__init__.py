@@ -31,6 +31,7 @@ LDS = Method(
     needs_graph=False,
     refusal=at_most_nodes(10_000, "LDS holds a probability for each pair"),
     epoch_seconds=lambda model, settings, size: settings.inner_steps / 3 * (0.004 + 4e-9 * size.items**2),
+    best_epoch_share=0.2,
     extra_mb=lambda settings, size: 2.4e-5 * size.items**2,
 )
 

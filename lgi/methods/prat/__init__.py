@@ -1,9 +1,11 @@
 """Pseudo-Riemannian attention, which docs/companions/prat.md describes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from lgi.methods.base import Method, Model
 from lgi.methods.checks import check_heads
+from lgi.methods.citations import CITESEER, CORA, PUBMED, for_all
 from lgi.runs.settings import LayerSettings, Settings, names_of, setting
 
 
@@ -24,6 +26,22 @@ def _ignores_but_names(model: Model, settings: PratSettings, task: str) -> tuple
     return ("metric_start",) if settings.ablation == "pos" else ()
 
 
+# A node comes to hear itself only as its self-loop's scale falls. That needs a high rate, and no early stop.
+_HETEROPHILIC: dict[str, Any] = {"symmetrize": True, "width": 64, "layers": 1, "dropout": 0.2, "input_dropout": 0.1}
+_HETEROPHILIC |= {"lr": 0.02, "weight_decay": 0.02, "epochs": 500}
+
+_LARGER_GRAPHS = (*CORA, *CITESEER, *PUBMED, "cs", "physics", "github", "squirrel", "chameleon", "actor")
+_LARGER_GRAPHS += ("squirrel-filtered", "tolokers", "roman-empire")
+_TWO_LAYERS: dict[str, Any] = {"layers": 2, "dropout": 0.5, "input_dropout": 0.5}
+_TWO_LAYERS |= {"lr": 0.01, "weight_decay": 5e-4, "epochs": 1000, "patience": 100}
+
+# These are the authors' settings, but for the patience on Minesweeper, which the released study's run ids hold.
+_RESIDUAL: dict[str, Any] = {"backbone": "residual", "width": 128, "heads": 8, "input_dropout": 0}
+_RESIDUAL |= {"optimizer": "adamw", "epochs": 2000}
+_CHAMELEON = _RESIDUAL | {"dropout": 0.217, "lr": 1.37e-4, "weight_decay": 3.28e-2, "warmup_steps": 62}
+_MINESWEEPER = _RESIDUAL | {"layers": 4, "feed_forward": 0.5, "dropout": 0.1, "lr": 7e-5, "weight_decay": 1e-3}
+_MINESWEEPER |= {"patience": 100}
+
 PRAT = Method(
     name="PRAT",
     summary="PRAT attends by a learned quadratic form of neighbours' differences. The form starts at the "
@@ -33,8 +51,9 @@ PRAT = Method(
     settings=PratSettings,
     reads=(*names_of(LayerSettings), "backbone", "layers", "heads", "input_dropout", "feed_forward"),
     ablations=("fixed", "pos"),
-    recipe={"symmetrize": True, "weight_decay": 5e-4, "width": 64, "dropout": 0.5, "input_dropout": 0.5}
-    | {"epochs": 1000, "patience": 100},
+    recipe=_HETEROPHILIC,
+    dataset_recipes=for_all(_LARGER_GRAPHS, _TWO_LAYERS)
+    | {"chameleon-filtered": _CHAMELEON, "minesweeper": _MINESWEEPER},
     ignores_but_names=_ignores_but_names,
     check=lambda model, settings, dataset: check_heads(settings),
 )
