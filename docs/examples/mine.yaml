@@ -1,4 +1,3 @@
-# In this folder: lgi run --cores 2 --config study=mine.yaml
 title: My model against the paper's
 
 models:

@@ -33,7 +33,7 @@ def nearest_rows(x: Any, k: int, metric: str) -> "tuple[np.ndarray, np.ndarray]"
 
 
 def nearest_edges(x: Any, k: int, metric: str) -> "np.ndarray":
-    """[2, N·k]: each row hears its k nearest."""
+    """The edges [2, N·k] into each row from its k nearest rows."""
     import numpy as np
 
     neighbors = nearest_rows(x, k, metric)[1]

@@ -18,9 +18,11 @@ _FREQUENCIES, _ENCODING = 16, 64
 
 
 class CurvedGraph:
-    """What `CUSP` diffuses over: D^-1/2 (A∘w + I) D^-1/2, with w = exp(-1 / (1 - κ)). I minus it is the Cusp Laplacian.
+    """A graph whose edges are weighted by their Ollivier-Ricci curvature κ, as `CUSP` takes it.
 
-    `pairs` and `curvature` are as `lgi.ollivier_ricci` returns them. Without `weighted`, w = 1.
+    Its propagation matrix is D^-1/2 (A∘w + I) D^-1/2, with the edge weights w = exp(-1 / (1 - κ)). The identity minus
+    that matrix is the Cusp Laplacian. `pairs` and `curvature` are what `lgi.ollivier_ricci` returns. If `weighted` is
+    False, every w is 1.
     """
 
     def __init__(
@@ -43,7 +45,9 @@ class CurvedGraph:
 
 
 class CUSP(nn.Module):
-    """From Grover et al., "Spectro-Riemannian Graph Neural Networks" (arXiv 2502.00401).
+    """A bank of graph filters on a product manifold.
+
+    From Grover et al., "Spectro-Riemannian Graph Neural Networks" (arXiv 2502.00401).
 
     Filter l is (γ_0 ⊗ H_0) ⊕ … ⊕ (γ_l ⊗ H_l), where a hop sums in the tangent space. Each node weighs the components
     of each filter by attention, which an encoding of its curvature steers.
@@ -51,7 +55,7 @@ class CUSP(nn.Module):
     Args:
         in_channels: Features per node.
         out_channels: Classes, or the width of an embedding whose inner products score links.
-        components: Each one's kind and dimension. Those of H and S learn their curvature.
+        components: The kind and dimension of each component. H and S components learn their curvature.
         hops: The length of the longest filter.
         input_dropout: Dropout of the features.
         dropout: Dropout in and after the encoder.

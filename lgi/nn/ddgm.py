@@ -25,32 +25,36 @@ _SQUASHES = {"none": nn.Identity, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
 
 
 class DDGM(nn.Module):
-    """Embeds nodes in a product manifold and draws k incoming edges for each, with log p_ij = -T · d(z_i, z_j).
+    """The discrete Differentiable Graph Module, a layer that learns a graph.
+
+    It embeds the nodes in a product manifold, and samples k incoming edges for each node. The edge from j to i has the
+    unnormalised log-probability log p_ij = -T · d(z_i, z_j), where d is the geodesic distance and T a learned
+    temperature.
 
     From "Latent Graph Inference using Product Manifolds" (arXiv 2211.16199), after Kazi et al. Sampling blocks the
     task's gradient, so add `lgi.graph_loss` to your loss, or this layer will not learn.
 
     Args:
         in_channels: Features per node, or -1 to take them from the first input.
-        signature: The components of the manifold, such as "EHS".
-        k: Edges drawn per node.
+        signature: The components of the manifold, such as "EHS". E is Euclidean, H hyperbolic and S spherical.
+        k: The number of neighbours that each node samples.
         dim: The dimension of each component.
         hidden_channels: The width between the two layers of the embedding network.
-        layer: Those layers' kind: "GCN", "GAT" or "GATv2". Without `edge_index` they are linear.
+        layer: The kind of those two layers: "GCN", "GAT" or "GATv2". Without `edge_index` they are linear.
         activation: "elu", "relu" or "leaky_relu".
         squash: What bounds the embedding network's output: "tanh", "sigmoid" or "none". The graph loss has no lower
-            bound, so without one it can drive points so far out in H that all draw the few nearest the origin.
-        scale: Each component's initial scale.
+            bound, so unbounded points can drift so far out in H that all nodes sample the same few neighbours.
+        scale: Each component's initial scale α, which sets its curvature to ±1/α².
         scale_euclidean: Whether E has a learned scale too.
         log_temperature: The initial t of T = exp(t).
         log_temperature_limit: t is clamped to ± this. With None, the graph loss can raise T without end.
         squared: Use d² in place of d.
-        allow_self: Let a node draw itself.
+        allow_self: Let a node sample itself.
         detach_input: Keep the graph loss from reaching the layers before this one.
         sample_in_eval: If False, evaluation mode takes the k nearest nodes.
         backend: As in `lgi.sample_neighbors`.
-        check_finite: Raise ValueError for a non-finite embedding. Off, a GPU never waits for the host, and the
-            trouble shows as a non-finite `log_prob`. On a CPU the check always runs.
+        check_finite: Raise ValueError for a non-finite embedding. If False, a GPU never waits for the host, and
+            the fault shows as a non-finite `log_prob`. On a CPU the check always runs.
 
     Shapes: x [N, in_channels], edge_index [2, E], batch [N] -> `LatentGraph` with up to N·k edges.
     """

@@ -45,7 +45,9 @@ class Selection(NamedTuple):
 
 
 class SubgraphGenerator(nn.Module):
-    """Scores each edge by the inner product of its ends' GIN embeddings, and keeps the best of each graph.
+    """GIL's edge selector, which keeps the highest-scoring edges of each graph.
+
+    An edge's score is the inner product of the GIN embeddings of its two nodes.
 
     Args:
         in_channels: Features per node.
@@ -74,7 +76,7 @@ class SubgraphGenerator(nn.Module):
         return self.select(self.encoder(x, edge_index), edge_index, batch)
 
     def select(self, z: Tensor, edge_index: Tensor, batch: Tensor | None = None) -> Selection:
-        """The same, from the embeddings that its `encoder` gave."""
+        """Do what `forward` does, from node embeddings that `encoder` has already computed."""
         ends = [z.index_select(0, nodes) for nodes in edge_index]
         if self.mlp is None:
             scores = (ends[0] * ends[1]).sum(dim=1) / z.shape[1] ** 0.5
@@ -113,14 +115,21 @@ def rank_edges(scores: Tensor, edge_index: Tensor, batch: Tensor) -> tuple[Tenso
 
 
 def infer_environments(embeddings: Tensor, count: int) -> Tensor:
-    """Each row's k-means cluster, of at most `count`. The first centres come from torch's global generator."""
+    """Cluster the rows of `embeddings` into at most `count` environments by k-means, and return each row's cluster.
+
+    The initial centres come from torch's global generator.
+    """
     rows = embeddings.detach().double().nan_to_num().cpu()
     centres, _ = kmeans(rows.numpy(), rows[torch.randperm(len(rows))[:count]].numpy())
     return torch.from_numpy(vq(rows.numpy(), centres)[0]).to(embeddings.device, torch.int64)
 
 
 def gradient_variance(losses: Tensor, environments: Tensor, parameters: Iterable[Tensor]) -> Tensor:
-    """Σ_e ‖∇R_e - ∇R‖², where R_e is the mean of `losses` [graphs] in environment e, and R of all. Differentiable."""
+    """GIL's invariance penalty: how much the gradient of the loss differs between environments.
+
+    It is Σ_e ‖∇R_e - ∇R‖², where R_e is the mean of `losses` [graphs] in environment e, R is their mean over all
+    graphs, and the gradients are taken with respect to `parameters`. The result is differentiable.
+    """
     wanted, present = list(parameters), environments.unique()
     members = (environments == present[:, None]).to(losses.dtype)
     sizes = members.sum(dim=1)

@@ -10,14 +10,16 @@ from lgi.nn.latent_graph import LatentGraph
 
 
 class RunningReward(nn.Module):
-    """Each node's running average m of its reward c, such as 1 for a right prediction and 0 for a wrong one.
+    """Keeps each node's running average reward, which is the baseline of `graph_loss`.
+
+    A reward c says how well a node was predicted, such as 1 for a right class and 0 for a wrong one. m is its average.
 
     Calling it returns δ = m - c and then, in training mode, sets m to β·m + (1 - β)·c.
 
     Args:
         num_nodes: How many averages to keep. With mini-batches, count the whole dataset and pass global ids.
-        beta: β.
-        initial: The starting m.
+        beta: The decay β of the running average.
+        initial: The value at which m starts.
     """
 
     average: Tensor
@@ -57,11 +59,14 @@ def graph_loss(
     reduction: str = "mean",
     term: str = "log_prob",
 ) -> Tensor:
-    """Σ_i δ_i Σ_j log p_ij, summed over graphs: it shortens the edges of nodes that beat their own average.
+    """The loss that trains a `DDGM` layer: Σ_i δ_i Σ_j log p_ij, summed over the graphs.
+
+    δ_i is negative for a node that was predicted better than usual, so the loss makes that node's edges more likely. It
+    makes the edges of the other nodes less likely.
 
     Args:
         graphs: What each DDGM layer returned.
-        delta: From `RunningReward`, one entry for each of `nodes`.
+        delta: The δ that `RunningReward` returned, with one entry for each of `nodes`.
         nodes: Indices or a mask. Give the training nodes only, or held-out labels leak. Default: all.
             These are always nodes. Where a reward is a whole graph's, pass `delta[batch]` and no `nodes`.
         reduction: "mean" over those nodes' edges, or "sum".

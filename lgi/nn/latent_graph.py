@@ -11,9 +11,9 @@ class LatentGraph:
     """One sampled graph, both as a table of neighbours and as PyG edges.
 
     Attributes:
-        neighbors: int64 [N, k], each row in the order drawn; -1 where a node's graph has too few nodes.
-        neighbor_log_prob: [N, k], the unnormalised log p = -T·d of each draw; zero beside a -1.
-        embedding: [N, tangent_dim], the tangent vectors from which the graph was drawn.
+        neighbors: int64 [N, k], each node's neighbours in the order sampled, or -1 if its graph is too small.
+        neighbor_log_prob: [N, k], the unnormalised log p = -T·d of each neighbour, or 0 for a -1.
+        embedding: [N, tangent_dim], the tangent vectors from which the graph was sampled.
         padded: Whether `neighbors` may hold a -1.
     """
 

@@ -14,7 +14,10 @@ _LEARNING = ("free", "fixed", "positive")
 
 
 class PRATConv(nn.Module):
-    """Attention by an indefinite form: e(v, u) = Σ_c λ_c (W h_v - W h_u)_c², and e(v, v) = a Σ_c λ_c (W h_v)_c².
+    """Pseudo-Riemannian attention, which can favour either similar or dissimilar neighbours.
+
+    Its attention logits are an indefinite quadratic form: e(v, u) = Σ_c λ_c (W h_v - W h_u)_c² for a neighbour u, and
+    e(v, v) = a Σ_c λ_c (W h_v)_c² for the node itself.
 
     From "Learning Pseudo-Riemannian Manifolds for Heterophilic Graphs via Graph Signature". A negative λ favours
     similar neighbours, and a positive one dissimilar ones. The heads are joined, and no activation follows.
@@ -22,7 +25,7 @@ class PRATConv(nn.Module):
     Args:
         in_channels: Features per node.
         out_channels: Features out, which the heads share.
-        eigenvalues: Where λ starts, after division by their deviation and the root of their number. Give
+        eigenvalues: The initial λ, which is divided by its standard deviation and by the root of its length. Give
             `lgi.signature_eigenvalues` of the training labels.
         heads: Attention heads, each with its own W, λ and a.
         learning: Whether λ is "free", "fixed", or kept "positive" by a softplus.
@@ -65,7 +68,7 @@ class PRATConv(nn.Module):
 
     @property
     def eigenvalues(self) -> Tensor:
-        """λ, as [heads, classes]."""
+        """The present λ, as [heads, classes]."""
         return softplus(self.metric) if self.learning == "positive" else self.metric
 
     def forward(self, x: Tensor, edge_index: Tensor | EdgeList) -> Tensor:

@@ -8,7 +8,9 @@ _READ_WEIGHT, _READ_DROPOUT = 0.3, 0.5
 
 
 class Workspace(nn.Module):
-    """A few slots that all nodes write and then read, which gives distant nodes and other batches a path to each other.
+    """A small shared memory that all nodes write to and then read from.
+
+    It gives distant nodes, and nodes in other mini-batches, a path to each other.
 
     From Sun et al., "InterpGNN" (ICLR 2024). Put it between two layers of any network. The buffer `memory` is kept from
     one training call to the next, without gradient, and is part of `state_dict`. Evaluation writes a copy.

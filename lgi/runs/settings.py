@@ -92,7 +92,7 @@ class TrainingSettings:
     )
     select_by: str = setting(
         "score",
-        "The validation figure that picks the epoch: `score` (ties go to the lower loss), `loss`, or `either` for the "
+        "The validation measure that picks the epoch: `score` (ties go to the lower loss), `loss`, or `either` for the "
         "last epoch at which one of them set a record",
         choices=("score", "loss", "either"),
     )
@@ -136,7 +136,7 @@ class LayerSettings:
 class LatentLayerSettings:
     """The dDGM module"""
 
-    k: int = setting(5, "Edges drawn per node", minimum=1, maximum=1000)
+    k: int = setting(5, "The number of neighbours that each node samples", minimum=1, maximum=1000)
     modules: int = setting(1, "dDGM modules, up to 3; module m comes before diffusion layer m", minimum=1, maximum=3)
     dim: int = setting(4, "The dimension of the manifold", minimum=1, maximum=256)
     dim_counts: str = setting(
@@ -156,12 +156,12 @@ class LatentLayerSettings:
     scale_euclidean: bool = setting(
         True, "Whether E has a learned scale, as in the paper's appendix, or none, as in its main text"
     )
-    log_temperature: float = setting(4.0, "The initial t of T = exp(t)")
+    log_temperature: float = setting(4.0, "The initial t of the temperature T = exp(t)")
     log_temperature_limit: float | None = setting(
         5.0, "Clamp t to ± this. With `null`, the graph loss can raise T past 10¹²", above=0
     )
-    squared: bool = setting(False, "Use d² in log p")
-    allow_self: bool = setting(False, "Let a node draw itself")
+    squared: bool = setting(False, "Use the squared distance in an edge's log-probability")
+    allow_self: bool = setting(False, "Let a node sample itself")
     detach_input: bool = setting(True, "Keep the graph loss from reaching the layers before the module")
     sample_in_eval: bool = setting(True, "Whether evaluation samples, or takes the k nearest nodes")
     edge_direction: str = setting(
@@ -183,9 +183,9 @@ class GraphLossSettings:
     graph_loss_term: str = setting(
         "log_prob", "Whether the reward weights log p (`log_prob`) or p (`prob`)", choices=("log_prob", "prob")
     )
-    reward_beta: float = setting(0.9, "The memory of the running reward", minimum=0, maximum=1)
-    selection_samples: int = setting(1, "Graphs averaged when scoring each epoch", minimum=1, maximum=1000)
-    eval_samples: int = setting(10, "Fresh graphs averaged for the reported scores", minimum=1, maximum=1000)
+    reward_beta: float = setting(0.9, "The decay of each node's running average reward", minimum=0, maximum=1)
+    selection_samples: int = setting(1, "Sampled graphs that each epoch's validation averages", minimum=1, maximum=1000)
+    eval_samples: int = setting(10, "Newly sampled graphs that the final scores average", minimum=1, maximum=1000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,11 +195,11 @@ class OptionalSettings:
     ablation: str = setting("none", "The part of a method to leave out. Each method's page lists them")
     backbone: str = setting(
         "paper",
-        "The network round the graph layers. `plain`: a linear encoder, `layers` of one width and a linear decoder. "
+        "The network around the graph layers. `plain`: a linear encoder, `layers` of one width and a linear decoder. "
         "`residual`: Platonov et al.'s blocks. `paper`: that of the method's own paper",
         choices=("paper", "plain", "residual"),
     )
-    layers: int = setting(2, "Graph layers", minimum=1, maximum=64)
+    layers: int = setting(2, "The number of graph layers", minimum=1, maximum=64)
     heads: int = setting(4, "Attention heads, which share `width`", minimum=1, maximum=64)
     input_dropout: float = setting(0.0, "Dropout of the input features", minimum=0, below=1)
     feed_forward: float = setting(
@@ -208,9 +208,9 @@ class OptionalSettings:
     curvature: str = setting(
         "exact", "Whether Ollivier-Ricci curvature is `exact`, or estimated from `bounds`", choices=("exact", "bounds")
     )
-    filter_hops: int = setting(10, "The length of the longest filter", minimum=1, maximum=100)
+    filter_hops: int = setting(10, "The hops of the longest graph filter", minimum=1, maximum=100)
     parts: int | None = setting(None, "Cut the graph into this many METIS parts, and train in batches", minimum=2)
-    parts_per_batch: int = setting(1, "Parts in one batch", minimum=1)
+    parts_per_batch: int = setting(1, "METIS parts in one mini-batch", minimum=1)
 
 
 @dataclass(frozen=True, kw_only=True)
