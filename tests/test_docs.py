@@ -92,7 +92,7 @@ def study_examples():
                 yield pytest.param(text, id=name_of(page))
 
 
-@pytest.mark.parametrize("text", study_examples())
+@pytest.mark.parametrize("text", list(study_examples()))
 def test_study_examples_load_without_a_warning(text, tmp_path):
     shutil.copy(ROOT / "docs/examples/my_model.py", tmp_path)
     (tmp_path / "mine.yaml").write_text(text)

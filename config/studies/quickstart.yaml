@@ -21,7 +21,7 @@ experiments:
     epochs: 300
   few labels:
     datasets: digits-few
-    models: [MLP, GCN-kNN, GCN-dDGM*-EHS, LGI]
+    models: [MLP, GCN-kNN, Laplace, GCN-dDGM*-EHS, LGI]
     seeds: 5
     epochs: 100
 geometry: [digits]
