@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from lgi.sampling.features import EXTRA_FEATURES
 
+_MOST_UNROLLED_AXES = 13  # This is EHS in four dimensions.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
@@ -47,6 +49,11 @@ class Layout:
     @property
     def columns(self) -> int:
         return self.features + self.axes
+
+    @property
+    def unrolled(self) -> bool:
+        """Whether a query stays in registers. A wide one is read in loops, as unrolling would compile for minutes."""
+        return self.axes <= _MOST_UNROLLED_AXES
 
     @property
     def padded_dim(self) -> int:

@@ -50,6 +50,17 @@ def load_columns(row: tl.tensor, count: tl.constexpr) -> tl.tuple:
 
 
 @triton.jit
+def hold_row(row: tl.tensor, count: tl.constexpr, layout: tl.constexpr) -> tl.tuple:
+    """A query's numbers if the layout is unrolled, and otherwise their address."""
+    return load_columns(row, count) if layout.unrolled else (row,)
+
+
+@triton.jit
+def column_of(point: tl.tuple, column: tl.constexpr, layout: tl.constexpr) -> tl.tensor:
+    return point[column] if layout.unrolled else tl.load(point[0] + column)
+
+
+@triton.jit
 def squared_distances(tile: tl.tensor, point: tl.tuple, scales: tl.tuple, layout: tl.constexpr) -> tl.tensor:
     """From each row's point to the points of its tile, by the formulas in `lgi.sampling.features`."""
     total = tl.zeros(tile.shape, tl.float32)
@@ -67,9 +78,14 @@ def squared_distances(tile: tl.tensor, point: tl.tuple, scales: tl.tuple, layout
 @triton.jit
 def _squared_gaps(tile: tl.tensor, point: tl.tuple, start: tl.constexpr, layout: tl.constexpr) -> tl.tensor:
     total = tl.zeros(tile.shape, tl.float32)
-    for column in tl.static_range(start, start + layout.dim):
-        gap = tl.load(tile + column * layout.width) - point[column]
-        total += gap * gap
+    if layout.unrolled:
+        for column in tl.static_range(start, start + layout.dim):
+            gap = tl.load(tile + column * layout.width) - point[column]
+            total += gap * gap
+    else:
+        for column in range(start, start + layout.dim):
+            gap = tl.load(tile + column * layout.width) - tl.load(point[0] + column)
+            total += gap * gap
     return total
 
 
@@ -77,7 +93,8 @@ def _squared_gaps(tile: tl.tensor, point: tl.tuple, start: tl.constexpr, layout:
 def _squared_hyperbolic(
     tile: tl.tensor, point: tl.tuple, chord: tl.tensor, start: tl.constexpr, layout: tl.constexpr
 ) -> tl.tensor:
-    a, decay_a, spread_a = point[start], point[start + 1], point[start + 2]
+    a, decay_a = column_of(point, start, layout), column_of(point, start + 1, layout)
+    spread_a = column_of(point, start + 2, layout)
     b, decay_b = tl.load(tile + start * layout.width), tl.load(tile + (start + 1) * layout.width)
     t = (decay_a - decay_b) * (decay_a - decay_b) + spread_a * tl.load(tile + (start + 2) * layout.width) * chord
     mean_root = (tl.sqrt(t) + tl.sqrt(t + 4 * decay_a * decay_b)) * 0.5
@@ -89,10 +106,14 @@ def _squared_hyperbolic(
 @triton.jit
 def _squared_arc(tile: tl.tensor, point: tl.tuple, start: tl.constexpr, layout: tl.constexpr) -> tl.tensor:
     apart, together = tl.zeros(tile.shape, tl.float32), tl.zeros(tile.shape, tl.float32)
-    for column in tl.static_range(start, start + layout.dim + 1):
-        x, y = point[column], tl.load(tile + column * layout.width)
-        apart += (x - y) * (x - y)
-        together += (x + y) * (x + y)
+    if layout.unrolled:
+        for column in tl.static_range(start, start + layout.dim + 1):
+            x, y = point[column], tl.load(tile + column * layout.width)
+            apart, together = apart + (x - y) * (x - y), together + (x + y) * (x + y)
+    else:
+        for column in range(start, start + layout.dim + 1):
+            x, y = tl.load(point[0] + column), tl.load(tile + column * layout.width)
+            apart, together = apart + (x - y) * (x - y), together + (x + y) * (x + y)
     shorter = tl.minimum(apart, together)
     ratio = tl.zeros(tile.shape, tl.float32)
     for term in tl.static_range(_ARC_TERMS):

@@ -7,7 +7,7 @@ block were full and in the query's graph: those members that are not are then ig
 import triton
 import triton.language as tl
 
-from lgi.gpu.points import load_columns, squared_distances
+from lgi.gpu.points import hold_row, load_columns, squared_distances
 
 _ROUNDING = tl.constexpr(2e-6)  # the relative error that a float32 bound is allowed
 _INFINITY = tl.constexpr(float("inf"))
@@ -41,11 +41,11 @@ def search(
     turn = tl.program_id(0) * layout.rows + tl.arange(0, layout.rows)[:, None]
     real = turn < queries
     query = tl.load(query_order + turn, real, 0)
-    features = load_columns(table + query * layout.columns, layout.features)
-    flat = load_columns(table + query * layout.columns + layout.features, layout.axes)
+    features = hold_row(table + query * layout.columns, layout.features, layout)
+    flat = hold_row(table + query * layout.columns + layout.features, layout.axes, layout)
     slack = tl.full(turn.shape, _ROUNDING, tl.float32)  # how far rounding may have moved the flat coordinates
-    for axis in tl.static_range(tl.constexpr(layout.axes)):
-        slack += _ROUNDING * tl.abs(flat[axis])
+    for axis in range(layout.features, layout.columns):
+        slack += _ROUNDING * tl.abs(tl.load(table + query * layout.columns + axis))
     first, last = tl.load(starts + query).to(tl.int32), tl.load(ends + query).to(tl.int32) - 1
     seeker = (features, flat, slack, first, last, tl.load(exclude + query).to(tl.int32))
     stream = (tl.load(seed), query.to(tl.int32))
@@ -145,11 +145,19 @@ def _limit(best: tl.tuple) -> tl.tensor:
 @triton.jit
 def _box_distances(corners: tl.tensor, flat: tl.tuple, layout: tl.constexpr) -> tl.tensor:
     total = tl.zeros(corners.shape, tl.float32)
-    for axis in tl.static_range(tl.constexpr(layout.axes)):
-        low, high = tl.load(corners + 2 * axis * layout.width), -tl.load(corners + (2 * axis + 1) * layout.width)
-        gap = tl.minimum(tl.maximum(flat[axis], low), high) - flat[axis]
-        total += gap * gap
+    if layout.unrolled:
+        for axis in tl.static_range(tl.constexpr(layout.axes)):
+            total += _squared_overhang(corners + 2 * axis * layout.width, flat[axis], layout)
+    else:
+        for axis in range(layout.axes):
+            total += _squared_overhang(corners + 2 * axis * layout.width, tl.load(flat[0] + axis), layout)
     return tl.sqrt(total)
+
+
+@triton.jit
+def _squared_overhang(lows: tl.tensor, x: tl.tensor, layout: tl.constexpr) -> tl.tensor:
+    gap = tl.minimum(tl.maximum(x, tl.load(lows)), -tl.load(lows + layout.width)) - x
+    return gap * gap
 
 
 @triton.jit

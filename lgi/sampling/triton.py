@@ -10,6 +10,7 @@ from lgi.gpu.layout import Layout
 from lgi.gpu.points import describe_points
 from lgi.gpu.tree_build import enclose_nodes, fill_tiles, sort_keys
 from lgi.gpu.tree_search import search
+from lgi.gpu.turns import first_use_in_turns
 from lgi.sampling.problem import Draws, Problem
 
 _UNORDERED_UP_TO = 4096  # so few points are scanned in less time than they are sorted
@@ -22,8 +23,16 @@ _ONE_WARP = {"num_warps": 1, "enable_fp_fusion": True}
 def draw(problem: Problem) -> Draws:
     if not (problem.queries.is_cuda or triton.knobs.runtime.interpret):
         raise ValueError("the triton backend needs CUDA tensors; on a CPU use 'tree'")
-    with torch.cuda.device_of(problem.queries):
-        return _draw(problem, Layout(signature=problem.signature, dim=problem.dim, rows=1))
+    layout = Layout(signature=problem.signature, dim=problem.dim, rows=1)
+    with torch.cuda.device_of(problem.queries), first_use_in_turns(_variant(problem, layout)):
+        return _draw(problem, layout)
+
+
+def _variant(problem: Problem, layout: Layout) -> str:
+    """Name what the kernels are compiled for."""
+    levels = max(2, triton.cdiv((len(problem.references) - 1).bit_length(), layout.level_bits))
+    slots = max(layout.width, triton.next_power_of_2(problem.k))
+    return f"{layout.signature}-{layout.dim}-{levels}-{slots}-{problem.squared}"
 
 
 def _draw(problem: Problem, layout: Layout) -> Draws:
