@@ -237,7 +237,7 @@ cornell:
   recipes:
     all: *heterophilic
   files:
-    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/master/new_data/cornell
+    - url: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/1124af17444d7fd09686504ec46caa3f39f4f632/new_data/cornell
       folder: geom-gcn/new_data/cornell
       sha256:
         out1_graph_edges.txt: 12dc60defc4f8a1f18499e3695bfd62ef0421f9b722297276e7f02dec7ae3dca
@@ -300,7 +300,7 @@ cs:
   recipes:
     all: *homophilic
   files:
-    - url: https://github.com/shchur/gnn-benchmark/raw/master/data/npz
+    - url: https://github.com/shchur/gnn-benchmark/raw/1e72912a0810cdf27ae54fd589a3b43358a2b161/data/npz
       folder: coauthor
       pinned: false
       sha256:
@@ -318,7 +318,7 @@ physics:
   recipes:
     all: *homophilic
   files:
-    - url: https://github.com/shchur/gnn-benchmark/raw/master/data/npz
+    - url: https://github.com/shchur/gnn-benchmark/raw/1e72912a0810cdf27ae54fd589a3b43358a2b161/data/npz
       folder: coauthor
       pinned: false
       sha256:
@@ -354,7 +354,7 @@ chameleon-filtered:
   recipes:
     all: *heterophilic
   files:
-    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/a431395582e929d88271309716bea4fe24ce6318/data
       folder: heterophilous
       sha256:
         chameleon_filtered.npz: bf46f07e1fb5249280447e5fe3100f3e82fc4b93ad1e13ffcfdec924b6ac0bb5
@@ -372,7 +372,7 @@ squirrel-filtered:
   recipes:
     all: *heterophilic
   files:
-    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/a431395582e929d88271309716bea4fe24ce6318/data
       folder: heterophilous
       sha256:
         squirrel_filtered.npz: f06370ffb3116c5de8b7a600005400b2293c025e0ce2f6916d8201a825505ac7
@@ -392,7 +392,7 @@ tolokers:
   recipes:
     all: *heterophilic
   files:
-    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/a431395582e929d88271309716bea4fe24ce6318/data
       folder: heterophilous
       sha256:
         tolokers.npz: dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667
@@ -412,7 +412,7 @@ minesweeper:
   recipes:
     all: *heterophilic
   files:
-    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/a431395582e929d88271309716bea4fe24ce6318/data
       folder: heterophilous
       sha256:
         minesweeper.npz: e664c8dacf1e8ac466c2c09ed4b237bd2c5541f47a6eae9c6092cb87f16412b3
@@ -429,7 +429,7 @@ roman-empire:
   recipes:
     all: *heterophilic
   files:
-    - url: https://github.com/yandex-research/heterophilous-graphs/raw/main/data
+    - url: https://github.com/yandex-research/heterophilous-graphs/raw/a431395582e929d88271309716bea4fe24ce6318/data
       folder: heterophilous
       pinned: false
       sha256:
@@ -539,7 +539,7 @@ qm9-5000:
     all: *molecules
   files: [*qm9_file]
 
-alchemy:
+alchemy: &alchemy
   title: Alchemy
   credit: Chen et al. 2019; files by Morris et al. 2020
   licence: none stated
@@ -556,6 +556,8 @@ alchemy:
       pinned: false
       sha256:
         alchemy_full.zip: []
+
+alchemy-atoms: {<<: *alchemy, title: "Alchemy, atom types only", source: alchemy, options: {attributes: false}}
 
 aero:
   title: Rocket nose
@@ -596,7 +598,7 @@ bluntfin:
     all: *flow
   files:
     - &fin_files
-      url: https://github.com/pyvista/vtk-data/raw/126ee906165a/Data
+      url: https://github.com/pyvista/data/raw/126ee906165a/Data
       folder: cfd/bluntfin
       sha256:
         bluntfinxyz.bin: b0748b066152c7001d2979245e729da32b44eb6f171b0c49cf6ed0eb84fe0e6a

@@ -1,10 +1,14 @@
 import gzip
 import hashlib
+import re
 import ssl
 import threading
+import time
 import zipfile
 from dataclasses import replace
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 import trustme
@@ -26,6 +30,8 @@ class Handler(BaseHTTPRequestHandler):
         body = {"html": b"<html>Sign in</html>", "wrong": BODY[::-1]}.get(fault, BODY)[start:]
         self.send_response(fault if isinstance(fault, int) else 206 if start else 200)
         self.send_header("Content-Type", "text/html" if fault == "html" else "application/octet-stream")
+        if fault == 429 and self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         if not isinstance(fault, int):
@@ -40,7 +46,7 @@ def server(monkeypatch):
     monkeypatch.setattr(download, "RETRY_PAUSES", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.faults, server.starts = [], []
+        server.faults, server.starts, server.retry_after = [], [], ""
         url = f"http://127.0.0.1:{server.server_port}/toy.bin"
         file = RemoteFile(path="upstream/toy.bin", url=url, sha256=(hashlib.sha256(BODY).hexdigest(),))
         server.dataset = Dataset(name="toy", title="Toy", credit="", reader="planetoid", counts={}, files=(file,))
@@ -69,6 +75,28 @@ def test_a_failure_names_address_and_cause_and_the_next_try_works(server, tmp_pa
     assert not (tmp_path / "toy").exists()
     download.fetch(server.dataset, tmp_path / "toy", None)
     assert (tmp_path / "toy" / "toy.bin").read_bytes() == BODY
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("40", 40), ("date", 100), ("soon", 0), ("", 0)])
+def test_a_download_waits_as_long_as_the_server_asks(server, tmp_path, monkeypatch, header, seconds):
+    waits, date = [], formatdate(time.time() + 100, usegmt=True)
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
+    server.faults, server.retry_after = [429], date if header == "date" else header
+    download.fetch(server.dataset, tmp_path / "toy", None)
+    assert waits == [pytest.approx(seconds, rel=0.1)]
+
+
+@pytest.mark.parametrize(("header", "tries", "advice"), [("3600", 1, "wait of 60 minutes"), ("", 3, "wait for up to")])
+def test_a_limit_that_lasts_says_how_long_to_wait(server, tmp_path, header, tries, advice):
+    server.faults, server.retry_after = [429] * 3, header
+    with pytest.raises(InputError, match=f"HTTP 429.*{advice}"):
+        download.fetch(server.dataset, tmp_path / "toy", None)
+    assert len(server.starts) == tries
+
+
+def test_a_file_on_github_comes_from_a_commit_or_has_a_known_checksum():
+    files = [file for dataset in catalogue().values() for file in dataset.files if "github.com" in file.url]
+    assert [file.url for file in files if not (file.pinned or re.search("/[0-9a-f]{12,40}/", file.url))] == []
 
 
 @pytest.mark.parametrize("folder", ["upstream", "toy"])

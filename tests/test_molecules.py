@@ -6,11 +6,13 @@ import pytest
 import torch
 from layouts import chains, write_tu
 
+from lgi.datasets.catalogue import catalogue
 from lgi.datasets.preparation import prepare
 from lgi.datasets.splits import make_split
 from lgi.errors import InputError
 from lgi.methods.ddgm.learners import torch_learner
 from lgi.methods.names import parse_model
+from lgi.readers.molecules import read_tu
 from lgi.runs.settings import Settings
 from lgi.study.own_data import define_dataset
 from lgi.training.mini_batches import TESTING
@@ -40,6 +42,16 @@ def test_the_tu_layout_reads_back_even_when_the_last_molecule_has_no_bond(tmp_pa
     found = read("tu", tmp_path / "tu.zip")
     assert_same_molecules(found, data)
     np.testing.assert_array_equal(found.x, data.x)
+
+
+def test_alchemys_coordinates_can_be_left_out(tmp_path):
+    data = chains()
+    write_tu(tmp_path / "alchemy_full.zip", data, data.x.argmax(axis=1))
+    with zipfile.ZipFile(tmp_path / "alchemy_full.zip", "a") as archive:
+        archive.writestr("molecules/molecules_node_attributes.txt", "0.5, 1.5, 2.5\n" * len(data.x))
+    whole, atoms = (read_tu(catalogue()[name], tmp_path).x for name in ("alchemy", "alchemy-atoms"))
+    np.testing.assert_array_equal(atoms, data.x)
+    np.testing.assert_array_equal(whole, np.hstack([np.tile([0.5, 1.5, 2.5], (len(atoms), 1)), atoms]))
 
 
 def test_real_qm9_molecules_read_back_from_the_tu_layout(mirror, tmp_path):

@@ -1,6 +1,7 @@
 """Fetching a dataset's raw files from a mirror or the network. Nothing else in the package opens a connection."""
 
 import gzip
+import math
 import shutil
 import time
 import zipfile
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import requests
 from tqdm import tqdm
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from lgi.datasets.catalogue import Dataset, RemoteFile
 from lgi.errors import InputError
@@ -16,10 +19,15 @@ from lgi.storage.files import atomic, file_sha256
 
 RETRY_PAUSES = (1.0, 4.0, 15.0)
 _TIMEOUT_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 300
 
 
 class _TransientError(Exception):
     """A failure that a retry may overcome."""
+
+    def __init__(self, status: str, seconds: float = 0) -> None:
+        super().__init__(status)
+        self.seconds = seconds  # The server asks for this wait.
 
 
 def fetch(dataset: Dataset, folder: Path, mirror: Path | None) -> None:
@@ -91,9 +99,12 @@ def _download(file: RemoteFile, target: Path) -> None:
         except requests.exceptions.SSLError as error:
             raise _failure(file, f"TLS failed: {error}") from None
         except (requests.RequestException, _TransientError) as error:
-            if pause is None:
+            asked = error.seconds if isinstance(error, _TransientError) else 0
+            if pause is None or asked > _LONGEST_WAIT_SECONDS:
                 raise _failure(file, _cause(error)) from None
-            time.sleep(pause)
+            if asked:
+                print(f"{file.name}: {error}. Waiting {asked:.0f} s, as the server asks.", flush=True)
+            time.sleep(max(pause, asked))
     try:
         verify(file, partial, file.url)
         partial.replace(target)
@@ -110,7 +121,7 @@ def _receive(file: RemoteFile, partial: Path) -> None:
         if response.status_code == 416:  # what we hold is no prefix of the file
             partial.unlink(missing_ok=True)
         if response.status_code in (408, 416, 429) or response.status_code >= 500:
-            raise _TransientError(status)
+            raise _TransientError(status, _seconds_asked(response.headers.get("Retry-After", "")))
         if not response.ok:
             raise _failure(file, status)
         if response.headers.get("Content-Type", "").startswith("text/html"):
@@ -126,7 +137,19 @@ def _receive(file: RemoteFile, partial: Path) -> None:
                 progress.update(output.write(chunk))
 
 
+def _seconds_asked(retry_after: str) -> float:
+    """Read the header, which holds seconds or a date. One that is neither asks for nothing."""
+    try:
+        return Retry().parse_retry_after(retry_after)
+    except InvalidHeader:
+        return 0
+
+
 def _cause(error: Exception) -> str:
+    if isinstance(error, _TransientError) and error.seconds:
+        return f"{error}, and the server asks for a wait of {math.ceil(error.seconds / 60)} minutes first"
+    if str(error).startswith("HTTP 429"):
+        return f"{error}. The server limits the downloads of each address, so wait for up to an hour first"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "the transfer was cut off"
     if isinstance(error, requests.Timeout):

@@ -51,14 +51,17 @@ def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
 
     with unpacked(dataset, raw) as folder:
         attributes = find_one(folder, "*_graph_attributes.txt")
-        graphs, slices, _ = read_tu_data(str(attributes.parent), attributes.name.removesuffix("_graph_attributes.txt"))
+        graphs, slices, sizes = read_tu_data(
+            str(attributes.parent), attributes.name.removesuffix("_graph_attributes.txt")
+        )
         if graphs.x is None:
             raise InputError("it has neither node labels nor node attributes")
+        first_column = 0 if dataset.options.get("attributes", True) else sizes["num_node_attributes"]
         node_starts, edge_starts = slices["x"].numpy(), slices["edge_index"].numpy()
         y = graphs.y.float().numpy().reshape(len(graphs.y), -1)
         return check_graphs(
             MoleculeData(
-                x=graphs.x.float().numpy(),
+                x=graphs.x[:, first_column:].float().numpy(),
                 edge_index=graphs.edge_index.int().numpy(),
                 node_starts=node_starts,
                 # PyG stops counting at the last graph that has an edge.
