@@ -51,7 +51,7 @@ def tiny_setup(kind, model, **given):
     return make_setup(tiny(kind)[0], model, {"epochs": 3} | given)
 
 
-def train_tiny(setup, stop=None):
+def train_tiny(setup, stop=None, device=CPU):
     """The record and the history of seed 0."""
     data = tiny(setup.dataset)[1]
     if not setup.data_path.exists():
@@ -61,5 +61,5 @@ def train_tiny(setup, stop=None):
     for derivation in setup.derivations(0):
         if not derivation.path(setup.data_path).exists():
             save_arrays(derivation.path(setup.data_path), derive(data, derivation))
-    run_seeds(type(setup).from_json(setup.to_json()), [0], CPU, 3600, stop or Event(), False)
+    run_seeds(type(setup).from_json(setup.to_json()), [0], device, 3600, stop or Event(), False)
     return read_record(setup.record_path(0)), read_history(setup.record_path(0))
