@@ -2,11 +2,15 @@ PYTHON ?= python3
 CORES ?= all
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda || true)
 BIN := .venv/bin
+NEWEST_PYTHON := 3.14
+FOR_TESTS := $(shell grep -E '^(pytest|geoopt|mpmath)==' envs/requirements.txt)
+# Each version of numba needs a cache of its own, or it would overwrite the others' kernels.
+test_versions = NUMBA_CACHE_DIR=$(CURDIR)/$(1)/kernels $(1)/bin/python -m pytest @tests/versions.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: report test test-slow test-slurm test-install lint gpu cfd install
+.PHONY: report test test-slow test-slurm test-install test-lowest test-newest test-kills lint gpu cfd install
 
-report: install
+report: .venv/.runs
 	$(BIN)/lgi run --cores $(CORES)
 
 test: install
@@ -23,6 +27,21 @@ test-slurm: install
 test-install: install
 	LGI_TEST_INSTALL=1 $(BIN)/python -m pytest tests/test_packaging.py -k fresh_environment
 
+# These two build an environment each under .venv, with the CUDA build of torch.
+test-lowest: install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . $(FOR_TESTS)
+	$(call test_versions,.venv/lowest)
+
+test-newest: install
+	$(if $(CONDA),,$(error make test-newest needs micromamba, mamba or conda))
+	$(CONDA) create --quiet -y -p $(CURDIR)/.venv/newest -c conda-forge python=$(NEWEST_PYTHON)
+	$(BIN)/uv pip install --quiet --python .venv/newest/bin/python --constraint envs/requirements.txt -e . $(FOR_TESTS)
+	$(call test_versions,.venv/newest)
+
+test-kills: install
+	$(BIN)/python tests/kills.py 100
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -30,10 +49,10 @@ lint: install
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
-# Uses the Python at hand, which needs only a CUDA build of torch, PyG, numba, triton, SciPy and pytest.
+# Uses the Python at hand, which needs the packages of envs/requirements.txt, with a CUDA build of torch.
 gpu:
-	@$(PYTHON) -c 'import sys, torch; torch.cuda.is_available() or sys.exit("torch finds no CUDA device")'
-	$(PYTHON) -m pytest -m gpu $(addprefix tests/test_,$(addsuffix .py,sampling sampling_law layers training checkpoints cuda))
+	$(PYTHON) -m lgi doctor --device cuda
+	$(PYTHON) -m pytest -m gpu
 	$(PYTHON) -m lgi.benchmark --device cuda
 
 # Gmsh and SU2, for the aero dataset. The workflow looks for them here after PATH.
@@ -45,9 +64,13 @@ cfd: .cfd/bin/SU2_CFD
 
 install: .venv/.installed
 
-.venv/.installed: envs/requirements.txt pyproject.toml
+# What a study needs, without the optional readers, KeOps and the tools for development.
+.venv/.runs: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lgi needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint envs/requirements.txt -e .
+	touch $@
+
+.venv/.installed: .venv/.runs
 	$(BIN)/python -m pip install -r envs/requirements.txt
-	$(BIN)/python -m pip install --no-deps -e .
 	touch $@

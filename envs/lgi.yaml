@@ -13,7 +13,7 @@ dependencies:
       - pykeops==2.3
       - triton>=3.6; sys_platform == "linux"
       - filelock==4.7.0
-      - gensim==4.4.0
+      - gensim==4.4.0; python_version < "3.14"
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - matplotlib==3.11.2
@@ -25,12 +25,13 @@ dependencies:
       - pot==0.9.7.post1
       - psutil==7.2.2
       - pygments==2.21.1
-      - pymetis==2025.2.2
+      - pymetis==2025.2.2; platform_machine == "x86_64" or sys_platform == "darwin"
       - requests==2.34.2
       - ruamel.yaml==0.19.1
       - scikit-learn==1.9.1
       - seaborn==0.13.2
       - tqdm==4.70.2
+      - urllib3==2.8.1
       - anndata==0.12.6
       - h5py==3.16.0
       - openpyxl==3.1.5

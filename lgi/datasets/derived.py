@@ -16,7 +16,10 @@ Arrays = dict[str, np.ndarray]
 
 
 def derive(data: NodeData, derivation: Derivation) -> Arrays:
-    return resolve_name(all_derivers()[derivation.kind].function)(data, **derivation.options)
+    deriver = all_derivers()[derivation.kind]
+    if message := deriver.missing_package():
+        raise InputError(f"cannot compute the {derivation.kind} arrays: {message}")
+    return resolve_name(deriver.function)(data, **derivation.options)
 
 
 def curvature(data: NodeData, method: str, link_split: int | None) -> Arrays:

@@ -1,6 +1,7 @@
 """Arrays that are computed once from a dataset, and shared by all runs that ask for the same."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,11 +12,18 @@ from lgi.storage.files import short_hash
 class Deriver(NamedTuple):
     function: str  # as "module:function". It maps the data and the options to named arrays, and reads no label
     revision: int = 1  # raised when the arrays change, which makes their files again
+    package: str | None = None  # It needs this package, which is not installed everywhere.
+
+    def missing_package(self) -> str | None:
+        """Return what to say if its package is not installed."""
+        if self.package is None or find_spec(self.package):
+            return None
+        return f"{self.package} is not installed, as happens where it has no wheel; try pip install {self.package}"
 
 
 SHARED_DERIVERS = {
     "curvature": Deriver("lgi.datasets.derived:curvature"),
-    "partition": Deriver("lgi.datasets.derived:partition"),
+    "partition": Deriver("lgi.datasets.derived:partition", package="pymetis"),
 }
 
 

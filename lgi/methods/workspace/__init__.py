@@ -63,7 +63,7 @@ WORKSPACE = Method(
     ignores_but_names=_unused,
     check=_check,
     derives=_derives,
-    derivers={"node2vec": Deriver("lgi.methods.workspace.node2vec:encodings")},
+    derivers={"node2vec": Deriver("lgi.methods.workspace.node2vec:encodings", package="gensim")},
     epoch_seconds=_epoch_seconds,
 )
 
