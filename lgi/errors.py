@@ -1,9 +1,16 @@
 """Errors that a user can put right, and so get one line and no traceback."""
 
+import errno
+import os
+import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import NoReturn
+
+_LONGEST_LINE = 1000
+_LONGEST_NAME = 200  # File systems allow 255 bytes, and we add to a name.
 
 
 class InputError(ValueError):
@@ -29,6 +36,12 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}; did you mean {by_lower_case[nearest]!r}?")
 
 
+def check_length(what: str, name: str) -> None:
+    """Refuse a name that could not be part of a file's name."""
+    if len(name.encode(errors="replace")) > _LONGEST_NAME:
+        raise InputError(f"{what} {name[:30] + '...'!r} is too long; the limit for a name is {_LONGEST_NAME} bytes")
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put `place`, such as a file or an experiment, in front of any InputError."""
@@ -40,9 +53,25 @@ def located(place: object) -> Iterator[None]:
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
-    """End the process with the message of any InputError."""
+    """End the process without a traceback on a user's mistake, a file out of reach, Ctrl-C or a closed pipe."""
     try:
         yield
+    except KeyboardInterrupt:
+        raise SystemExit(128 + signal.SIGINT) from None
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it ends.
+        raise SystemExit(128 + signal.SIGPIPE) from None
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        raise SystemExit(1) from None
+        _end_with(str(error))
+    except OSError as error:
+        if error.filename is None and error.errno != errno.ENOSPC:
+            raise
+        _end_with(f"cannot use {error.filename2 or error.filename or 'the output'}: {error.strerror}")
+
+
+def _end_with(message: str) -> NoReturn:
+    """A very long line is one that repeats a user's text, so its middle is left out."""
+    half = _LONGEST_LINE // 2
+    lines = [line if len(line) <= 2 * half else f"{line[:half]} ... {line[-half:]}" for line in message.split("\n")]
+    print("Error: " + "\n".join(lines), file=sys.stderr)
+    raise SystemExit(1) from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from lgi.errors import InputError, located, unknown
+from lgi.errors import InputError, check_length, located, unknown
 from lgi.geometry.signature import check_signature
 from lgi.methods import all_methods
 from lgi.methods.base import Method, Model
@@ -15,6 +15,7 @@ __all__ = ["Model", "built_in_model", "example_models", "parse_model"]
 def parse_model(name: str, own: Mapping[str, Model] | None = None) -> Model:
     """Read a name in any letter case. `own` has a study's own models, by their names in lower case."""
     own = own or {}
+    check_length("the model", name)
     if model := own.get(name.strip().lower()) or built_in_model(name):
         return model
     for method in all_methods():

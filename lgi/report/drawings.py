@@ -1,5 +1,6 @@
 """Graphs drawn by a force-directed layout, with nodes coloured by class."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -94,12 +95,17 @@ def _published_homophily(names: list[str], epochs: list[int]) -> str:
 
 def _for_export(neighbors: np.ndarray, data: NodeData) -> networkx.DiGraph:
     """The latent graph for a file. An edge points from the sampled neighbour to the node that sampled it."""
-    names = list(map(str, range(len(data.y)) if data.ids is None else data.ids))
-    classes = [*data.class_names.tolist(), ""]
+    names = [_xml_text(str(name)) for name in (range(len(data.y)) if data.ids is None else data.ids)]
+    classes = [*map(_xml_text, data.class_names.tolist()), ""]
     graph = networkx.DiGraph()
     graph.add_nodes_from((name, {"class": classes[label]}) for name, label in zip(names, data.y, strict=True))
     graph.add_edges_from((names[source], names[target]) for source, target in edges_of(neighbors).T)
     return graph
+
+
+def _xml_text(text: str) -> str:
+    """Spell out each character that XML cannot hold, as in \\x1b."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def _title(name: str, edges: np.ndarray, data: NodeData) -> str:

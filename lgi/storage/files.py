@@ -6,9 +6,10 @@ import hashlib
 import json
 import os
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,30 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ABANDONED_AFTER_SECONDS = 60
 
 
+def atomic(path: Path) -> AbstractContextManager[Path]:
+    """Give a name to write a file or a folder to, which becomes `path` if the block succeeds.
+
+    A link to a file is followed, and a pipe or a device is written into. Neither is replaced.
+    """
+    if path.is_dir():
+        return _replacing(path)
+    names_a_stream = path.is_symlink() and path.absolute().parts[1] in ("dev", "proc")  # /dev/stdout is one.
+    if names_a_stream or (path.exists() and not path.is_file()):
+        return _pouring_into(path)
+    return _replacing(Path(os.path.realpath(path)) if path.is_symlink() else path)
+
+
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a name to write a file or a folder to, which becomes `path` if the block succeeds."""
+def _pouring_into(path: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        with draft.open("rb") as content, path.open("ab") as output:
+            shutil.copyfileobj(content, output)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 from referencing.jsonschema import DRAFT202012
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 
 from lgi.errors import InputError, unknown
 from lgi.methods import settings_schema
@@ -18,6 +18,7 @@ _PACKAGE = Path(__file__).parents[1]
 WORKFLOW_ROOT = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parent
 CONFIG = WORKFLOW_ROOT / "config"
 _LARGEST_DOCUMENT = 2**20
+_LARGEST_EXPANSION = 2**22
 
 _Validator = validators.extend(
     Draft202012Validator,
@@ -35,11 +36,31 @@ def read_yaml(path: Path) -> Any:
     if path.stat().st_size > _LARGEST_DOCUMENT:
         raise InputError("larger than 1 MiB, the limit for a YAML file")
     try:
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
+        yaml = YAML(typ="safe", pure=True)
+        root = yaml.compose(path.read_bytes())
+        if _expanded_size(root, {}) > _LARGEST_EXPANSION:
+            raise InputError("with its aliases written out, it is larger than 4 MiB, the limit for a YAML file")
+        return None if root is None else yaml.constructor.construct_document(root)
+    except RecursionError:
+        raise InputError("its lists or mappings are nested too deeply, or an alias contains itself") from None
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, OverflowError) as error:  # These come from values such as 2024-13-01.
+        raise InputError(f"not valid YAML: a value cannot be read ({error}); put it in quotes if it is text") from None
     except YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         cause = f"line {mark.line + 1}: {problem}" if mark else str(error)
         raise InputError(f"not valid YAML: {' '.join(cause.split())}") from None
+
+
+def _expanded_size(node: Node | None, sizes: dict[int, int]) -> int:
+    """Count a node's characters, with each alias counted in full. `sizes` keeps the counts that are known."""
+    if node is None or isinstance(node, ScalarNode):
+        return 1 + (len(node.value) if node else 0)
+    if id(node) not in sizes:
+        children = [each for pair in node.value for each in pair] if isinstance(node, MappingNode) else node.value
+        sizes[id(node)] = 1 + sum(_expanded_size(child, sizes) for child in children)
+    return sizes[id(node)]
 
 
 @cache

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lgi.datasets.catalogue import Dataset, catalogue
-from lgi.errors import InputError, located, unknown
+from lgi.errors import InputError, check_length, located, unknown
+from lgi.methods.names import Model
 from lgi.storage.files import short_hash
 from lgi.storage.yaml_files import CONFIG, read_yaml, validate
 from lgi.study.comparisons import Comparison, define_claims
@@ -21,6 +22,7 @@ from lgi.study.timings import TimingStudy, expand_timing
 # A study's folders sit beside these, in results/ and reports/.
 _RESERVED_NAMES = ("data", "flow", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
 _SHARED_TIMINGS = ("quickstart", "runtime", "speed")
+_MOST_RUNS = 500_000
 
 Expanded = TypeVar("Expanded")
 
@@ -98,7 +100,7 @@ def load_study(path: Path) -> Study:
         models = {model.name.lower(): model for model in defined}
         if len(models) < len(defined):
             raise InputError("two models' names differ only in letter case")
-        experiments = _expand_all("experiment", content.get("experiments", {}), expand_experiment, known, models)
+        experiments = _expand_experiments(content.get("experiments", {}), known, models)
         timings = _expand_all("timing", _timing_entries(content), expand_timing, known)
         if not experiments and not timings:
             raise InputError("it has neither experiments nor timings")
@@ -173,15 +175,28 @@ def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:
     return read_yaml(CONFIG / "studies" / f"{entries.lower()}.yaml")["timings"]
 
 
+def _expand_experiments(entries: dict[Any, Any], known: dict[str, Dataset], own: dict[str, Model]) -> list[Experiment]:
+    experiments: list[Experiment] = []
+    runs = 0
+    for name, entry in entries.items():
+        experiments += _expand_all("experiment", {name: entry}, expand_experiment, known, own)
+        runs += len(experiments[-1].cells) * len(experiments[-1].seeds)
+        if runs > _MOST_RUNS:
+            raise InputError(f"its experiments ask for over {_MOST_RUNS:,} runs, the limit; split the file")
+    return experiments
+
+
 def _expand_all(kind: str, entries: dict[Any, Any], expand: Callable[..., Expanded], *context: Any) -> list[Expanded]:
     expanded = []
     for name, entry in entries.items():
+        check_length(f"the {kind}", str(name))
         with located(f"{kind} {str(name)!r}"):
             expanded.append(expand(str(name), lower_keys(entry), *context))
     return expanded
 
 
 def check_study_name(name: str) -> None:
+    check_length("the study", name)
     if name.lower() in _RESERVED_NAMES:
         raise InputError(f"a study cannot be called {name!r}, as the workflow keeps a folder of that name; rename it")
     if not re.fullmatch(r"\w[\w .+()-]*", name):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lgi.errors import InputError
+from lgi.errors import InputError, check_length
 from lgi.geometry.signature import check_signature
 from lgi.methods.base import Method, Model, Size
 from lgi.runs.derivations import edge_curvature
@@ -50,6 +50,7 @@ def _ignores_but_names(model: Model, settings: GatedSettings, task: str) -> tupl
 
 def _check(model: Model, settings: GatedSettings, dataset: "Dataset") -> None:
     if settings.spaces != RICCI:
+        check_length("spaces", settings.spaces)
         check_signature(settings.spaces)
     elif not dataset.has_graph:
         raise InputError(f"{RICCI} needs a graph, and {dataset.name} has none")
