@@ -14,7 +14,7 @@ rule time:
     resources:
         gpu=one_gpu,
         mem_mb=megabytes(timing_cost, one_gpu),
-        runtime=minutes(timing_cost),
+        runtime=minutes(timing_cost, one_gpu),
     params:
         name=lambda wildcards: TIMINGS[wildcards.timing].digest,
         restricted=lambda wildcards: permitted(TIMINGS[wildcards.timing].cases, CONFIG.accepted_terms),

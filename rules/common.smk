@@ -15,21 +15,21 @@ from lgi.jobs.launcher.start import KEEP_MEMORY, launch_jobs_by_forking
 from lgi.recorded.reuse import awaited_files, find_offers, take_offers
 from lgi.runs.records import source_fingerprint
 from lgi.study.config import load_config
-from lgi.jobs.environment import inherited_config, job_environment
+from lgi.jobs.environment import inherited_config, job_environment, launched_study
 from lgi.study.geometries import geometry_paths
 from lgi.jobs.planning import layers_path, plan_derivations, plan_jobs, plan_subgraphs, plan_timings
-from lgi.jobs.planning import timing_path, void_stale_receipts
+from lgi.jobs.planning import missing_packages, timing_path, void_stale_receipts
 from lgi.study.prerequisites import missing_prerequisites
 from lgi.study.plan import load_study
 from lgi.jobs.scheduling import lighten_scheduler
-from lgi.jobs.slurm_states import recognize_cancelled_jobs
+from lgi.jobs.execution import guard_execution, note_where_jobs_run, report_despite_failures
 from lgi.jobs.run_states import JOB_FAILED, note_stopped_jobs
 
 # Snakemake has already entered any --directory, so only the shell knows where the command was typed.
 launch_folder = os.environ.get("PWD", ".") if workflow.overwrite_workdir else "."
 with one_line_errors():
     CONFIG = load_config(config if workflow.is_main_process else config | inherited_config(), Path(launch_folder))
-    STUDY = load_study(CONFIG.study_path)
+    STUDY = (load_study if workflow.is_main_process else launched_study)(CONFIG.study_path)
 REDO = CONFIG.redo == "other-code"
 JOBS = plan_jobs(STUDY, only_this_code=REDO)
 TIMINGS = plan_timings(STUDY, CONFIG.device, only_this_code=REDO)
@@ -45,10 +45,11 @@ REPORTS = f"reports/{STUDY.name}"
 
 USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 if workflow.is_main_process:
-    for warning in STUDY.warnings:
+    for warning in STUDY.warnings + ([] if USES_CONDA else missing_packages(JOBS)):
         print(f"Warning: {warning}", file=sys.stderr)
     void_stale_receipts(ALL_JOBS)
-    os.environ.update(job_environment(CONFIG, len(SUBGRAPH_SETS), uses_conda=USES_CONDA))
+    os.environ.update(job_environment(CONFIG, STUDY, len(SUBGRAPH_SETS), uses_conda=USES_CONDA))
+    guard_execution(workflow)
 
 with one_line_errors():
     OFFERS = find_offers(STUDY, ALL_JOBS.values(), CONFIG.reuse)
@@ -61,12 +62,12 @@ if workflow.output_settings.dryrun:
 
 
 onstart:
-    recognize_cancelled_jobs()
+    note_where_jobs_run(workflow)
     planned = {(job.rule.name, job.wildcards.get("dataset")) for job in workflow.dag.needrun_jobs()}
     with one_line_errors():
         if blocking := [need.message for need in NEEDS if (need.rule, need.dataset) in planned]:
             raise InputError("\n       ".join(blocking))
-        assign_devices(needed=any(rule in ("train", "time") for rule, _ in planned))
+        assign_devices(needed={rule for rule, _ in planned} & {"train", "time"})
         if CONFIG.reuse:
             take_offers(STUDY, OFFERS)
     if workflow.local_exec:
@@ -74,6 +75,10 @@ onstart:
     atexit.register(note_stopped_jobs, ALL_JOBS.values(), Path.cwd(), time.time())
     if workflow.local_exec and not workflow.deployment_settings.deployment_method:
         launch_jobs_by_forking()
+
+
+onerror:
+    report_despite_failures(workflow, CONFIG, JOBS.values())
 
 
 wildcard_constraints:
@@ -152,6 +157,9 @@ def receipt_for(wildcards):
 
 
 def job_for(wildcards):
+    if not workflow.is_main_process and receipt_for(wildcards) not in ALL_JOBS:
+        with one_line_errors():
+            launched_study(CONFIG.study_path, unchanged=True)
     return ALL_JOBS[receipt_for(wildcards)]
 
 

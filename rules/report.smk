@@ -97,8 +97,9 @@ rule part:
     params:
         code=source_fingerprint(),
         study=STUDY.digest,
+        device=CONFIG.device,
     shell:
-        command("part", '"$LGI_STUDY" {wildcards.part} {output.folder:q} --device "$LGI_DEVICE"')
+        command("part", '"$LGI_STUDY" {wildcards.part} {output.folder:q} --device {params.device}')
 
 
 for exhibit in STUDY.exhibits:

@@ -4,7 +4,7 @@ from functools import cache
 
 from lgi.jobs import costs
 from lgi.jobs.environment import inherited_gpus
-from lgi.jobs.hardware import Hardware, cluster, workstation
+from lgi.jobs.hardware import Hardware, check_partitions, cluster, partition_of, workstation
 
 
 @cache
@@ -12,7 +12,9 @@ def hardware():
     """Not a constant, as Snakemake knows its executor only once the rules are read."""
     if not workflow.is_main_process:
         return Hardware(inherited_gpus(), "inherited")
-    return cluster(CONFIG.device) if workflow.non_local_exec else workstation(CONFIG.device, own_torch=not USES_CONDA)
+    if workflow.non_local_exec:
+        return cluster(CONFIG.device, partition_of(workflow, "train" if JOBS else "time"))
+    return workstation(CONFIG.device, own_torch=not USES_CONDA)
 
 
 def assign_devices(needed):
@@ -23,19 +25,20 @@ def assign_devices(needed):
         raise InputError(f"device=cuda was asked for, but {found.reason}; use device=cpu, or see docs/cluster.md")
     if needed and CONFIG.device == "auto":
         print(f"device=auto chose {'one GPU per job' if found.gpus else 'the CPU'}: {found.reason}", file=sys.stderr)
+    if found.gpus and workflow.non_local_exec:
+        check_partitions(CONFIG.device, {rule: partition_of(workflow, rule) for rule in needed})
     if slots and "gpu" not in workflow.global_resources:
         workflow.register_resource("gpu", found.gpus * slots)
-    os.environ.update(
-        LGI_GPUS=str(found.gpus), LGI_JOBS_PER_GPU=str(slots), LGI_DEVICE=CONFIG.device if found.gpus else "cpu"
-    )
+    # A job that is given a GPU must stop if it cannot use it, so it is never told `auto`.
+    os.environ.update(LGI_GPUS=str(found.gpus), LGI_JOBS_PER_GPU=str(slots), LGI_DEVICE="cuda" if found.gpus else "cpu")
 
 
 def one_gpu(wildcards):
     return min(1, hardware().gpus)
 
 
-def minutes(cost):
-    return lambda wildcards, attempt: cost(wildcards).minutes_to_ask(attempt, CONFIG.job_hours)
+def minutes(cost, gpus=lambda wildcards: 0):
+    return lambda wildcards, attempt: cost(wildcards).minutes_to_ask(attempt, CONFIG.job_hours, gpus(wildcards))
 
 
 def megabytes(cost, gpus=lambda wildcards: 0):

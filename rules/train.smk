@@ -17,7 +17,7 @@ rule train:
     resources:
         gpu=one_gpu,
         mem_mb=megabytes(training_cost, one_gpu),
-        runtime=minutes(training_cost),
+        runtime=minutes(training_cost, one_gpu),
     params:
         setup=lambda wildcards: job_for(wildcards).setup.to_json(),
         seeds=lambda wildcards: list(job_for(wildcards).seeds),

@@ -2,13 +2,13 @@ from pathlib import Path
 
 from lgi.analysis.run_table import collect_runs
 from lgi.analysis.spreadsheet import write_csv
+from lgi.jobs.environment import launched_study
 from lgi.scripting import run_script
-from lgi.study.plan import load_study
 
 
 def main(study: Path, output: Path) -> None:
     """Gather a study's records into one table."""
-    runs = collect_runs(load_study(study), strict=True)
+    runs = collect_runs(launched_study(study, unchanged=True), strict=True)
     write_csv(runs, output)
     print(f"{output}: " + ", ".join(f"{count} {status}" for status, count in runs["status"].value_counts().items()))
 

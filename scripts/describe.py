@@ -2,16 +2,16 @@ from pathlib import Path
 
 from lgi.datasets.description import describe
 from lgi.datasets.preparation import load_prepared
+from lgi.jobs.environment import launched_study
 from lgi.report.cautions import data_cautions, print_cautions
 from lgi.report.datasets import remarks
 from lgi.scripting import run_script
 from lgi.storage.files import write_json
-from lgi.study.plan import load_study
 
 
 def main(study: Path, name: str, output: Path) -> None:
     """Write a prepared dataset's counts, classes and oddities."""
-    plan = load_study(study)
+    plan = launched_study(study)
     dataset = plan.datasets[name]
     facts = describe(load_prepared(dataset))
     write_json(output, facts)

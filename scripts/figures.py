@@ -2,14 +2,14 @@ from pathlib import Path
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import read_csv
+from lgi.jobs.environment import launched_study
 from lgi.report.figures import draw_figures
 from lgi.scripting import run_script
-from lgi.study.plan import load_study
 
 
 def main(study: Path, runs: Path, timings: Path, folder: Path, *, threads: int = 1) -> None:
     """Draw a study's figures."""
-    draw_figures(Evidence.from_tables(load_study(study), read_csv(runs), read_csv(timings)), folder, threads)
+    draw_figures(Evidence.from_tables(launched_study(study), read_csv(runs), read_csv(timings)), folder, threads)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
 from pathlib import Path
 
 from lgi.curvature.stored import store_geometries
+from lgi.jobs.environment import launched_study
 from lgi.report.geometry import summary
 from lgi.scripting import run_script
-from lgi.study.plan import load_study
 
 
 def main(study: Path, name: str) -> None:
     """Find the geometry of a prepared dataset's graph, and that of its features."""
-    for source, finding in store_geometries(load_study(study).datasets[name]).items():
+    for source, finding in store_geometries(launched_study(study).datasets[name]).items():
         print(f"{name}, the {source}: {summary(finding)}")
 
 

@@ -14,16 +14,16 @@ def main(
     from lgi.benchmark.finished import Finished
     from lgi.benchmark.restricted import supplied
     from lgi.benchmark.runner import describe, run_cases
+    from lgi.jobs.environment import launched_study
     from lgi.jobs.gpu_slots import own_gpu
-    from lgi.study.plan import load_study
 
-    timing = next(timing for timing in load_study(study).timings if timing.digest == digest)
+    timing = next(timing for timing in launched_study(study).timings if timing.digest == digest)
     mirror = os.environ.get("LGI_MIRROR")
     cases = supplied(timing.cases, restricted, Path(mirror) if mirror else None)
     finished, done = Finished(output, threads), []
     with own_gpu(int(os.environ.get("LGI_JOBS_PER_GPU", 0)), alone=True):
         if device != "cpu":  # Only then is torch worth importing here.
-            from lgi.training.job import choose_device
+            from lgi.training.devices import choose_device
 
             device = choose_device(device).type
         for pair in run_cases(cases, timing.limits, device, threads, finished):

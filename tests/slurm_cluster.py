@@ -1,10 +1,11 @@
-"""Runs a command against a throwaway one-node Slurm: `unshare --net python slurm_cluster.py COMMAND...`, as root.
+"""Runs a command against a throwaway Slurm: `unshare --net python slurm_cluster.py COMMAND...`, as root.
 
-slurmdbd listens on every address, hence the network namespace. Two device files stand in for GPUs.
+It has a node in the default partition `cpu`, and one in the partition `gpu`, where two device files stand in for GPUs.
+A job with the QOS `urgent` preempts others, which are cancelled. Only SLURM_CONF tells where the configuration is.
+slurmdbd listens on every address, hence the network namespace.
 """
 
 import os
-import shlex
 import shutil
 import socket
 import stat
@@ -26,9 +27,9 @@ def configure(folder):
         "ClusterName": "throwaway",
         "SlurmctldHost": f"{HOST}(127.0.0.1)",
         "StateSaveLocation": folder,
-        "SlurmdSpoolDir": folder / "spool",
+        "SlurmdSpoolDir": folder / "spool-%n",
         "SlurmctldPidFile": folder / "slurmctld.pid",
-        "SlurmdPidFile": folder / "slurmd.pid",
+        "SlurmdPidFile": folder / "slurmd-%n.pid",
         "MailProg": shutil.which("true"),
         "MpiDefault": "none",
         "ProctrackType": "proctrack/linuxproc",
@@ -41,24 +42,23 @@ def configure(folder):
         "AccountingStoragePort": 16819,
         "AccountingStoragePass": folder / "munge.socket",
         "AccountingStorageTRES": "gres/gpu",
-        "NodeName": f"{HOST} NodeAddr=127.0.0.1 CPUs=4 RealMemory=12000 Gres=gpu:2",
-        "PartitionName": f"cpu Nodes={HOST} Default=YES MaxTime=60\nPartitionName=gpu Nodes={HOST} MaxTime=60",
+        "PreemptType": "preempt/qos",
+        "PreemptMode": "CANCEL",
+        "NodeName=plain NodeHostname": f"{HOST} NodeAddr=127.0.0.1 Port=17001 CPUs=4 RealMemory=12000",
+        "NodeName=fast NodeHostname": f"{HOST} NodeAddr=127.0.0.1 Port=17002 CPUs=4 RealMemory=12000 Gres=gpu:2",
+        "PartitionName=cpu Nodes": "plain Default=YES MaxTime=60",
+        "PartitionName=gpu Nodes": "fast MaxTime=60",
     }
-    files = {"slurmdbd": accounting, "slurm": cluster, "gres": {"Name": f"gpu File={folder}/gpu[0-1]"}}
+    gres = {"NodeName": f"fast Name=gpu File={folder}/gpu[0-1]"}
+    files = {"slurmdbd": accounting, "slurm": cluster, "gres": gres}
     for name, settings in files.items():
         (folder / f"{name}.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
     (folder / "slurmdbd.conf").chmod(0o600)
     for number, minor in enumerate([3, 5]):  # the null and zero devices
         os.mknod(folder / f"gpu{number}", stat.S_IFCHR | 0o666, os.makedev(1, minor))
-    # Snakemake's job step removes SLURM_CONF before it calls srun.
-    srun = folder / "bin" / "srun"
-    srun.parent.mkdir()
-    srun.write_text(f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {shlex.quote(shutil.which("srun"))} "$@"\n')
-    srun.chmod(0o755)
     os.environ.update(
         SLURM_CONF=str(folder / "slurm.conf"),
         MYSQL_UNIX_PORT=str(folder / "database.socket"),
-        PATH=f"{srun.parent}:{os.environ['PATH']}",
         LGI_THROWAWAY_SLURM="1",
     )
 
@@ -99,8 +99,10 @@ def main():
         served = [*database, "--skip-networking", f"--socket={folder}/database.socket"]
         serve("mariadbd", *served, ready=(folder / "database.socket").exists)
         serve("slurmdbd", "-D", ready=lambda: "Cluster" in output_of("sacctmgr", "list", "cluster"))
+        call("sacctmgr", "--immediate", "add", "qos", "urgent", "Preempt=normal", "Priority=100")
         serve("slurmctld", "-D", ready=lambda: "UP" in output_of("scontrol", "ping"))
-        serve("slurmd", "-D", ready=lambda: "idle" in output_of("sinfo"))
+        serve("slurmd", "-D", "-N", "plain", ready=lambda: "idle" in output_of("sinfo", "--partition=cpu"))
+        serve("slurmd", "-D", "-N", "fast", ready=lambda: "idle" in output_of("sinfo", "--partition=gpu"))
         return subprocess.run(sys.argv[1:]).returncode
 
 

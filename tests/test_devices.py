@@ -78,10 +78,14 @@ def test_a_timing_gets_a_gpu_that_no_job_is_on(hold):
 def test_the_workflow_gives_each_job_one_of_the_users_gpus(visible, taken, at_once, tmp_path):
     pretend = "import lgi.jobs.hardware as h, snakemake.cli as s; h._torch_is_built_for_gpus = lambda: True; s.main()"
     options = {"program": ["-c", pretend, *SNAKEMAKE[2:]], "CUDA_VISIBLE_DEVICES": visible, "TMPDIR": str(tmp_path)}
-    shown = Workflow(tmp_path).run(STUDY, "--until", "train", **options)
+    done = Workflow(tmp_path).call(STUDY, "--until", "train", **options)
+    shown = done.stdout
     assert f"device=auto chose one GPU per job: visible GPUs: {visible.replace(',', ', ')}\n" in shown
-    assert sorted(re.findall(r"CUDA_VISIBLE_DEVICES is (.*)", shown)) == taken
+    assert sorted(re.findall(r"Took GPU (.*)", shown)) == taken
     assert ("Execute 2 jobs" in shown) == at_once
+    # No such GPU exists, and a job must not carry on without the one that it was given.
+    assert (done.returncode, len(re.findall("Error: torch .* cannot use", shown))) == (1, 2)
+    assert not (tmp_path / "results/runs").exists()
 
 
 @pytest.mark.slow

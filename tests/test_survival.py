@@ -1,16 +1,14 @@
 """The workflow when it is killed, stopped, short of disk, or handed damaged files."""
 
-import os
-import random
 import re
 import resource
 import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 
+import kills
 import psutil
 import pytest
 from workflow import SCORES, TO_THE_TABLE, Workflow, wait_for
@@ -20,12 +18,10 @@ from lgi.storage.files import atomic
 
 pytestmark = pytest.mark.slow
 
-STUDY = """
+SWEEP = """
 experiments:
-  main: {datasets: breast-cancer, models: [GCN-dDGM*-E, GCN-dDGM*-EH], seeds: %d, epochs: 800, draw: []}
+  main: {datasets: breast-cancer, models: [GCN-dDGM*-E, GCN-dDGM*-EH], seeds: 2, epochs: 800, draw: []}
 """
-KILLS = int(os.environ.get("LGI_KILLS", 3))
-SWEEP = STUDY % max(2, KILLS // 2)
 
 
 @pytest.fixture(scope="module")
@@ -50,30 +46,8 @@ def signal_all(process, number):
             member.send_signal(number)
 
 
-def test_a_sweep_killed_at_random_moments_ends_as_an_unbroken_one(unbroken, tmp_path):
-    workflow, chance, kept = Workflow(tmp_path), random.Random(0), {}
-
-    def checkpoints():
-        return {path: path.stat().st_mtime for path in tmp_path.glob("results/runs/*/*/*/seed*.checkpoint.npz")}
-
-    for kill in range(KILLS):
-        before = checkpoints()
-        flags = ["--nolock", "--rerun-incomplete"] * bool(kill)
-        process = workflow.start(SWEEP, "checkpoint_seconds=0.05", *flags, output=subprocess.DEVNULL)
-        if kill % 3:  # two in three fall within training, and the others within the start
-            with suppress(FileNotFoundError):
-                wait_for(lambda: checkpoints() != before, process)  # noqa: B023
-        time.sleep(chance.uniform(0, 0.3 if kill % 3 else 4))
-        assert process.poll() is None
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        assert kept.items() <= workflow.record_times().items()
-        kept = workflow.record_times()
-        print(f"kill {kill + 1}: {len(kept)} records, {len(checkpoints())} checkpoints")
-    workflow.lgi(SWEEP, "run", "--resume", *TO_THE_TABLE)
-    assert kept.items() <= workflow.record_times().items()
-    assert workflow.runs[SCORES].equals(unbroken.runs[SCORES])
-    assert not checkpoints()
+def test_a_sweep_that_is_killed_in_several_stages_ends_as_an_unbroken_one(tmp_path):
+    assert kills.check(tmp_path, 5, ["prepare", "train", "figures"]).total() == 5
 
 
 def test_sigterm_saves_the_run_and_is_no_failure(copied):

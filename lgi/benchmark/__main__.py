@@ -8,7 +8,7 @@ import torch
 from lgi.benchmark.cases import METHODS, Case, Limits
 from lgi.benchmark.runner import describe, run_cases
 from lgi.scripting import run_script
-from lgi.training.job import choose_device, device_name
+from lgi.training.devices import choose_device, device_name
 
 _SAMPLING, _EPOCH = (Case(measure=measure, data="pointcloud", nodes=20_000, method="") for measure in METHODS)
 _COMPARED = [

@@ -18,8 +18,8 @@ from lgi.methods.names import parse_model
 from lgi.runs.settings import Settings
 from lgi.runs.setups import derivations
 from lgi.sampling.neighbors import sample_neighbors
+from lgi.training.devices import device_name
 from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
-from lgi.training.job import device_name
 from lgi.training.learners import make_learner
 from lgi.training.monitor import Monitor
 from lgi.training.task import NodeTask

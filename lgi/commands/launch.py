@@ -48,7 +48,12 @@ def launch(command: list[str], options: Namespace) -> int:
     with log.open("w") as output, log.open(errors="replace") as written:
         process = subprocess.Popen(command, cwd=typed_in, stdout=output, stderr=output, preexec_fn=_end_with_parent)
         watch = _Watch(process, tracker, written)
-        watch.until_it_ends()
+        try:
+            watch.until_it_ends()
+        except BrokenPipeError:  # Nobody reads the progress any more, so the jobs are stopped as by Ctrl-C.
+            process.send_signal(signal.SIGINT)
+            process.wait()
+            raise
     is_whole = set(options.targets) <= {"all", "report"} and not options.until and not options.omit_from
     if watch.stopped_by:
         print(f"Stopped. Finished runs are kept. To carry on, repeat the command:\n  lgi {shlex.join(sys.argv[1:])}")
@@ -114,7 +119,7 @@ class _Watch:
         *lines, self._unfinished_line = (self._unfinished_line + self._log.read()).split("\n")
         for line in lines:
             self._tracker.read_log_line(line)
-            self.wrote_report |= line.startswith("The report is ")
+            self.wrote_report |= line.startswith(("The report is ", "The report of "))
             if line.startswith(_SEEN_CTRL_C):
                 self._interrupt_at = None
             if line.startswith(_PASSED_ON) and line not in self._said:
@@ -124,6 +129,7 @@ class _Watch:
 
 def _end_with_parent() -> None:
     """Have the kernel kill this process when `lgi run` dies, so that no unseen Snakemake is left."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell ignores it for a command in the background.
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 

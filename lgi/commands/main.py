@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from lgi import __version__
-from lgi.commands.geometry import describe_geometry, geometry
-from lgi.commands.run import copy_profile, run
 from lgi.errors import InputError, one_line_errors
 
 _ON_A_STUDY = {
@@ -24,33 +22,55 @@ _STUDY = "a study file, or the name of one or of a built-in study; by default qu
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # users' names, in any locale
+    with one_line_errors():
+        try:
+            _dispatch()
+        finally:
+            sys.stdout.flush()  # A closed pipe shows only now if the output was short.
+
+
+def _dispatch() -> None:
+    from lgi.commands.geometry import geometry
+    from lgi.commands.run import copy_profile, run
+
     if sys.argv[1:2] == ["run"] and not {"-h", "--help"} & set(sys.argv):
         run(sys.argv[2:])
     arguments = _parser().parse_args()
-    with one_line_errors():
-        if arguments.command == "profile":
-            copy_profile(arguments.folder)
-        elif arguments.command == "geometry":
-            geometry(arguments)
-        elif arguments.command == "predict":
-            from lgi.commands.predict import predict
+    if _is_standard_output(getattr(arguments, "output", None)):
+        sys.stdout = sys.stderr  # The messages must stay out of the table.
+    if arguments.command == "profile":
+        copy_profile(arguments.folder)
+    elif arguments.command == "doctor":
+        from lgi.commands.doctor import doctor
 
-            predict(arguments)
-        elif arguments.command == "init":
-            from lgi.commands.init import init
+        doctor(arguments)
+    elif arguments.command == "geometry":
+        geometry(arguments)
+    elif arguments.command == "predict":
+        from lgi.commands.predict import predict
 
-            init(arguments)
-        elif arguments.command == "merge":
-            from lgi.commands.merge import merge
+        predict(arguments)
+    elif arguments.command == "init":
+        from lgi.commands.init import init
 
-            other = arguments.folder.absolute()
-            _enter(arguments.directory)
-            merge(other)
-        else:
-            _on_a_study(arguments)
+        init(arguments)
+    elif arguments.command == "merge":
+        from lgi.commands.merge import merge
+
+        other = arguments.folder.absolute()
+        _enter(arguments.directory)
+        merge(other)
+    else:
+        _on_a_study(arguments)
+
+
+def _is_standard_output(path: Path | None) -> bool:
+    return path is not None and path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
 
 
 def _parser() -> argparse.ArgumentParser:
+    from lgi.commands.geometry import describe_geometry
+
     parser = argparse.ArgumentParser("lgi", description="Latent graph inference on product manifolds.")
     parser.add_argument("--version", action="version", version=f"lgi {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -81,6 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     merge.add_argument("folder", type=Path, help="the other folder that holds a results/; it is only read")
     _add_shared_options(merge)
     commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
+    _describe_doctor(commands.add_parser("doctor", help="check this installation, here or on a cluster"))
     _describe_init(commands.add_parser("init", help="write a commented study file for a table of your own"))
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
     describe_geometry(commands.add_parser("geometry", help="tell which geometry a table or a graph has"))
@@ -90,6 +111,11 @@ def _parser() -> argparse.ArgumentParser:
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
     parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
+
+
+def _describe_doctor(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--profile", help="a Slurm profile; the checks then run in one job on each partition in use")
 
 
 def _describe_folds(parser: argparse.ArgumentParser) -> None:

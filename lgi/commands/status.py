@@ -90,6 +90,7 @@ def _failed_steps(study: Study, untimed: Iterable[str]) -> Iterator[str]:
     """Describe the failed jobs other than training, such as downloads and timings."""
     folder = RESULTS / "logs"
     logs: list[Path] = [*folder.glob("map_graph/*/*.log"), *folder.glob("subgraphs/*/*.log")]
+    logs += folder.glob("derive/*/*.log")
     logs = [log for log in logs if log.parent.name in study.datasets]
     logs += [folder / "time" / f"{name}.log" for name in untimed] + sorted((folder / study.name).rglob("*.log"))
     for name, dataset in study.datasets.items():

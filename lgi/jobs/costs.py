@@ -19,7 +19,9 @@ _USED_SHARE_OF_A_CAP = 1 / 8  # The speed study's caps leave this much room for 
 _BYTES_PER_OWN_ROW = 200  # a guess, as a user's file is not read before its job
 _PROCESS_MB, _CUDA_MB = 1500, 1500
 _MB_PER_NODE = 0.004
+_QM9_MB = 1500  # Its file holds several small tensors for each molecule, and is loaded whole even for a subset.
 _MARGIN = 3
+_TRITON_MINUTES = 5  # The first job on a GPU compiles the sampler, and the others wait for it.
 _GROWTH_PER_RETRY = 1.5
 
 
@@ -31,12 +33,17 @@ class Cost(NamedTuple):
     def is_short(self) -> bool:
         return self.seconds < _SHORT_SECONDS
 
-    def minutes_to_ask(self, attempt: int, most_hours: float) -> int:
-        minutes = (3 + _MARGIN * self.seconds / 60) * _GROWTH_PER_RETRY ** (attempt - 1)
+    def minutes_to_ask(self, attempt: int, most_hours: float, gpus: int = 0) -> int:
+        minutes = (3 + _TRITON_MINUTES * bool(gpus) + _MARGIN * self.seconds / 60) * _growth(attempt)
         return math.ceil(min(minutes, 60 * most_hours))
 
     def mb_to_ask(self, attempt: int, gpus: int = 0) -> int:
-        return math.ceil((_PROCESS_MB + _CUDA_MB * bool(gpus) + self.mb) * _GROWTH_PER_RETRY ** (attempt - 1))
+        return math.ceil((_PROCESS_MB + _CUDA_MB * bool(gpus) + self.mb) * _growth(attempt))
+
+
+def _growth(attempt: int) -> float:
+    """The growth stops, because a queue that preempts needs many retries and no more room."""
+    return _GROWTH_PER_RETRY ** min(attempt - 1, 2)
 
 
 def epoch_seconds(setup: Setup, dataset: Dataset) -> float:
@@ -87,7 +94,8 @@ def training_cost(setup: Setup, seeds: Sized, dataset: Dataset) -> Cost:
 
 def preparation_cost(dataset: Dataset) -> Cost:
     mb = _data_mb(dataset)
-    return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * item_count(dataset))
+    unpacked = _QM9_MB * (dataset.reader == "qm9")
+    return Cost(30 + mb / 2, 3 * mb + _MB_PER_NODE * item_count(dataset) + unpacked)
 
 
 def deriving_cost(dataset: Dataset) -> Cost:

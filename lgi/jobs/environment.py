@@ -3,21 +3,26 @@
 They decide no result. As rule parameters, a change in one would rerun jobs.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
 
 import lgi
+from lgi.errors import InputError
 from lgi.storage.yaml_files import WORKFLOW_ROOT
 from lgi.study.config import Config
+from lgi.study.plan import Study, load_study
 
 
-def job_environment(config: Config, subgraph_sets: int, *, uses_conda: bool) -> dict[str, str]:
+def job_environment(config: Config, study: Study, subgraph_sets: int, *, uses_conda: bool) -> dict[str, str]:
     imports = str(_import_folder(uses_conda))
     return {
         "LGI_IMPORTS": imports,
         "LGI_PYTHON": "python" if uses_conda else sys.executable,
         "LGI_STUDY": str(config.study_path),
+        "LGI_STUDY_DIGEST": study.digest,
+        "LGI_IDENTITIES": json.dumps({name: each.identity for name, each in study.datasets.items() if each.own_files}),
         "LGI_MIRROR": str(config.mirror or ""),
         "LGI_DEVICE": config.device,
         "LGI_CHECKPOINT_SECONDS": str(config.checkpoint_seconds),
@@ -26,6 +31,21 @@ def job_environment(config: Config, subgraph_sets: int, *, uses_conda: bool) -> 
         "PATH": os.pathsep.join([os.environ.get("PATH", ""), str(WORKFLOW_ROOT / ".cfd" / "bin")]),
         "PYTHONPATH": os.pathsep.join(filter(None, [imports, os.environ.get("PYTHONPATH")])),
     }
+
+
+def launched_study(path: Path, *, unchanged: bool = False) -> Study:
+    """Load the study for a job, and stop if its data is no longer what the workflow planned for.
+
+    With `unchanged`, any other edit that would show in the run table stops it too.
+    """
+    study, again = load_study(path), "has changed since the workflow started; run the same command again"
+    for name, identity in json.loads(os.environ.get("LGI_IDENTITIES", "{}")).items():
+        if (dataset := study.datasets.get(name)) and dataset.identity != identity:
+            files = " or ".join(file.name for file in dataset.own_files.values())
+            raise InputError(f"the dataset {name} ({files}, or its entry in {path.name}) {again}")
+    if unchanged and study.digest != os.environ.get("LGI_STUDY_DIGEST", study.digest):
+        raise InputError(f"{path.name}, or the code of one of its models, {again}")
+    return study
 
 
 def inherited_config() -> dict[str, str | None]:

@@ -1,13 +1,19 @@
 """Whether a workflow's jobs get a GPU, decided without importing torch."""
 
+import os
 import re
 import runpy
 import subprocess
+import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from lgi.errors import InputError
 from lgi.jobs.gpu_slots import visible_gpus
+
+ANY = "*"
 
 
 class Hardware(NamedTuple):
@@ -25,19 +31,72 @@ def workstation(device: str, *, own_torch: bool) -> Hardware:
     return Hardware(len(names), f"visible GPUs: {', '.join(names)}" if names else "no CUDA device is visible")
 
 
-def cluster(device: str) -> Hardware:
+def cluster(device: str, partition: str | None) -> Hardware:
+    """Decide for jobs that go to `partition`, which is as `partition_of` gives it."""
     if device != "auto":
         return Hardware(int(device == "cuda"), "as asked")
+    if _partitions() is None:
+        return Hardware(0, "sinfo does not answer, as with a scheduler other than Slurm")
+    lack = _lack_of_gpus(partition)
+    return Hardware(0, lack) if lack else Hardware(1, f"Slurm lists GPUs in {_label(partition)}")
+
+
+def check_partitions(device: str, partitions: dict[str, str | None]) -> None:
+    """Object to a rule that will ask for a GPU in a partition that lists none."""
+    for rule, partition in sorted(partitions.items()):
+        if _partitions() is not None and (lack := _lack_of_gpus(partition)):
+            message = f"the rule `{rule}` will ask for a GPU, but {lack}"
+            if device == "auto":
+                raise InputError(message)
+            print(f"Warning: {message}", file=sys.stderr)  # A site may reroute such jobs.
+
+
+def partition_of(workflow: Any, rule: str) -> str | None:
+    """Return the rule's partitions, with commas between them. None is the default one, and ANY the plugin's choice."""
+    resource = workflow.get_rule(rule).resources.get("slurm_partition")
+    context = {"input": [], "attempt": 1, "threads": 1, "rulename": rule, "async_run": workflow.async_run}
     try:
-        offered = subprocess.run(["sinfo", "--noheader", "--format=%G"], capture_output=True, text=True).stdout
-    except FileNotFoundError:
-        return Hardware(0, "the scheduler is not Slurm")
-    kinds = re.findall(r"\bgpu[^,(\s]*", offered)  # as in gpu:a100:4(S:0-1)
+        named = resource.evaluate(None, **context).value
+    except Exception:  # The profile gives an expression that only a job's wildcards can settle.
+        return ANY
+    plugin_chooses = getattr(workflow.executor_settings, "partition_config", None)
+    return str(named) if named else ANY if plugin_chooses or os.environ.get("SNAKEMAKE_SLURM_PARTITIONS") else None
+
+
+def resolved(partition: str | None) -> str | None:
+    """Return the default partition's name in place of None, if Slurm has one."""
+    return partition or next((name[:-1] for name in _partitions() or {} if name.endswith("*")), None)
+
+
+def _lack_of_gpus(partition: str | None) -> str | None:
+    with_gpus = [name.removesuffix("*") for name, has_gpus in (_partitions() or {}).items() if has_gpus]
+    if not with_gpus:
+        return "Slurm lists no GPU"
+    if (names := resolved(partition) or ANY) == ANY or set(names.split(",")) & set(with_gpus):
+        return None
     return (
-        Hardware(1, "Slurm lists GPUs")
-        if any(not kind.endswith(":0") for kind in kinds)
-        else Hardware(0, "Slurm lists no GPU")
+        f"{_label(partition)} has no GPU. To use GPUs, set the profile's slurm_partition of `train` and `time` "
+        f"to {' or '.join(with_gpus)}"
     )
+
+
+def _label(partition: str | None) -> str:
+    name = resolved(partition) or ANY
+    return "some partition" if name == ANY else f"the {'' if partition else 'default '}partition {name}"
+
+
+@cache
+def _partitions() -> dict[str, bool] | None:
+    """Return whether each partition has GPUs. The default one's name ends in a star."""
+    try:
+        listing = subprocess.check_output(["sinfo", "--noheader", "--all", "--format=%P %G"], text=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    found: dict[str, bool] = {}
+    for name, _, offered in (line.partition(" ") for line in listing.splitlines()):
+        kinds = re.findall(r"\bgpu[^,(\s]*", offered)  # A kind reads as in gpu:a100:4(S:0-1).
+        found[name] = found.get(name, False) or any(not kind.endswith(":0") for kind in kinds)
+    return found
 
 
 def _torch_is_built_for_gpus() -> bool:

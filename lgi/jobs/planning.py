@@ -5,12 +5,14 @@ elsewhere as soon as it has it.
 """
 
 import json
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from lgi.jobs.costs import seeds_per_job
+from lgi.methods import all_derivers
 from lgi.runs.derivations import Derivation
 from lgi.runs.records import is_recorded, source_fingerprint
 from lgi.runs.settings import SUBGRAPHS
@@ -84,6 +86,16 @@ def plan_subgraphs(jobs: dict[str, Job]) -> dict[str, str]:
 def plan_derivations(jobs: dict[str, Job]) -> dict[str, str]:
     """Each derived file that the jobs read, with its options as JSON."""
     return {str(path): json.dumps(each.options) for job in jobs.values() for path, each in job.derived.items()}
+
+
+def missing_packages(jobs: dict[str, Job]) -> list[str]:
+    """Return a line for each package that is missing, with the models that it holds up."""
+    held_up = defaultdict(set)
+    for job in jobs.values():
+        for path, derivation in job.derived.items():
+            if not path.exists() and (message := all_derivers()[derivation.kind].missing_package()):
+                held_up[message].add(job.setup.model.name)
+    return [f"runs of {', '.join(sorted(names))} will fail: {message}" for message, names in held_up.items()]
 
 
 def void_stale_receipts(jobs: dict[str, Job]) -> None:

@@ -39,7 +39,8 @@ def train_seeds(
         import torch
 
         from lgi.training.checkpoints import StoppedError
-        from lgi.training.job import choose_device, run_seeds
+        from lgi.training.devices import choose_device
+        from lgi.training.job import run_seeds
 
         torch.set_num_threads(threads)
         chosen = choose_device(device)

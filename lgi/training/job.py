@@ -16,19 +16,10 @@ from lgi.runs.records import History, Record, Result, write_record
 from lgi.runs.setups import Setup, model_path
 from lgi.sampling.backends import choose_backend
 from lgi.training.checkpoints import Checkpoint, StoppedError
+from lgi.training.devices import device_name
 from lgi.training.mini_batches import SECONDS_BETWEEN_REPORTS
 from lgi.training.opened_data import OpenedData, open_data
 from lgi.training.trainer import train
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("device=cuda was asked for, but torch finds no CUDA device; use device=cpu or device=auto")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def device_name(device: torch.device) -> str:
-    return f"cuda ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "cpu"
 
 
 def run_seeds(

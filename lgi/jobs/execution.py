@@ -1,0 +1,66 @@
+"""What surrounds Snakemake's execution of a workflow.
+
+A Snakefile is read before the executor is known, and its `onstart` runs only once the folder is locked. What must come
+between the two is put around `Workflow.execute`.
+"""
+
+import subprocess
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from snakemake.exceptions import IncompleteFilesException, LockException
+
+from lgi.errors import InputError, one_line_errors
+from lgi.jobs.environment import launched_study
+from lgi.jobs.owners import free_the_folder, note_cluster, owning_the_folder
+from lgi.jobs.planning import Job
+from lgi.jobs.slurm_commands import keep_slurm_configuration
+from lgi.jobs.slurm_states import recognize_ended_jobs
+from lgi.runs.records import is_recorded
+from lgi.study.config import Config
+
+_OF_THE_REPORT = {"collect", "collect_timings", "tables", "figures", "report"}
+
+
+def guard_execution(workflow: Any) -> None:
+    execute = workflow.execute
+
+    def guarded(**arguments: Any) -> Any:
+        if workflow.dryrun:
+            workflow.dag_settings.force_incomplete = True
+            return execute(**arguments)
+        if arguments["executor_plugin"].name == "slurm":
+            keep_slurm_configuration()
+            recognize_ended_jobs()
+        workflow.execution_settings.keep_going = True  # One model's failure must not stop the others.
+        is_resumed = not workflow.execution_settings.lock and workflow.dag_settings.force_incomplete
+        holder = free_the_folder(unproven_too=is_resumed)
+        workflow.execution_settings.lock |= is_resumed
+        workflow.dag_settings.force_incomplete |= holder is None
+        with one_line_errors(), owning_the_folder():
+            try:
+                return execute(**arguments)
+            except (LockException, IncompleteFilesException):
+                raise InputError(f"this folder is in use by {holder or 'a workflow that has just started'}") from None
+
+    workflow.execute = guarded
+
+
+def note_where_jobs_run(workflow: Any) -> None:
+    if workflow.non_local_exec:
+        note_cluster(workflow.executor_plugin.name, getattr(workflow.scheduler._executor, "run_uuid", ""))
+
+
+def report_despite_failures(workflow: Any, config: Config, jobs: Iterable[Job]) -> None:
+    """Write the report of the runs at hand, if it was asked for and a failed job stood in its way."""
+    scheduler = workflow.scheduler
+    if not scheduler.failed or scheduler._user_kill:
+        return
+    with one_line_errors():
+        launched_study(config.study_path)  # On a cluster, no job's log would name an edit as the cause.
+    is_waiting = any(job.rule.name == "report" for job in workflow.dag.needrun_jobs())
+    has_runs = any(is_recorded(job.setup.record_path(seed)) for job in jobs for seed in job.seeds)
+    if is_waiting and has_runs and not {job.rule.name for job in scheduler.failed} & _OF_THE_REPORT:
+        settings = [f"study={config.study_path}", f"device={config.device}"]
+        subprocess.run([sys.executable, "-P", "-m", "lgi", "report", "--config", *settings])
