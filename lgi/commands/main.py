@@ -81,7 +81,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     launch.add_argument("study", nargs="?", help=_STUDY)
     launch.add_argument("--verbose", action="store_true", help="show Snakemake's own log in place of the progress")
-    launch.add_argument("--resume", action="store_true", help="carry on after the workflow was killed")
+    launch.add_argument(
+        "--resume",
+        action="store_true",
+        help="carry on after a kill, where the old workflow cannot be shown to have ended",
+    )
     for name, purpose in _ON_A_STUDY.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name not in ("rerun", "folds"):
@@ -114,7 +118,7 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _describe_doctor(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="cuda insists on a GPU")
     parser.add_argument("--profile", help="a Slurm profile; the checks then run in one job on each partition in use")
 
 
