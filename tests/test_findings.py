@@ -123,6 +123,14 @@ def test_a_cell_counts_its_runs_only_if_some_are_missing(planted):
     assert [row.entries[0].note for row in table.rows] == ["7 of 8 runs", "k = 5", "k = 5"]
 
 
+def test_a_table_says_when_a_name_stands_for_another_network(planted):
+    assert compose(planted(0), {}).tables[0].notes == []
+    wide = STUDY.replace("GCN-kNN, GCN-dDGM*-EH], seeds: 8", "LGI], seeds: 8, width: 64")  # That is LGI's own width.
+    assert compose(planted(0, wide), {}).tables[0].notes == [
+        "These rows differ from their model's default network: “MLP” (width 64)."
+    ]
+
+
 def test_exports_hold_numbers_and_a_whole_latex_table(planted, tmp_path):
     evidence = planted(0.05, missing="model == 'GCN-kNN'")
     write_tables(evidence, tmp_path / "tables")

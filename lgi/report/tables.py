@@ -15,6 +15,7 @@ from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
 from lgi.report.blocks import Entry, Measure, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, with_folds, with_places
+from lgi.report.networks import changed_networks
 from lgi.report.wording import difference_text
 from lgi.runs.metrics import METRIC_NAMES
 
@@ -63,7 +64,7 @@ def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, p
     references = _reference_rows(evidence, metrics)
     explained = [f"“{row.label}” {_REFERENCES[row.label]}" for row in references]
     rows += set_apart(references) + set_apart(quoted)
-    footnotes = [" ".join(explained)] * bool(explained) + footnotes
+    footnotes = [" ".join(explained)] * bool(explained) + changed_networks(runs) + footnotes
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
 
 
@@ -222,4 +223,4 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
         f"training sets, and for the {comparisons} comparisons in this table."
     )
     caption += _choices(runs)
-    return Table(caption, [evidence.titles[name] for name in datasets], rows)
+    return Table(caption, [evidence.titles[name] for name in datasets], rows, footnotes=changed_networks(runs))
