@@ -67,9 +67,10 @@ install: .venv/.installed
 # What a study needs, without the optional readers, KeOps and the tools for development.
 .venv/.runs: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lgi needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint envs/requirements.txt -e .
-	touch $@
+	@echo "Installing lgi and its dependencies into .venv. This takes a few minutes, once."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint envs/requirements.txt -e .
+	@touch $@
 
 .venv/.installed: .venv/.runs
 	$(BIN)/python -m pip install -r envs/requirements.txt

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import lgi
-from lgi.commands.main import _parser
+from lgi.commands.main import make_parser
 
 _GENERATED = "<!-- Written by docs/write_reference.py. Edit the source, and run that again. -->"
 _OF_TORCH = ("get_extra_state", "set_extra_state", "extra_repr")
@@ -61,7 +61,7 @@ def _paragraphs(docstring: str) -> Iterator[str]:
 
 def _commands() -> Iterator[str]:
     yield from ("# Commands", _GENERATED, "[Running studies](studies.md) shows these commands at work.")
-    (commands,) = (each for each in _parser()._actions if isinstance(each, argparse._SubParsersAction))
+    (commands,) = (each for each in make_parser()._actions if isinstance(each, argparse._SubParsersAction))
     for listed in commands._choices_actions:
         parser = commands.choices[listed.dest]
         yield f"## lgi {listed.dest}"

@@ -10,7 +10,7 @@ from manual import PAGES, ROOT, blocks, commands, name_of
 from ruamel.yaml import YAML
 
 import lgi
-from lgi.commands.main import _parser
+from lgi.commands.main import make_parser
 from lgi.commands.run_arguments import parse
 from lgi.storage.yaml_files import schema
 from lgi.study.config import load_config
@@ -79,7 +79,7 @@ def test_commands_name_only_what_exists(page, tmp_path, monkeypatch):
                     dict(pair.split("=") for pair in options.config or [] if "study=" in pair), tmp_path
                 ).study_path
             )
-        elif program == "lgi" and (study := getattr(_parser().parse_args(words), "study", None)):
+        elif program == "lgi" and (study := getattr(make_parser().parse_args(words), "study", None)):
             load_study(load_config({"study": study}, tmp_path).study_path)
 
 

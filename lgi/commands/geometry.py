@@ -21,13 +21,13 @@ def describe_geometry(parser: ArgumentParser) -> None:
     add("--id", help="the column of names; by default one called id, or else the row numbers")
     add("--label", help="the column that colours the picture; by default one called label")
     add("--ignore", nargs="+", default=[], metavar="COLUMN", help="numeric columns that are no features")
-    add("--metric", default="auto", help="auto, euclidean, cosine, poincare or precomputed")
+    add("--metric", default="auto", help="how to measure distances: auto, euclidean, cosine, poincare or precomputed")
     add("--standardize", action="store_true", help="give each column unit variance")
     add("--signatures", nargs="+", type=str.upper, help="the candidates; by default E H S EH ES HS HH SS")
     add("--dimension", type=int, help="the total dimension; by default it is chosen from 4 to 12")
-    add("--seed", type=int, default=0)
-    add("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
-    add("--encoding", help="for text that is not UTF-8, such as cp1252")
+    add("--seed", type=int, default=0, help="the seed of every random choice")
+    add("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
+    add("--encoding", help="the text's encoding if not UTF-8, such as cp1252")
     add("--runs", type=Path, help="instead, ask of this runs.csv whether the geometry predicts the best signature")
 
 

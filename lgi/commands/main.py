@@ -10,14 +10,14 @@ from lgi import __version__
 from lgi.errors import InputError, one_line_errors
 
 _ON_A_STUDY = {
-    "plan": "show the jobs, the download size and the rough compute time of a launch",
+    "plan": "show the jobs, downloads and rough compute time that a study needs",
     "status": "show the runs done, failed and left, and the time left",
-    "report": "write the report from the records at hand, without training and without raw data",
-    "folds": "write a dataset's splits to a table, for work outside",
+    "report": "write the report from the runs that have finished, without training and without raw data",
+    "folds": "write a dataset's splits to a table, for use in your own code",
     "rerun": "train one run again",
-    "record": "add a study's finished runs, its tables and a compact report to the folders named recorded",
+    "record": "store a study's runs, tables and report compactly, in results/recorded and reports/recorded",
 }
-_STUDY = "a study file, or the name of one or of a built-in study; by default quickstart"
+_STUDY = "the name of a built-in study, or the path of a study file; by default quickstart"
 
 
 def main() -> None:
@@ -35,7 +35,7 @@ def _dispatch() -> None:
 
     if sys.argv[1:2] == ["run"] and not {"-h", "--help"} & set(sys.argv):
         run(sys.argv[2:])
-    arguments = _parser().parse_args()
+    arguments = make_parser().parse_args()
     if _is_standard_output(getattr(arguments, "output", None)):
         sys.stdout = sys.stderr  # The messages must stay out of the table.
     if arguments.command == "profile":
@@ -68,7 +68,7 @@ def _is_standard_output(path: Path | None) -> bool:
     return path is not None and path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
 
 
-def _parser() -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     from lgi.commands.geometry import describe_geometry
 
     parser = argparse.ArgumentParser("lgi", description="Latent graph inference on product manifolds.")
@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     launch = commands.add_parser(
         "run",
-        help="run the workflow in the current folder",
+        help="run a study, and write results/ and reports/ in the current folder",
         description="Other arguments go to Snakemake, as in: lgi run mine.yaml --cores 2 --config device=cpu",
     )
     launch.add_argument("study", nargs="?", help=_STUDY)
@@ -91,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
         if name not in ("rerun", "folds"):
             command.add_argument("study", nargs="?", help=_STUDY)
         if name == "rerun":
-            command.add_argument("run_id", help="as in runs.csv")
+            command.add_argument("run_id", help="the run's id, from runs.csv or from the report")
         elif name == "folds":
             _describe_folds(command)
         elif name == "record":
@@ -100,11 +100,12 @@ def _parser() -> argparse.ArgumentParser:
         elif name == "report":
             command.add_argument("--recorded", action="store_true", help="show the recorded results, not your own")
         _add_shared_options(command)
-    purpose = "take in the runs of another folder, of whatever study"
+    purpose = "copy in the runs of another folder, whichever study they belong to"
     merge = commands.add_parser("merge", help=purpose, description=purpose)
     merge.add_argument("folder", type=Path, help="the other folder that holds a results/; it is only read")
     _add_shared_options(merge)
-    commands.add_parser("profile", help="copy the Slurm profile, to edit it").add_argument("folder", type=Path)
+    profile = commands.add_parser("profile", help="copy the Slurm profile, to edit it")
+    profile.add_argument("folder", type=Path, help="where to put it")
     _describe_doctor(commands.add_parser("doctor", help="check this installation, here or on a cluster"))
     _describe_init(commands.add_parser("init", help="write a commented study file for a table of your own"))
     _describe_predict(commands.add_parser("predict", help="classify new rows with a saved LGI model"))
@@ -113,46 +114,53 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
+    purpose = "config keys, such as device=cpu or study=mine.yaml"
+    parser.add_argument("-C", "--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help=purpose)
     parser.add_argument("-d", "--directory", type=Path, default=Path(), help="the folder that holds results/")
 
 
 def _describe_doctor(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="cuda insists on a GPU")
+    parser.add_argument(
+        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="with cuda, a GPU is required"
+    )
     parser.add_argument("--profile", help="a Slurm profile; the checks then run in one job on each partition in use")
 
 
 def _describe_folds(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("dataset", help="a built-in one, or one of the study that --config names")
-    parser.add_argument("-o", "--output", type=Path, help="by default DATASET.folds.csv")
-    parser.add_argument("--protocol", choices=["cv10", "random", "official", "few_labels"], help="by default its own")
-    parser.add_argument("--labels-per-class", type=int, help="under few_labels")
-    parser.add_argument("--seeds", type=int, default=10, help="how many, counted from 0")
+    parser.add_argument("dataset", help="a built-in dataset, or one of the study that --config names")
+    parser.add_argument("-o", "--output", type=Path, help="the table to write; by default DATASET.folds.csv")
+    parser.add_argument(
+        "--protocol",
+        choices=["cv10", "random", "official", "few_labels"],
+        help="how to split; by default as the dataset's recipe says",
+    )
+    parser.add_argument("--labels-per-class", type=int, help="the training nodes of each class under few_labels")
+    parser.add_argument("--seeds", type=int, default=10, help="the number of seeds, which count from 0")
 
 
 def _describe_init(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="a table with a row for each node, or an npz or h5ad file")
-    parser.add_argument("-o", "--output", type=Path, help="by default DATA.yaml, in the current folder")
+    parser.add_argument("-o", "--output", type=Path, help="the study file to write; by default DATA.yaml")
     parser.add_argument("--label", help="the column to predict; by default it is guessed")
     parser.add_argument("--sheet", help="the worksheet of an Excel file; by default the first")
-    parser.add_argument("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
-    parser.add_argument("--encoding", help="for text that is not UTF-8, such as cp1252")
+    parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
+    parser.add_argument("--encoding", help="the text's encoding if not UTF-8, such as cp1252")
 
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, help="as in results/mine/models/cells.npz")
+    parser.add_argument("model", type=Path, help="a saved model, such as results/mine/models/cells.npz")
     parser.add_argument("rows", type=Path, help="a file with the model's columns, in any format that a study takes")
-    parser.add_argument("-o", "--output", type=Path, help="by default ROWS.predictions.csv")
+    parser.add_argument("-o", "--output", type=Path, help="the table to write; by default ROWS.predictions.csv")
     parser.add_argument("--id", help="the column of names; by default one called id, or else the row numbers")
     parser.add_argument("--edges", type=Path, help="an edge list that joins new rows to stored nodes, or each other")
     parser.add_argument("--source", help="the edge list's column of sources, if its header leaves that unclear")
-    parser.add_argument("--target", help="likewise, its column of targets")
+    parser.add_argument("--target", help="the edge list's column of targets")
     parser.add_argument("--sheet", help="the worksheet of an Excel file; by default the first")
     parser.add_argument(
         "--build", help="the function of a Python file that returns a PyG Data; by default as in training"
     )
-    parser.add_argument("--decimal", choices=[".", ","], help="for a table in which 1,250 could be either")
-    parser.add_argument("--encoding", default="utf-8-sig", help="for text that is not UTF-8, such as cp1252")
+    parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
+    parser.add_argument("--encoding", default="utf-8-sig", help="the text's encoding if not UTF-8, such as cp1252")
 
 
 def _on_a_study(arguments: argparse.Namespace) -> None:

@@ -63,16 +63,20 @@ def _typeset(folder: Path) -> bool:
         return False
     with tempfile.TemporaryDirectory() as scratch:
         command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-output-directory"]
-        done = subprocess.run(
-            [*command, scratch, "report.tex"],
-            cwd=folder,
-            env=os.environ | {"max_print_line": "500"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_LATEX_SECONDS,
-        )
+        try:
+            done = subprocess.run(
+                [*command, scratch, "report.tex"],
+                cwd=folder,
+                env=os.environ | {"max_print_line": "500"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_LATEX_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            print(f"Warning: there is no PDF, as pdflatex took over {_LATEX_SECONDS} s on {folder / 'report.tex'}")
+            return False
         if done.returncode:
             cause = next((line for line in done.stdout.splitlines() if line.startswith("!")), done.stderr.strip())
             print(f"Warning: there is no PDF, as pdflatex failed on {folder / 'report.tex'}: {cause}")
