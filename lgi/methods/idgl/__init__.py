@@ -66,7 +66,7 @@ IDGL = Method(
     ),
     needs_graph=False,
     refusal=at_most_nodes(8000, "IDGL holds a matrix of all pairs for each pass; IDGL-ANCH does not"),
-    epoch_seconds=lambda model, settings, size: 0.05 + (2.5e-7 if settings.least_similarity else 7e-8) * size.items**2,
+    epoch_seconds=lambda model, settings, size: 0.05 + (1.2e-7 if settings.least_similarity else 7e-8) * size.items**2,
     extra_mb=lambda settings, size: 4e-6 * (12 + settings.passes) * size.items**2,
 )
 
@@ -77,7 +77,7 @@ WITH_ANCHORS = replace(
     recipe=_SHARED | _row(0.7, 0.3, 0, 0.03, 0, 0.1, 6, 4e-5, 0.5, 0),
     dataset_recipes=for_all((*CORA, *CITESEER, *PUBMED), _WORDS),
     refusal=at_most_nodes(100_000, "IDGL-ANCH holds each node's similarity to each anchor for each pass"),
-    epoch_seconds=lambda model, settings, size: 0.05 + 3e-7 * size.items * min(settings.anchors, size.items),
+    epoch_seconds=lambda model, settings, size: 0.05 + 4.5e-7 * size.items * min(settings.anchors, size.items),
     extra_mb=lambda settings, size: 4e-6 * (12 + settings.passes) * size.items * settings.anchors,
 )
 
