@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
@@ -65,7 +66,10 @@ def _dispatch() -> None:
 
 
 def _is_standard_output(path: Path | None) -> bool:
-    return path is not None and path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    try:
+        return path is not None and path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except io.UnsupportedOperation:  # The output is kept in memory, so it is no file.
+        return False
 
 
 def make_parser() -> argparse.ArgumentParser:
