@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,7 +8,9 @@ import torch
 
 INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
 # Workers take whole files, so these go first, lest one be left alone with them at the end.
-LONG_FILES = ["survival", "workflow", "paper", "report", "workflow_data", "sampling_law", "benchmark", "triton"]
+LONG_FILES = ["compare_geometries", "manual_commands", "methods", "paper", "survival", "workflow_data"]
+
+gc.set_threshold(200_000)  # Python would otherwise search the many objects of the large imports again and again
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the other worker
     torch.set_num_threads(1)

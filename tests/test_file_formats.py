@@ -187,6 +187,7 @@ def test_a_pyg_graph_comes_with_its_masks(pyg, tmp_path):
     assert (train.tolist(), len(validation), len(test)) == ([0, 4, 8, 24], 10, 20)
 
 
+@pytest.mark.slow
 def test_a_pyg_dataset_is_classified_graph_by_graph(pyg, tmp_path):
     dataset = pyg("chains")
     data = prepare(dataset, tmp_path)
@@ -195,6 +196,7 @@ def test_a_pyg_dataset_is_classified_graph_by_graph(pyg, tmp_path):
     assert prepare(dataset, tmp_path).content_hash() == data.content_hash()
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_users_function_is_one_line(pyg):
     with pytest.raises(InputError, match=r"^my_data.py: line 14: ZeroDivisionError: division by zero$"):
         pyg("broken")

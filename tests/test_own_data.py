@@ -132,7 +132,7 @@ def test_options_settle_what_a_file_cannot(tmp_path):
 def test_oddities_that_are_handled_are_reported(tmp_path):
     dataset = define(tmp_path, NODES.replace("c4,1.0,-4,skin", "c4,,-4,bone").replace("c1,0.25,-1", "c1,0.0,0"))
     said = " ".join(remarks(dataset, describe(prepare(dataset, tmp_path))))
-    assert "bone: 1, nerve: 10, skin: 9" in said
+    assert "bone (1), nerve (10), skin (9)" in said
     assert "one member cannot be both learned and tested: 'bone'" in said
     assert "training mean: 1." in said
     assert "Constant columns: 0. Duplicate rows: 1." in said

@@ -42,6 +42,7 @@ def page(tmp_path_factory):
         yield page
 
 
+@pytest.mark.slow
 def test_on_a_phone_figures_fit_and_wide_tables_keep_their_labels(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
     assert page.evaluate(CUT_OFF, "img, .prose") == []
@@ -53,6 +54,7 @@ def test_on_a_phone_figures_fit_and_wide_tables_keep_their_labels(page):
     assert page.locator("nav summary").bounding_box()["y"] == pytest.approx(10, abs=10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("caption", "words"),
     [("Test accuracy", "Test accuracy in %"), ("Latent homophily", "Latent homophily"), ("100 epochs", "Quartiles")],
@@ -72,6 +74,7 @@ def test_a_number_opens_what_it_rests_on_and_escape_returns(page, caption, words
     assert link.evaluate("link => link === document.activeElement")
 
 
+@pytest.mark.slow
 def test_in_print_nothing_is_cut_off_or_split(page):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": PRINTED_WIDTH, "height": 1000})

@@ -76,6 +76,7 @@ def test_the_seed_alone_decides_the_graph(target):
     assert torch.equal(state, torch.get_rng_state())
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_graph_at_any_thread_count():
     program = """
 import torch, numba

@@ -63,6 +63,7 @@ def test_queries_find_the_nearest_rows_of_a_bank_at_any_width(signature, dim):
     torch.testing.assert_close(drawn, distances.topk(6, largest=False).values, rtol=1e-5, atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("features", ["", "+avx2"])
 def test_processors_without_avx512_pack_and_permute_lanes_too(features, tmp_path):
     if features and not binding.get_host_cpu_features().get("avx2"):

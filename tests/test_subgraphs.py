@@ -119,6 +119,7 @@ def test_ogbs_layout_reads_back_and_a_stand_in_cannot_take_an_ogb_name(tmp_path)
         define_dataset("ogbn-mine", {"ogb": "layout"}, tmp_path)
 
 
+@pytest.mark.slow
 def test_importing_ogb_starts_no_version_check():
     program = """
 import sys

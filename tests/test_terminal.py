@@ -68,6 +68,7 @@ def test_progress_in_a_file_takes_ten_lines(capsys):
     assert lines[-1].startswith("1,000 of 1,000 runs done")
 
 
+@pytest.mark.slow
 def test_a_launch_ends_with_its_findings_and_the_pages_command_works(tmp_path):
     (tmp_path / "my studies").mkdir()
     (tmp_path / "my studies/mine.yaml").write_text(QUICK)
@@ -89,6 +90,7 @@ def test_a_launch_ends_with_its_findings_and_the_pages_command_works(tmp_path):
     assert re.search(r"Test score: (\S+), and \1 before\n$", shown)
 
 
+@pytest.mark.slow
 def test_ctrl_c_says_how_to_carry_on_and_leaves_nothing_running(tmp_path):
     (tmp_path / "mine.yaml").write_text(ENDLESS)
     process = start(tmp_path, "run", "mine", "--cores", "1")
