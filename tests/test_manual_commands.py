@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from contextlib import chdir
 
 import anndata
@@ -99,11 +100,11 @@ def write_users_files(folder):
     with gzip.open(folder / "rows.csv.gz", "wt") as file:
         table.assign(part=np.array(["train", "val", "test"])[rows % 3]).to_csv(file, index=False)
     table.drop(columns="kind").rename(columns={"c": "price"}).to_excel(folder / "houses.xlsx", index=False)
-    matrix = anndata.AnnData(
-        obs=pd.DataFrame({"bulk_labels": pd.Categorical(rows % 2)}, index=rows.astype(str).astype(object))
-    )
-    matrix.obsm["X_pca"], matrix.obsp["connectivities"] = table[list("abc")].to_numpy(), np.eye(60, k=1)
-    matrix.write_h5ad(folder / "pbmc.h5ad")
+    # anndata cannot write the strings of pandas 3.
+    with warnings.catch_warnings(action="ignore"), pd.option_context("future.infer_string", False):
+        matrix = anndata.AnnData(obs=pd.DataFrame({"bulk_labels": rows % 2}, index=rows.astype(str)))
+        matrix.obsm["X_pca"], matrix.obsp["connectivities"] = table[list("abc")].to_numpy(), np.eye(60, k=1)
+        matrix.write_h5ad(folder / "pbmc.h5ad")
     (folder / "my_data.py").write_text("from torch_geometric.datasets import KarateClub as load")
     points = np.random.default_rng(0).uniform([0, -0.5, 0], [1, 0.5, 0], size=(400, 3))
     fields = {"p": points[:, 0], "U": 800 * points}
