@@ -6,7 +6,7 @@ models:
 
 experiments:
   main:
-    datasets: [texas, cora]
+    datasets: [texas, wisconsin]
     models: [Mine, Forest, MLP, GCN-dDGM*-EHS]
     depth: [1, 2]
     choose: depth

@@ -26,7 +26,7 @@ def _ignores_but_names(model: Model, settings: PratSettings, task: str) -> tuple
     return ("metric_start",) if settings.ablation == "pos" else ()
 
 
-# A node comes to hear itself only as its self-loop's scale falls. That needs a high rate, and no early stop.
+# A node attends to itself only as its self-loop's scale falls. That needs a high rate, and no early stop.
 _HETEROPHILIC: dict[str, Any] = {"symmetrize": True, "width": 64, "layers": 1, "dropout": 0.2, "input_dropout": 0.1}
 _HETEROPHILIC |= {"lr": 0.02, "weight_decay": 0.02, "epochs": 500}
 

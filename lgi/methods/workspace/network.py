@@ -73,7 +73,7 @@ class WorkspaceNetwork(Predictor):
 
 
 class _DummyNode(nn.Module):
-    """In place of the memory, a node without features that hears all others and is heard by them."""
+    """In place of the memory, a node without features that is joined to all others, in both directions."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
