@@ -20,7 +20,7 @@ from lgi.commands.record import recorded_markdown
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.download import fetch, find_in_mirror
 from lgi.jobs.planning import plan_jobs
-from lgi.report.blocks import Heading, Picture, Table
+from lgi.report.blocks import Heading, Paragraph, Picture, Table
 from lgi.report.contents import compose
 from lgi.report.markup import templates
 from lgi.report.outputs import write_everything
@@ -129,6 +129,7 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
     write_everything(evidence, tmp_path, workers=1)
     document = compose(evidence, read_pictures(tmp_path / "figures"))
     blocks = [block for each in document.sections if each.title in ("Tables", "Figures") for block in each.blocks]
+    blocks = [block for block in blocks if not isinstance(block, Paragraph) or block.warning]
     following = [blocks[place + 1] for place, block in enumerate(blocks) if isinstance(block, Heading)]
     assert [type(block) for block in following] == [
         Table if each.section == "table" else Picture for each in study.exhibits
