@@ -174,6 +174,7 @@ def test_a_forest_plot_puts_each_estimate_where_it_is(finished):
     assert list(corners) == [finding.pooled.low, finding.pooled.difference, finding.pooled.high]
 
 
+@pytest.mark.slow
 def test_the_report_has_a_forest_plot_for_each_claim_with_results(finished, tmp_path):
     evidence = without(finished, "experiment == 'planted' or (dataset == 'cora' and seed > 1)")
     evidence = replace(evidence, study=replace(evidence.study, exhibits=[], experiments=[]))

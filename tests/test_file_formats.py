@@ -178,6 +178,7 @@ def pyg(tmp_path, monkeypatch):
     return lambda build: define_dataset("mine", {"file": "my_data.py", "build": build}, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_pyg_graph_comes_with_its_masks(pyg, tmp_path):
     dataset = pyg("club")
     data = prepare(dataset, tmp_path)

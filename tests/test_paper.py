@@ -91,6 +91,7 @@ def at_hand(dataset, folder):
     return dataset
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", sorted((ROOT / "reports/recorded").iterdir()), ids=lambda folder: folder.name)
 def test_a_recorded_report_follows_from_its_recorded_tables(folder):
     study = plan.load_study(PAPER.with_stem(folder.name))

@@ -177,6 +177,7 @@ def test_runs_on_a_users_labelled_rows_are_reused_and_predict_nothing(tmp_path, 
     assert predict_unlabelled(data, runs).shape == (0, 4)
 
 
+@pytest.mark.slow
 def test_the_recorded_report_needs_neither_runs_nor_data_and_follows_the_packs(folder, tmp_path):
     late = records(folder, "seed2.json")
     for path in late:

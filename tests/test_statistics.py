@@ -80,6 +80,7 @@ def noise():
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dependent", [True, False])
 def test_with_real_noise_false_verdicts_are_rare_and_one_point_is_found(noise, dependent):
     without, with_a_point = (simulate(noise, effect, dependent=dependent, trials=1000) for effect in (0, 0.01))

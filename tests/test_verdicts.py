@@ -91,6 +91,7 @@ def test_planted_timings_decide_the_claim_of_speed_only_on_a_gpu(untrained, spee
         assert verdict_of(replace(untrained, timings=timings), "symbolic") == expected
 
 
+@pytest.mark.slow
 def test_pure_noise_seldom_reproduces_an_effect(untrained):
     """Each claim has its own level of 5 %, so among many claims a false one is to be expected."""
     false = []
