@@ -3,6 +3,9 @@ CORES ?= all
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda || true)
 BIN := .venv/bin
 NEWEST_PYTHON := 3.14
+# The files with a test that is marked gpu, or that takes the fixture `target`. Others need not be importable.
+GPU_FILES := 'mark\.gpu|^def test.*[( ]target[,)]'
+GPU_TESTS = $(shell grep -lE $(GPU_FILES) tests/test_*.py)
 FOR_TESTS := $(shell grep -E '^(pytest|geoopt|mpmath)==' envs/requirements.txt)
 # Each version of numba needs a cache of its own, or it would overwrite the others' kernels.
 test_versions = NUMBA_CACHE_DIR=$(CURDIR)/$(1)/kernels $(1)/bin/python -m pytest @tests/versions.txt
@@ -52,7 +55,7 @@ lint: install
 # Uses the Python at hand, which needs the packages of envs/requirements.txt, with a CUDA build of torch.
 gpu:
 	$(PYTHON) -m lgi doctor --device cuda
-	$(PYTHON) -m pytest -m gpu
+	$(PYTHON) -m pytest -m gpu $(GPU_TESTS)
 	$(PYTHON) -m lgi.benchmark --device cuda
 
 # Gmsh and SU2, for the aero dataset. The workflow looks for them here after PATH.

@@ -36,7 +36,7 @@ _OPTIONAL = {
     "pyarrow": "Parquet files",
     "pykeops": "the keops backend",
 }
-_POINTS, _GRAPHS, _TEMPERATURE, _SIGNIFICANCE = 40, 400, 1.5, 1e-6
+_POINTS, _GRAPHS, _TEMPERATURE, _SIGNIFICANCE = 40, 400, 4.0, 1e-6
 _LEAST_ACCURACY = 0.85  # The largest class of breast-cancer holds 63 % of its rows.
 _REINSTALL = "Reinstall lgi with the versions of envs/requirements.txt"
 
