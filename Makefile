@@ -6,7 +6,7 @@ NEWEST_PYTHON := 3.14
 # The files with a test that is marked gpu, or that takes the fixture `target`. Others need not be importable.
 GPU_FILES := 'mark\.gpu|^def test.*[( ]target[,)]'
 GPU_TESTS = $(shell grep -lE $(GPU_FILES) tests/test_*.py)
-FOR_TESTS := $(shell grep -E '^(pytest|geoopt|mpmath)==' envs/requirements.txt)
+FOR_TESTS := $(shell grep -E '^(pytest|geoopt|mpmath|trustme)==' envs/requirements.txt)
 # Each version of numba needs a cache of its own, or it would overwrite the others' kernels.
 test_versions = NUMBA_CACHE_DIR=$(CURDIR)/$(1)/kernels $(1)/bin/python -m pytest @tests/versions.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder

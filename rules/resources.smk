@@ -4,7 +4,7 @@ from functools import cache
 
 from lgi.jobs import costs
 from lgi.jobs.environment import inherited_gpus
-from lgi.jobs.hardware import Hardware, check_partitions, cluster, partition_of, workstation
+from lgi.jobs.hardware import Hardware, check_partitions, cluster, longest_hours, partition_of, workstation
 
 
 @cache
@@ -37,8 +37,18 @@ def one_gpu(wildcards):
     return min(1, hardware().gpus)
 
 
+@cache
+def job_hours(rule):
+    if workflow.is_main_process and workflow.non_local_exec:
+        return min(CONFIG.job_hours, longest_hours(partition_of(workflow, rule)))
+    return CONFIG.job_hours
+
+
 def minutes(cost, gpus=lambda wildcards: 0):
-    return lambda wildcards, attempt: cost(wildcards).minutes_to_ask(attempt, CONFIG.job_hours, gpus(wildcards))
+    def to_ask(wildcards, attempt, rulename):
+        return cost(wildcards).minutes_to_ask(attempt, job_hours(rulename), gpus(wildcards))
+
+    return to_ask
 
 
 def megabytes(cost, gpus=lambda wildcards: 0):

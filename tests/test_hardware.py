@@ -11,6 +11,7 @@ import torch
 from lgi.commands import installation_checks
 from lgi.errors import InputError
 from lgi.jobs import hardware
+from lgi.jobs.costs import Cost
 from lgi.jobs.slurm_states import plain_states
 from lgi.training.devices import choose_device
 
@@ -47,6 +48,14 @@ def test_gpus_are_asked_for_only_where_the_partition_has_them(program, layout, p
     found = hardware.cluster("auto", partition)
     assert found.gpus == gpus
     assert re.search(reason, found.reason)
+
+
+@pytest.mark.parametrize(("limits", "minutes"), [("31:00", 31), ("4:00:00 1-02:00:00", 1560), ("infinite", 6000)])
+def test_a_job_asks_for_no_more_time_than_its_partition_allows(program, limits, minutes):
+    program("sinfo", f"echo {limits}")
+    hours = min(100, hardware.longest_hours.__wrapped__("big"))
+    assert Cost(1e9, 0).minutes_to_ask(1, hours) == minutes
+    assert Cost(600, 0).minutes_to_ask(2, 100) > Cost(600, 0).minutes_to_ask(1, 100)
 
 
 @pytest.mark.parametrize(("squeue", "left"), [("echo 2", "CANCELLED"), ("exit 1", "PREEMPTED")])

@@ -121,7 +121,7 @@ def test_a_preempted_or_cancelled_job_is_retried_with_more_and_carries_on(sweep)
     assert "Resuming from" in jobs[2]["log"]
     memory = [int(re.search(r"mem=(\d+)M", job["ReqTRES"])[1]) for job in jobs]
     assert memory[1] == pytest.approx(1.5 * memory[0], abs=2)
-    assert jobs[1]["Timelimit"] > jobs[0]["Timelimit"]
+    assert {job["Timelimit"] for job in jobs} == {"01:00:00"}  # Its estimate is past the partition's limit.
 
 
 def test_scores_equal_a_local_runs(sweep, tmp_path):

@@ -35,7 +35,7 @@ class Cost(NamedTuple):
 
     def minutes_to_ask(self, attempt: int, most_hours: float, gpus: int = 0) -> int:
         minutes = (3 + _TRITON_MINUTES * bool(gpus) + _MARGIN * self.seconds / 60) * _growth(attempt)
-        return math.ceil(min(minutes, 60 * most_hours))
+        return math.ceil(min(minutes, round(60 * most_hours, 6)))
 
     def mb_to_ask(self, attempt: int, gpus: int = 0) -> int:
         return math.ceil((_PROCESS_MB + _CUDA_MB * bool(gpus) + self.mb) * _growth(attempt))

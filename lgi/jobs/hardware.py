@@ -1,5 +1,6 @@
 """Whether a workflow's jobs get a GPU, decided without importing torch."""
 
+import math
 import os
 import re
 import runpy
@@ -66,6 +67,26 @@ def partition_of(workflow: Any, rule: str) -> str | None:
 def resolved(partition: str | None) -> str | None:
     """Return the default partition's name in place of None, if Slurm has one."""
     return partition or next((name[:-1] for name in _partitions() or {} if name.endswith("*")), None)
+
+
+@cache
+def longest_hours(partition: str | None) -> float:
+    """Return the partition's time limit. By default Slurm accepts a job that asks for more, and never starts it."""
+    if (names := resolved(partition) or ANY) == ANY:
+        return math.inf
+    try:
+        listing = subprocess.check_output(["sinfo", "--noheader", f"--partition={names}", "--format=%l"], text=True)
+    except (OSError, subprocess.CalledProcessError):
+        return math.inf
+    return max(map(_hours, listing.split()), default=math.inf)
+
+
+def _hours(limit: str) -> float:
+    """Read a time such as 30:00, 4:00:00 or 2-00:00:00. Any other text, such as `infinite`, is no limit."""
+    if not (found := re.fullmatch(r"(?:(\d+)-)?(?:(\d+):)?(\d+):\d+", limit)):
+        return math.inf
+    days, hours, minutes = map(int, found.groups("0"))
+    return 24 * days + hours + minutes / 60
 
 
 def _lack_of_gpus(partition: str | None) -> str | None:
