@@ -32,7 +32,7 @@ def launch(command: list[str], options: Namespace) -> int:
     """Run Snakemake's `command`, whose parsed arguments are `options`, and return the exit code."""
     from snakemake.cli import parse_config
 
-    typed_in, overrides = Path.cwd(), {}
+    typed_in, overrides = Path.cwd(), dict[str, object]()
     for path in options.configfile or []:
         overrides |= read_yaml(Path(path))
     folder = Path(options.directory or ".")
