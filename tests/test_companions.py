@@ -42,8 +42,8 @@ def state_of(outcome):
 @devices
 @pytest.mark.parametrize(("name", "settings"), ON_NODES)
 def test_it_learns_from_the_graph(name, settings, device):
-    data = communities()
-    assert run(data, name, device, **settings).result.test_score > 0.8 > run(data, "MLP").result.test_score
+    data = communities(150, within=0.07, between=0.003)
+    assert run(data, name, device, **settings).result.test_score > 0.85 > run(data, "MLP").result.test_score
 
 
 @pytest.mark.parametrize(("name", "settings"), ON_NODES)
