@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor
 
 from lgi.methods.gated import GatedSettings
@@ -30,7 +29,7 @@ class VoteLearner:
     def __init__(self, task: NodeTask, settings: GatedSettings, seed: int) -> None:
         self.task, self.settings = task, settings
         self._generator = torch.Generator(task.device).manual_seed(seed)
-        self.x = task.tensor(task.features.toarray() if sparse.issparse(task.features) else task.features)
+        self.x = task.tensor(task.features if isinstance(task.features, np.ndarray) else task.features.toarray())
         self._targets = _targets_of(task)
         self._groups = None if task.data.groups is None else task.tensor(task.data.groups[task.roles.train])
         self._live, self.network = self._build(), self._build().eval()
@@ -64,7 +63,8 @@ class VoteLearner:
         z, own = network(self.x[task.train[places]])
         neighbors = self._draw(z, places)
         votes = network.tally(network.weigh_draws(z, neighbors), neighbors.indices, self._targets[places])
-        loss = sum(task.objective.loss(each, task.train_labels[places]) for each in (own, votes))
+        labels = task.train_labels[places]
+        loss = task.objective.loss(own, labels) + task.objective.loss(votes, labels)
         # Against the logarithm of the loss, a column's price does not depend on how hard the task is.
         return torch.log(_LEAST_LOSS + loss) + _COLUMN_PRICE * network.column_gains.abs().sum() / len(task.train)
 
