@@ -49,7 +49,7 @@ def test_a_study_may_stand_by_itself(typed, config, targets, tmp_path, monkeypat
     for name in ("mine.yaml", "fetch.yaml"):
         (tmp_path / name).touch()
     options = parse(typed.split())[1]
-    assert (options.config, options.targets, has_own_output(options)) == (config, targets, False)
+    assert (options.config, [*options.targets], has_own_output(options)) == (config, targets, False)
 
 
 def test_two_studies_are_refused_and_a_dry_run_is_shown():
