@@ -23,6 +23,7 @@ from lgi.runs.derivations import SHARED_DERIVERS
 from lgi.runs.settings import NODES, Settings, schema_of
 from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import load_study
+from lgi.training import trainer
 from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.estimators import best_on_validation
 from lgi.training.learner import Learner
@@ -63,9 +64,13 @@ def another_value(name, setup):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_setting_changes_a_run_exactly_if_its_method_says_so(name):
+def test_a_setting_changes_a_run_exactly_if_its_method_says_so(name, monkeypatch):
     method, outcomes = parse_model(name).method, {}
     data = "graph" if NODES in method.tasks else "motifs"
+
+    # A record has no loss of the final evaluation, and its accuracy on so few nodes may be perfect either way.
+    assessments, assess = [], trainer._assess
+    monkeypatch.setattr(trainer, "_assess", lambda learner: assessments.append(assess(learner)) or assessments[-1])
 
     def outcome(setup):
         if setup.key not in outcomes:
@@ -74,6 +79,7 @@ def test_a_setting_changes_a_run_exactly_if_its_method_says_so(name):
             outcomes[setup.key] = (
                 replace(record.result, seconds=0),
                 [each.tobytes() for each in history.curves.values()],
+                assessments.pop().scores["val_loss"].item(),
             )
         return outcomes[setup.key]
 
