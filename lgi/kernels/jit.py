@@ -90,5 +90,6 @@ def component_kinds(signature: str) -> np.ndarray:
 def aligned(*shape: int, dtype: np.dtype = _FLOAT) -> np.ndarray:
     """An empty array that starts on a cache line, so that no vector straddles two."""
     spare = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
-    address = ctypes.addressof(ctypes.c_char.from_buffer(spare))  # `spare.ctypes.data` takes several times as long.
+    # `spare.ctypes.data` takes several times as long.
+    address = ctypes.addressof(ctypes.c_char.from_buffer(spare))  # type: ignore[arg-type]
     return np.ndarray(shape, dtype, spare, -address % _CACHE_LINE)
