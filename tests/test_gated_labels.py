@@ -9,6 +9,7 @@ from graphs import CPU, communities, run
 from scipy import sparse
 from scipy.special import softmax
 
+from lgi import LGIClassifier
 from lgi.datasets.nodes import NodeData
 from lgi.datasets.splits import Split
 from lgi.inference.stored_model import StoredModel
@@ -16,6 +17,7 @@ from lgi.methods.gated import GatedSettings
 from lgi.methods.gated.diffusion import harmonic
 from lgi.methods.gated.learner import GatedLearner
 from lgi.methods.gated.mixture import Mixture, cross_fitted, fit_mixture
+from lgi.methods.gated.plan import plan_for, sparse_if_documents
 from lgi.methods.gated.vote_learner import VoteLearner
 from lgi.methods.gated.votes import VoteNetwork
 from lgi.training.objectives import Classes
@@ -94,6 +96,22 @@ def test_unlabelled_documents_teach_words_that_no_label_has_and_new_documents_ga
     assert with_graph > 0.9 > 0.5 > without
 
 
+def test_dense_documents_are_answered_as_sparse_ones():
+    data = documents(90)
+    first, second = (
+        LGIClassifier(epochs=1, random_state=0).fit(x[:15], data.y[:15], x[15:]).predict_proba(x)
+        for x in (data.x, data.x.toarray())
+    )
+    np.testing.assert_allclose(first, second, atol=1e-6)
+
+
+def test_sparse_images_and_tables_with_many_categories_are_no_documents():
+    data, settings = documents(), GatedSettings(protocol="random")
+    images = replace(data, x=sparse.random_array(data.x.shape, density=0.2, format="csr", dtype=np.float32, rng=0))
+    assert [plan_for(NodeTask(each, 0, settings, CPU), settings).votes for each in (data, images)] == [False, True]
+    assert not sparse.issparse(sparse_if_documents(np.column_stack([data.x.toarray(), 1 + data.y])))
+
+
 def test_the_mixture_finds_the_true_temperature_and_drops_noise():
     generator = np.random.default_rng(0)
     logits, noise = generator.normal(size=(2, 4000, 3))
@@ -103,6 +121,15 @@ def test_the_mixture_finds_the_true_temperature_and_drops_noise():
     np.testing.assert_allclose(mixture.weights, [0.25, 0], atol=0.04)
     before, after = (calibration_error(torch.tensor(each(answers)), torch.tensor(y)) for each in (prior, mixture))
     assert after < 0.03 < 0.1 < before
+
+
+def test_calibration_changes_no_class_of_a_lone_network():
+    learner = run(replace(documents(150), edge_index=communities(50).edge_index), "LGI", epochs=3).learner
+    ensemble, mixture = learner.stored()
+    answers = ensemble.answers(learner.task.nodes)
+    assert list(answers) == ["scores"]
+    assert mixture.weights[0] != 1
+    np.testing.assert_allclose(mixture(answers), mixture.weights[0] * answers["scores"])
 
 
 def test_a_validation_rows_label_does_not_reach_its_own_output():

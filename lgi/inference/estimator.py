@@ -23,6 +23,7 @@ from lgi.inference.final_fit import fit_on_all_labels
 from lgi.inference.fitted_nodes import FittedNodes
 from lgi.inference.stored_model import Answer
 from lgi.methods.gated import LGI, GatedSettings
+from lgi.methods.gated.plan import sparse_if_documents
 from lgi.storage.yaml_files import validate
 
 _RECIPE = LGI.recipe
@@ -77,7 +78,7 @@ class _LGIEstimator(TransformerMixin, BaseEstimator):
         if unlabelled is not None:
             more = self._rows(unlabelled)
             x = sparse.vstack([x, more], "csr") if sparse.issparse(x) or sparse.issparse(more) else np.vstack([x, more])
-        x = narrowed(checked_matrix(x, "X"))
+        x = narrowed(sparse_if_documents(checked_matrix(x, "X")))
         count, padding = x.shape[0], (0, x.shape[0] - len(y))
         if groups is not None:
             check_consistent_length(y, groups)
@@ -167,7 +168,7 @@ class LGIClassifier(ClassifierMixin, _LGIEstimator):
     """Classifies a row by its own features, and by its neighbours in a learned graph of the training rows.
 
     Columns are standardised, and a missing value gets its column's mean. A sparse matrix stays sparse unless it is
-    well filled. The columns of a DataFrame may come in any order.
+    well filled, and a dense bag of words is made sparse. The columns of a DataFrame may come in any order.
 
     Args:
         k, spaces, dim, width, dropout, epochs, patience, lr, weight_decay: As in docs/settings.md.

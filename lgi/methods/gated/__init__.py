@@ -70,7 +70,7 @@ LGI = Method(
     credit="this project",
     reserved=True,
     build="lgi.methods.gated.learner:GatedLearner",
-    revision=2,
+    revision=3,
     settings=GatedSettings,
     reads=(
         *names_of(LayerSettings),

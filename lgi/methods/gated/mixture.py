@@ -25,6 +25,7 @@ class Mixture(NamedTuple):
     names: list[str]
     weights: np.ndarray  # [members], none negative
     offsets: np.ndarray  # [outputs]
+    fits_offsets: bool = True
 
     def __call__(self, answers: Answers) -> np.ndarray:
         return self.offsets + sum(weight * answers[name] for name, weight in zip(self.names, self.weights, strict=True))
@@ -35,7 +36,7 @@ def prior_mixture(names: list[str], outputs: int, plan: Plan) -> Mixture:
         _PRIOR_WEIGHTS | (_PRIOR_WITH_WORDS if plan.has_words else {}) | (_PRIOR_WITH_GRAPH if plan.has_graph else {})
     )
     weights = np.array([shares[name] for name in names], dtype=np.float64)
-    return Mixture(names, weights / weights.sum(), np.zeros(outputs))
+    return Mixture(names, weights / weights.sum(), np.zeros(outputs), plan.shifts_outputs)
 
 
 def fit_mixture(prior: Mixture, answers: Answers, y: np.ndarray, objective: Objective) -> Mixture:
@@ -55,9 +56,9 @@ def fit_mixture(prior: Mixture, answers: Answers, y: np.ndarray, objective: Obje
         distances = (values - start) / deviations
         return loss + distances @ distances / 2, gradient + distances / deviations
 
-    bounds = [(0, None)] * members + [(None, None)] * len(prior.offsets)
+    bounds = [(0, None)] * members + [(None, None) if prior.fits_offsets else (0, 0)] * len(prior.offsets)
     found = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return Mixture(prior.names, found[:members], found[members:])
+    return prior._replace(weights=found[:members], offsets=found[members:])
 
 
 def cross_fitted(prior: Mixture, answers: Answers, y: np.ndarray, objective: Objective) -> np.ndarray:

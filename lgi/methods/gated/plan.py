@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
+from lgi.datasets.sketch import Rows
 from lgi.methods.gated import GatedSettings
 from lgi.training.task import NodeTask
 
-_WIDEST_SPARSE_TABLE = 256  # A sparse matrix with more columns is taken to count words.
+_FEWEST_WORDS, _MOST_PIXELS = 257, 2048
+_DENSEST_DOCUMENTS = 0.15  # PubMed's abstracts fill a tenth of their columns, and MNIST's images a fifth.
+_FULL_COLUMN = 0.9
 _REDUNDANT_COLUMNS = 200  # With fewer, dropping a column loses what no other column can replace.
 
 
@@ -17,15 +21,17 @@ class Plan(NamedTuple):
     sends_scores: bool  # whether the score network has a latent graph of its own
     votes: bool
     diffuses: bool
+    shifts_outputs: bool  # whether the mixture has an offset for each class
     input_dropout: float
 
 
 def plan_for(task: NodeTask, settings: GatedSettings) -> Plan:
     (nodes, columns), ablation = task.features.shape, settings.ablation
-    has_words, has_graph = sparse.issparse(task.features) and columns > _WIDEST_SPARSE_TABLE, task.graph is not None
+    has_words, has_graph = sparse.issparse(task.features) and _counts_words(task.features), task.graph is not None
     has_few_labels = 2 * len(task.train) < nodes
     is_latent = ablation != "no_latent_graph"
     votes = is_latent and not has_words and ablation != "no_votes"
+    diffuses = is_latent and ablation != "no_diffusion" and (has_few_labels or (has_words and not has_graph))
     redundancy = 1 if ablation == "fixed_dropout" else min(1, columns / _REDUNDANT_COLUMNS)
     return Plan(
         has_words=has_words,
@@ -33,6 +39,22 @@ def plan_for(task: NodeTask, settings: GatedSettings) -> Plan:
         # Where most neighbours have a label to send, their predicted scores add nothing.
         sends_scores=is_latent and (has_graph or has_few_labels or not votes),
         votes=votes,
-        diffuses=is_latent and ablation != "no_diffusion" and (has_few_labels or (has_words and not has_graph)),
+        diffuses=diffuses,
+        # A lone network with many labels has learned its offsets, and a few held-out rows would only add noise.
+        shifts_outputs=has_few_labels or votes or diffuses,
         input_dropout=settings.input_dropout * redundancy,
     )
+
+
+def sparse_if_documents(x: Rows) -> Rows:
+    """Convert a dense bag of words to a sparse one. A column that is nearly full marks a table with many categories."""
+    if not isinstance(x, np.ndarray) or x.shape[1] < _FEWEST_WORDS or np.isnan(x).any():
+        return x
+    filled = np.count_nonzero(x, axis=0) / len(x)
+    return sparse.csr_array(x) if filled.mean() < _DENSEST_DOCUMENTS and filled.max() < _FULL_COLUMN else x
+
+
+def _counts_words(x: sparse.csr_array) -> bool:
+    """A very wide matrix always counts as words, because the members for tables would make it dense."""
+    rows, columns = x.shape
+    return columns > _MOST_PIXELS or (columns >= _FEWEST_WORDS and x.nnz < _DENSEST_DOCUMENTS * rows * columns)
