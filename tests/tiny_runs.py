@@ -5,6 +5,7 @@ from functools import cache
 from threading import Event
 
 import numpy as np
+import pytest
 from graphs import CPU, communities, motifs
 from layouts import chains
 
@@ -12,6 +13,7 @@ from lgi.datasets.arrays import save_arrays
 from lgi.datasets.catalogue import Dataset
 from lgi.datasets.derived import derive
 from lgi.datasets.subgraphs import write_mapped_graph
+from lgi.methods import all_derivers
 from lgi.methods.names import parse_model
 from lgi.runs.records import read_history, read_record
 from lgi.runs.settings import MOLECULES, SUBGRAPHS
@@ -59,6 +61,8 @@ def train_tiny(setup, stop=None, device=CPU):
     if setup.task == SUBGRAPHS and not setup.mapped_path.exists():
         write_mapped_graph(data, setup.mapped_path, symmetrize=setup.settings.symmetrize)
     for derivation in setup.derivations(0):
+        if message := all_derivers()[derivation.kind].missing_package():
+            pytest.skip(message)
         if not derivation.path(setup.data_path).exists():
             save_arrays(derivation.path(setup.data_path), derive(data, derivation))
     run_seeds(type(setup).from_json(setup.to_json()), [0], device, 3600, stop or Event(), False)
