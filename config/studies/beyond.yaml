@@ -170,7 +170,7 @@ tables:
     title: The calibration error, with and without fitting the mixture
     show: measures
     experiments: [many labels ablated, words ablated]
-    measures: calibration_error
+    measures: test_calibration_error
   table_mixture:
     title: The weights of the mixture with five labels per class
     show: measures
