@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -28,26 +29,42 @@ class Checkpoint:
         self._seconds, self._stop, self._only_this_code = seconds, stop, only_this_code
         self._saved = time.monotonic()
 
-    def resume(self, restore: Callable[[dict[str, np.ndarray]], object]) -> None:
-        """Call `restore` with the saved state, if there is one. A state that cannot be used gets a warning."""
+    @cached_property
+    def _state(self) -> dict[str, np.ndarray] | None:
+        """What an earlier job saved, if anything."""
         if not self.path.exists():
-            return
+            return None
         try:
-            state = formats.read_npz(self.path, "its run starts again", formats.CHECKPOINT)
+            return formats.read_npz(self.path, "its run starts again", formats.CHECKPOINT)
         except DamagedFileError as error:
             print(f"Warning: {error}", flush=True)
-            return
+            return None
+
+    @property
+    def is_of_first_revision(self) -> bool:
+        """Whether the method has left its first revision since the save. `Setup.revision` lists only later ones."""
+        return (
+            "method" in self.revision and self._state is not None and "method" not in str(self._state.get("revision"))
+        )
+
+    def resume(self, restore: Callable[[dict[str, np.ndarray]], object]) -> bool:
+        """Call `restore` with the saved state, and say if that worked. A state that cannot be used gets a warning."""
+        state = self._state
+        del self._state
+        if state is None:
+            return False
         earlier, revision = str(state.pop("source")), str(state.pop("revision", ""))
         if revision != self.revision and self._only_this_code:
-            return
+            return False
         try:
             restore(state)
         except DamagedFileError as error:
             print(f"Warning: {self.path} was written by other code, and {error}; its run starts again", flush=True)
-            return
+            return False
         self.source = "+".join(dict.fromkeys([*earlier.split("+"), self.source]))
         self.revision = revision
         print(f"Resuming from {self.path}", flush=True)
+        return True
 
     @property
     def due(self) -> bool:
