@@ -11,7 +11,7 @@ _HIDDEN = 64
 
 
 def pagerank_weights(hops: int, teleport: float) -> nn.Parameter:
-    weights = teleport * (1 - teleport) ** torch.arange(hops + 1)
+    weights = teleport * (1.0 - teleport) ** torch.arange(hops + 1)
     weights[-1] /= teleport
     return nn.Parameter(weights)
 
