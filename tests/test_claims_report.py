@@ -1,7 +1,6 @@
 """A study with controls and repeated seeds: its choices, verdicts, tables and forest plots, whole and half run."""
 
 from dataclasses import replace
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -68,9 +67,9 @@ def without(evidence, query):
 def table_rows(evidence, file):
     """Only the table in question is made."""
     exhibits = [each for each in evidence.study.exhibits if each.name == file]
-    study = replace(evidence.study, exhibits=exhibits, experiments=[], **({"claims": {}} if exhibits else {}))
-    with patch("lgi.report.contents.finding_blocks", return_value=[]):  # They need the experiments.
-        (table,) = (each for each in compose(replace(evidence, study=study), {}).tables if each.file == file)
+    shown = [experiment for each in exhibits for experiment in each.experiments]
+    study = replace(evidence.study, exhibits=exhibits, experiments=shown, **({"claims": {}} if exhibits else {}))
+    (table,) = (each for each in compose(replace(evidence, study=study), {}).tables if each.file == file)
     return {row.label: row.entries for row in table.rows}
 
 

@@ -65,7 +65,8 @@ def _contests(evidence: Evidence) -> list[tuple[str, pd.DataFrame]]:
             if runs.loc[runs["status"] == "ok", "label"].nunique() > 1 and (place >= len(named) or key not in seen):
                 contests.append((name, runs))
                 seen.add(key)
-    for key, runs in evidence.runs.groupby(["dataset", "protocol"], sort=False):
+    asked = evidence.runs[evidence.runs["experiment"].isin([each.name for each in study.experiments])]
+    for key, runs in asked.groupby(["dataset", "protocol"], sort=False):
         if key not in seen and (runs["status"] == "ok").any():
             contests.append((runs["protocol"].iloc[0], labelled(runs.drop_duplicates("run_id"))))
     return contests
