@@ -78,9 +78,14 @@ class Neighborhoods:
     def flat_twin(self, generator: np.random.Generator) -> "Neighborhoods":
         joined, variances = self.x[:_MOST_JOINED_ROWS], _variances(euclidean_distances(self.x[:_SPECTRUM_ROWS]))
         noise = _noise(joined.shape[0], variances, generator)
-        if variances.sum() ** 2 / np.square(variances).sum() > _MANY_DIMENSIONS:
+        dimensions = variances.sum() ** 2 / np.square(variances).sum()
+        if dimensions > _MANY_DIMENSIONS:
             # The rows nearest the centre are then hubs that most paths pass, so the noise takes the data's own radii.
             radii = generator.permutation(euclidean_distances(joined, joined.mean(axis=0)[None]))
+            # A sample of rows shows too few dimensions, so the noise's angles vary too much. Its radii must keep pace.
+            sampled, columns = min(joined.shape[0], _SPECTRUM_ROWS), joined.shape[1]
+            true_dimensions = 1 / max(1 / dimensions - 1 / sampled, 1 / columns)
+            radii = (radii / radii.mean()) ** np.sqrt(true_dimensions / dimensions) * radii.mean()
             noise *= radii / np.linalg.norm(noise, axis=1, keepdims=True)
         return Neighborhoods(noise)
 
