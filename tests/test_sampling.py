@@ -88,7 +88,8 @@ for backend in ("tree", "dense"):
         torch.set_num_threads(threads)
         graphs.append(sample_neighbors(z, manifold, backend=backend))
         assert torch.get_num_threads() == threads
-        assert backend != "tree" or numba.get_num_threads() == threads
+        if backend == "tree" and threads > 1:  # One thread needs no pool.
+            assert numba.get_num_threads() == threads
     assert all(torch.equal(graphs[0], graph) for graph in graphs)
 """
     subprocess.run([sys.executable, "-c", program], check=True, env=os.environ | {"NUMBA_NUM_THREADS": "5"})
