@@ -52,5 +52,5 @@ def copy_example(folder):
     data = communities(20)
     np.savez(folder / "blocks.npz", x=data.x, y=data.y, edge_index=data.edge_index)
     text = (EXAMPLES / "mine.yaml").read_text()
-    text = text.replace("datasets: [texas, wisconsin]", "datasets: blocks\n    epochs: 10\n    seeds: 3")
+    text = text.replace("datasets: [texas, cora]", "datasets: blocks\n    epochs: 10\n    seeds: 3")
     return text + "datasets:\n  blocks: {nodes: blocks.npz}\n"

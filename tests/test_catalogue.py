@@ -40,9 +40,11 @@ def test_graphs_have_their_pinned_counts_and_homophily(name, mirror, tmp_path):
     assert data.homophily == pytest.approx(dataset.homophily, abs=5e-4)
     assert len([] if data.official_splits is None else data.official_splits) == dataset.official_splits
     if dataset.official_splits > 1:
-        split = make_split(data, "official", 0)
-        assert overlap_of(name, "official", 10) == pytest.approx(len(split.test) / len(split.train), rel=0.1)
-    assert sparse.issparse(data.x) or data.x.shape[1] < 100
+        splits = [make_split(data, "official", number) for number in range(dataset.official_splits)]
+        test_to_train = np.mean([len(split.test) / len(split.train) for split in splits])
+        assert overlap_of(name, "official", 10) == pytest.approx(test_to_train, rel=0.05)
+    # Singular vectors are dense by nature. Any other wide table must stay sparse.
+    assert sparse.issparse(data.x) or data.x.shape[1] < 100 or data.x.shape[1] == dataset.options.get("components")
 
 
 def test_coauthor_equals_pygs(mirror, tmp_path):

@@ -6,7 +6,7 @@ models:
 
 experiments:
   main:
-    datasets: [texas, wisconsin]
+    datasets: [texas, cora]
     models: [Mine, Forest, MLP, GCN-dDGM*-EHS]
     depth: [1, 2]
     choose: depth
