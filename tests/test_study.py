@@ -103,3 +103,38 @@ def test_the_mirror_comes_from_config_or_else_the_environment(tmp_path, monkeypa
     monkeypatch.setenv("LGI_MIRROR", str(tmp_path))
     assert load_config({}, Path.cwd()).mirror == tmp_path
     assert load_config({"mirror": "near"}, tmp_path).mirror == tmp_path / "near"
+
+
+def with_settings(tmp_path, settings, experiments):
+    (tmp_path / "mine.yaml").write_text(f"settings: {{{settings}}}\nexperiments: {{{experiments}}}")
+    return load_study(tmp_path / "mine.yaml")
+
+
+def setups_of(loaded):
+    return [cell.setup.key for experiment in loaded.experiments for cell in experiment.cells]
+
+
+def test_the_settings_of_a_study_act_as_if_each_experiment_gave_them(tmp_path):
+    experiments = (
+        "a: {{datasets: texas, models: [MLP, GCN-dDGM-E]{}}}, b: {{datasets: cora, models: GCN-dDGM-H, k: 3{}}}"
+    )
+    shared = with_settings(tmp_path, "K: 9, epochs: 7", experiments.format("", ""))
+    spelt_out = with_settings(tmp_path, "", experiments.format(", k: 9, epochs: 7", ", epochs: 7"))
+    assert setups_of(shared) == setups_of(spelt_out)
+    assert [each.cells[-1].setup.settings.k for each in shared.experiments] == [9, 3]
+
+
+def test_a_setting_of_the_study_is_doubted_only_if_no_experiment_reads_it(tmp_path):
+    experiments = "a: {datasets: texas, models: MLP}, b: {datasets: texas, models: GCN-dDGM-E}"
+    assert with_settings(tmp_path, "k: 3, slots: 4", experiments).warnings == [
+        "In settings, slots has no effect, as no run reads it."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [("epoch: 5", "did you mean 'epochs'"), ("k: [2, 3]", "k takes one value here"), ("k: 0", "k: 0 is less than")],
+)
+def test_a_mistake_in_the_settings_of_a_study_is_named(tmp_path, settings, message):
+    with pytest.raises(InputError, match=f"mine.yaml: settings: .*{message}"):
+        with_settings(tmp_path, settings, "a: {datasets: texas, models: MLP}")

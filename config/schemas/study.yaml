@@ -8,6 +8,7 @@ properties:
   geometry: {type: [boolean, array, string], items: {type: string}, description: The datasets whose geometry is reported.}
   datasets: {type: object}
   models: {type: object, description: Models of the study's own. They run its author's code.}
+  settings: {type: object, description: Values for every experiment that does not give its own.}
   experiments: {type: object}
   timings: {type: [object, string], description: Or the name of the built-in study whose timings it shares.}
   tables: {type: object}

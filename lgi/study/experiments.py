@@ -44,10 +44,17 @@ class Experiment:
 
 
 def expand_experiment(
-    name: str, entry: dict[str, Any], known: dict[str, Dataset], own: dict[str, Model] | None = None
+    name: str,
+    entry: dict[str, Any],
+    known: dict[str, Dataset],
+    own: dict[str, Model] | None = None,
+    shared: dict[str, Any] | None = None,
 ) -> Experiment:
-    """Expand an experiment into its cells. `own` maps lower-case names to the study's own models."""
-    own = own or {}
+    """Expand an experiment into its cells.
+
+    `own` maps lower-case names to the study's own models, and `shared` holds the settings of the whole study.
+    """
+    own, shared = own or {}, shared or {}
     typed = listed(entry.get("models", [])) if isinstance(entry, dict) else []
     used = [own[key] for text in typed if (key := str(text).strip().lower()) in own]
     arguments = [key for model in used for key in model.method.arguments]
@@ -57,7 +64,8 @@ def expand_experiment(
     seeds = entry.get("seeds", 10)
     seeds = sorted(seeds) if isinstance(seeds, list) else list(range(seeds))
     given = {key: value for key, value in entry.items() if key not in own_keys("experiments")}
-    sweep = Sweep(given, [key.strip().lower() for key in listed(entry.get("choose", []))], entry.get("trials"), models)
+    choose = [key.strip().lower() for key in listed(entry.get("choose", []))]
+    sweep = Sweep(shared | given, choose, entry.get("trials"), models)
     runs = len(datasets) * len(models) * len(seeds) * sweep.size
     if runs > _MOST_RUNS:
         raise InputError(f"it asks for {runs:,} runs; the limit is {_MOST_RUNS:,}")
@@ -72,7 +80,7 @@ def expand_experiment(
         seeds=seeds,
         drawn_models=_drawn_models(entry, models, own),
         choose=sweep.chosen,
-        warnings=list(setting_warnings(sweep, [cell.setup for cell in cells.values()], known)),
+        warnings=list(setting_warnings(sweep, list(given), [cell.setup for cell in cells.values()], known)),
     )
 
 

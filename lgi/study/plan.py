@@ -10,7 +10,7 @@ from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, check_length, located, unknown
 from lgi.methods.names import Model
 from lgi.storage.files import short_hash
-from lgi.storage.yaml_files import CONFIG, read_yaml, validate
+from lgi.storage.yaml_files import CONFIG, read_yaml, schema, validate
 from lgi.study.comparisons import Comparison, define_claims
 from lgi.study.entries import listed, lower_keys
 from lgi.study.exhibits import Exhibit, ExhibitSources, check_name, define_exhibit
@@ -18,6 +18,7 @@ from lgi.study.experiments import Experiment, expand_experiment
 from lgi.study.own_data import define_dataset
 from lgi.study.own_models import define_model
 from lgi.study.timings import TimingStudy, expand_timing
+from lgi.study.unread_settings import unread
 
 # A study's folders sit beside these, in results/ and reports/.
 _RESERVED_NAMES = ("data", "flow", "jobs", "logs", "raw", "recorded", "runs", "templates", "timings")
@@ -42,6 +43,7 @@ class Study:
     comparisons: dict[str, list[Comparison]]  # by the claim that they test
     text_hash: str
     geometry: list[str]  # The datasets whose geometry the report gives.
+    unread_settings: list[str]  # These are settings of the whole study that none of its runs reads.
 
     @property
     def unexhibited_experiments(self) -> list[Experiment]:
@@ -51,7 +53,8 @@ class Study:
 
     @property
     def warnings(self) -> list[str]:
-        return [f"In experiment {each.name!r}, {text}." for each in self.experiments for text in each.warnings]
+        texts = [f"In experiment {each.name!r}, {text}." for each in self.experiments for text in each.warnings]
+        return texts + [f"In settings, {name} has no effect, as no run reads it." for name in self.unread_settings]
 
     @property
     def unexhibited_timings(self) -> list[TimingStudy]:
@@ -100,7 +103,9 @@ def load_study(path: Path) -> Study:
         models = {model.name.lower(): model for model in defined}
         if len(models) < len(defined):
             raise InputError("two models' names differ only in letter case")
-        experiments = _expand_experiments(content.get("experiments", {}), known, models)
+        with located("settings"):
+            shared = _shared_settings(content.get("settings", {}))
+        experiments = _expand_experiments(content.get("experiments", {}), known, models, shared)
         timings = _expand_all("timing", _timing_entries(content), expand_timing, known)
         if not experiments and not timings:
             raise InputError("it has neither experiments nor timings")
@@ -133,6 +138,7 @@ def load_study(path: Path) -> Study:
         timings=timings,
         limits=content.get("limits", []),
         geometry=geometry,
+        unread_settings=unread(list(shared), [cell.setup for each in experiments for cell in each.cells], known),
         exhibits=exhibits,
         claims=claims,
         comparisons=comparisons,
@@ -175,11 +181,24 @@ def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:
     return read_yaml(CONFIG / "studies" / f"{entries.lower()}.yaml")["timings"]
 
 
-def _expand_experiments(entries: dict[Any, Any], known: dict[str, Dataset], own: dict[str, Model]) -> list[Experiment]:
+def _shared_settings(entry: dict[Any, Any]) -> dict[str, Any]:
+    shared, valid = lower_keys(entry), schema("settings")["properties"]
+    for key, value in shared.items():
+        if key not in valid:
+            raise unknown("setting", key, valid)
+        if isinstance(value, list | dict):
+            raise InputError(f"{key} takes one value here; give a list or a range in an experiment")
+    validate(shared, "settings")
+    return shared
+
+
+def _expand_experiments(
+    entries: dict[Any, Any], known: dict[str, Dataset], own: dict[str, Model], shared: dict[str, Any]
+) -> list[Experiment]:
     experiments: list[Experiment] = []
     runs = 0
     for name, entry in entries.items():
-        experiments += _expand_all("experiment", {name: entry}, expand_experiment, known, own)
+        experiments += _expand_all("experiment", {name: entry}, expand_experiment, known, own, shared)
         runs += len(experiments[-1].cells) * len(experiments[-1].seeds)
         if runs > _MOST_RUNS:
             raise InputError(f"its experiments ask for over {_MOST_RUNS:,} runs, the limit; split the file")

@@ -10,9 +10,12 @@ from lgi.study.tuning import Sweep
 _OF_THE_INPUT_GRAPH = {"symmetrize", "self_loops"}
 
 
-def setting_warnings(sweep: Sweep, setups: list[Setup], datasets: dict[str, Dataset]) -> Iterator[str]:
+def setting_warnings(
+    sweep: Sweep, given: list[str], setups: list[Setup], datasets: dict[str, Dataset]
+) -> Iterator[str]:
+    """`given` names the experiment's own settings. Those of the whole study need not apply to every experiment."""
     read = [_read_by(setup, datasets[setup.dataset]) for setup in setups]
-    for name in sweep.names:
+    for name in given:
         if not any(name in names for names in read):
             models = ", ".join(dict.fromkeys(setup.model.name for setup in setups))
             yield f"{name} has no effect, as no model of it reads that setting here ({models})"
@@ -24,6 +27,10 @@ def setting_warnings(sweep: Sweep, setups: list[Setup], datasets: dict[str, Data
         yield "symmetrize has no effect under protocol: links, whose edges are always undirected"
     if "labels_per_class" in sweep.chosen:
         yield "choosing labels_per_class compares runs whose validation and test sets differ"
+
+
+def unread(names: list[str], setups: list[Setup], datasets: dict[str, Dataset]) -> list[str]:
+    return [name for name in names if not any(name in _read_by(setup, datasets[setup.dataset]) for setup in setups)]
 
 
 def _read_by(setup: Setup, dataset: Dataset) -> set[str]:
