@@ -8,6 +8,9 @@ limits:
   - The paper's flow field is unpublished. A computed rocket nose stands in for it.
   - GitHub, trained on sampled subgraphs, stands in for the OGB graphs. QM9 has one seed, and Alchemy is left out.
   - The tuned baselines stop after 200 epochs without a better validation score. No other run stops early.
+  - The embedding network's hidden width grows with the product, a reading that the study called readings chose on the
+    validation scores of four other datasets. One is Cornell, from the same crawl as Texas and Wisconsin, and one is GitHub.
+settings: {hidden_per_dim: 4}
 timings: runtime
 geometry: true
 

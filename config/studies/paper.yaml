@@ -7,6 +7,9 @@ limits:
   - The OGB graphs use their official splits, which the paper probably did not, and five seeds.
   - Table 2 has the five rivals on four graphs, and on Cora and CiteSeer with four folds. There Pro-GNN lowers its singular
     values once in 25 epochs. LDS trains its graph on half of the validation labels.
+  - The embedding network's hidden width grows with the product, a reading that the study called readings chose on the
+    validation scores of four other datasets. One is Cornell, from the same crawl as Texas and Wisconsin, and one is GitHub.
+settings: {hidden_per_dim: 4}
 timings: runtime
 geometry: true
 

@@ -43,6 +43,8 @@ def epoch_seconds(model: Model, settings: Settings, size: Size) -> float:
     samplers = sampling_effort(model, settings)
     if size.task == MOLECULES:
         return size.items * 1.3e-4 * (1 + samplers)
+    if size.task == SUBGRAPHS and compiles_settings(model, settings):
+        return size.items * (6e-5 if model.takes_graph else 5e-6) * (1 + samplers)
     if size.task == SUBGRAPHS:
         return size.items * (6e-4 if model.takes_graph else 3e-5) * (1 + samplers) / 2
     if compiles_settings(model, settings):
