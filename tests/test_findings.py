@@ -5,14 +5,17 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from planted_timings import planted_timings
 from scipy import stats
 
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.timing_table import join_timings, tabulate_timings
-from lgi.benchmark.cases import Timing
+from lgi.benchmark.cases import PRESENT, Timing
 from lgi.report.contents import compose
 from lgi.report.outputs import render_markdown, write_tables
+from lgi.report.timing_methods import fastest
+from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import load_study
 
 STUDY = """
@@ -115,6 +118,12 @@ def test_the_timings_name_only_their_own_methods_and_the_faster(planted):
     assert "The fastest method is tree in every case. With 1,000 nodes, tree takes 10 ms and textbook 40 ms" in text
     assert "- textbook is a baseline" in text
     assert not re.search("keops|ckdtree|triton", text)
+
+
+def test_a_timing_against_a_commit_compares_versions_and_not_methods():
+    timing = load_study(CONFIG / "studies/speed.yaml").timings[0]
+    rows = planted_timings(timing, lambda case: 1 if case.revision == PRESENT else 4)
+    assert fastest(rows) == "The present code takes 1 s and commit 77217ce 4 s, so the present code is 4 times as fast."
 
 
 def test_a_cell_counts_its_runs_only_if_some_are_missing(planted):

@@ -32,7 +32,11 @@ def fastest(rows: pd.DataFrame) -> str:
     """Which method of one timing was fastest, and by how much in its last case. Empty if none had a rival."""
     rows = with_all_columns(rows)
     done = rows[rows["status"] == "ok"]
-    done = done.assign(side=done["method"] + (" at " + done["revision"]).where(done["revision"] != PRESENT, ""))
+    is_earlier, one_method = done["revision"] != PRESENT, done["method"].nunique() == 1
+    if one_method:
+        done = done.assign(side=("commit " + done["revision"]).where(is_earlier, "the present code"))
+    else:
+        done = done.assign(side=done["method"] + (" at " + done["revision"]).where(is_earlier, ""))
     cases = [case.sort_values("seconds") for _, case in done.groupby(SUBJECT, sort=False, dropna=False)]
     if not (cases := [case for case in cases if len(case) > 1]):
         return ""
@@ -45,10 +49,11 @@ def fastest(rows: pd.DataFrame) -> str:
     if first.repeats > 1 and first.upper_quartile >= second.lower_quartile:
         lead += ", which is within the scatter of the repeats"
     if len(cases) == 1:
-        return f"{lead}."
+        return f"{lead[0].upper() if one_method else lead[0]}{lead[1:]}."
     winners = f"{in_a_row([f'{side} in {count}' for side, count in wins.items()])} of the {len(cases)} cases"
     winners = f"{wins.index[0]} in every case" if len(wins) == 1 else winners
-    return f"The fastest method is {winners}. With {describe(first, varied(rows))}, {lead}."
+    best = "faster version" if one_method else "fastest method"
+    return f"The {best} is {winners}. With {describe(first, varied(rows))}, {lead}."
 
 
 def _time(seconds: float) -> str:
