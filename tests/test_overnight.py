@@ -1,5 +1,7 @@
 """The study `overnight` is a part of `paper`, at the paper's length."""
 
+from dataclasses import replace
+
 import pytest
 from workflow import ROOT
 
@@ -21,6 +23,13 @@ def run_ids(study):
 
 def test_every_run_is_a_run_of_paper(overnight):
     assert run_ids(overnight) < run_ids(load_study(ROOT / "config/studies/paper.yaml"))
+
+
+def test_beyond_takes_the_papers_models_from_it(overnight):
+    beyond = load_study(ROOT / "config/studies/beyond.yaml")
+    shared = run_ids(replace(beyond, experiments=[each for each in beyond.experiments if "paper on" in each.name]))
+    assert len(shared) == 370
+    assert shared < run_ids(overnight)
 
 
 def test_no_epoch_is_cut_and_only_tuned_baselines_stop_early(overnight):

@@ -5,8 +5,8 @@ limits:
   - On the nine graphs, LGI, the MLP and the GCN each have one set of dropouts and weight decay, chosen from the same three.
   - On each fold, the validation rows choose SVC's C, Boosting's leaf size, and LGI's epochs and mixture. Laplace and
     Poisson learning make no use of them. With five training labels per class, as many again validate.
-  - The paper's models are those of the study called laptop, whose runs they share. They have two to four signatures, and
-    fewer epochs than the paper on all but Texas and Wisconsin.
+  - On the nine graphs, the paper's models share their runs with the study called overnight, at the paper's epochs. They
+    have four signatures, and five on CS.
   - On CS and Physics, LGI has the first five folds. Differences are paired on those, and the rivals' means are of ten.
   - The tables have four folds, or five draws of few labels, and share their runs with the study called rivals. The
     ablations run on the smaller ones.
@@ -55,21 +55,19 @@ experiments:
   gcn: {datasets: *nine, models: GCN, <<: *rival}
   attacked baselines: {datasets: *attacked, models: [GCN, GCN-Jaccard, MLP], seeds: 4, <<: *rival}
   paper on small graphs:
-    datasets: &small [texas, wisconsin]
-    models: [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS, GCN-dDGM-EHS]
-  paper on wikipedia: {datasets: [squirrel, chameleon], models: [GCN-dDGM*-E, GCN-dDGM*-EHS], epochs: 500, patience: 200}
+    datasets: [texas, wisconsin]
+    models: &signatures [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
+    <<: &reading {hidden_per_dim: 4}
+  paper on wikipedia: {datasets: [squirrel, chameleon], models: *signatures, <<: *reading}
   paper on citations:
     datasets: [cora, citeseer]
-    models: [GCN-dDGM-E, GCN-dDGM-EHS]
-    epochs: 400
-    patience: 200
-    <<: &sharp {log_temperature: 7, log_temperature_limit: 8, squash: none}
-  paper on pubmed: {datasets: pubmed, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 100, <<: *sharp}
-  paper on cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-EHHSS], epochs: 150, <<: *sharp}
-  paper on physics: {datasets: physics, models: [GCN-dDGM-E, GCN-dDGM-EH], epochs: 80, <<: *sharp}
+    <<: &with_graph {models: [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EHS], <<: *reading}
+  paper on pubmed: {datasets: pubmed, <<: *with_graph}
+  paper on cs: {datasets: cs, models: [GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EHS, GCN-dDGM-EHHSS], <<: *reading}
+  paper on physics: {datasets: physics, <<: *with_graph}
 
   one run: {datasets: &swept [texas, digits], <<: *both, seeds: 5}
-  sweep: {datasets: *swept, models: &signatures [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS], k: [2, 5, 10], seeds: 5}
+  sweep: {datasets: *swept, models: *signatures, k: [2, 5, 10], seeds: 5, <<: *reading}
 
   spaces: {datasets: &curved [texas, wisconsin, cora], <<: *both, seeds: 5}
   ricci: {datasets: *curved, models: LGI, seeds: 5, spaces: ricci, simplicity_weight: 0, label: spaces by curvature}
@@ -124,7 +122,8 @@ comparisons:
        paper on physics]
     first: LGI
     second:
-      [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS, GCN-dDGM-E, GCN-dDGM-EH, GCN-dDGM-EHS, GCN-dDGM-EHHSS]
+      [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS, GCN-dDGM-E, GCN-dDGM-H, GCN-dDGM-S, GCN-dDGM-EHS,
+       GCN-dDGM-EHHSS]
   One run comes within a point of the sweep over signatures and k:
     {title: Against each fold's best, experiments: [one run, sweep], first: LGI, second: *signatures, by: -0.01}
   The latent graph helps everywhere:
