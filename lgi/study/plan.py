@@ -10,7 +10,7 @@ from lgi.datasets.catalogue import Dataset, catalogue
 from lgi.errors import InputError, check_length, located, unknown
 from lgi.methods.names import Model
 from lgi.storage.files import short_hash
-from lgi.storage.yaml_files import CONFIG, read_yaml, schema, validate
+from lgi.storage.yaml_files import CONFIG, read_yaml, validate
 from lgi.study.comparisons import Comparison, define_claims
 from lgi.study.entries import listed, lower_keys
 from lgi.study.exhibits import Exhibit, ExhibitSources, check_name, define_exhibit
@@ -182,10 +182,8 @@ def _timing_entries(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _shared_settings(entry: dict[Any, Any]) -> dict[str, Any]:
-    shared, valid = lower_keys(entry), schema("settings")["properties"]
+    shared = lower_keys(entry)
     for key, value in shared.items():
-        if key not in valid:
-            raise unknown("setting", key, valid)
         if isinstance(value, list | dict):
             raise InputError(f"{key} takes one value here; give a list or a range in an experiment")
     validate(shared, "settings")
