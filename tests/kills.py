@@ -20,12 +20,13 @@ STUDY = """
 datasets:
   cells: {nodes: cells.csv, label: kind, id: name}
 experiments:
-  main: {datasets: cells, models: [MLP, GCN-dDGM*-E, GCN-dDGM*-EH], seeds: 2, epochs: 600, patience: null, draw: []}
+  main: {datasets: cells, models: [MLP, GCN-dDGM*-E, GCN-dDGM*-EH], seeds: 2, epochs: 5000, patience: null, draw: []}
   kept: {datasets: cells, models: LGI, seeds: 1, epochs: 20, draw: []}
 geometry: false
 """
 LGI_RUN = ["-m", "lgi", "run", "--verbose", "--cores", "1"]
 TRAINING_SHARE = 0.3
+JOB_START_SECONDS = 2
 _JOB_STARTS = re.compile(r"^localrule (?!all:)(\w+):", re.MULTILINE)
 
 
@@ -89,6 +90,12 @@ def checkpoints(workflow):
     return found
 
 
+def await_checkpoint(workflow, before, most_seconds):
+    deadline = time.monotonic() + most_seconds
+    while checkpoints(workflow) == before and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
 def run_with_kills(workflow, seconds, kills, stages=None):
     """Return how many kills fell in each stage. They are shared out among `stages`, which by default are all."""
     chance, struck, kept = random.Random(0), Counter(), {}
@@ -100,11 +107,15 @@ def run_with_kills(workflow, seconds, kills, stages=None):
         for stage in launch.stages():
             # Kills that a stage finished too early for are made up in the last one.
             if struck[stage] < planned[stage] or stage == "report":
-                awaits_checkpoint = stage == "train" and struck[stage] % 3 < 2
-                deadline = time.monotonic() + 3 * seconds[stage]
-                while awaits_checkpoint and checkpoints(workflow) == before and time.monotonic() < deadline:
-                    time.sleep(0.02)
-                time.sleep(chance.uniform(0, 0.3 if awaits_checkpoint else seconds[stage]))
+                if stage != "train":
+                    longest = seconds[stage]
+                elif struck[stage] % 3 == 2:
+                    # A moment anywhere in the job would soon leave nothing to train.
+                    longest = JOB_START_SECONDS
+                else:
+                    await_checkpoint(workflow, before, 3 * seconds[stage])
+                    longest = 0.3
+                time.sleep(chance.uniform(0, longest))
                 break
         if stage := launch.kill():
             struck[stage] += 1
@@ -115,6 +126,7 @@ def run_with_kills(workflow, seconds, kills, stages=None):
         kept = workflow.record_times()
     list(Launch(workflow).stages())
     assert kept.items() <= workflow.record_times().items(), "a finished run was trained again"
+    assert struck["train"] >= in_training, f"the training ended before its share of the kills: {struck}"
     return struck
 
 
