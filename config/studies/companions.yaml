@@ -30,14 +30,9 @@ experiments:
     warmup_steps: 62
   prat on minesweeper: {datasets: minesweeper, models: PRAT, protocol: official, seeds: 4, patience: null}
 
-  filters on texas:
-    datasets: texas
-    teleport: 1
-    <<: &filters
-      {models: [CUSP, GPRGNN], protocol: random, lr: 0.05, features: row_sum, decay_filter: false, epochs: 1000,
-       patience: 200}
-  filters on cornell: {datasets: cornell, teleport: 0.9, <<: *filters}
-  filters on cora: {datasets: cora, <<: *filters, lr: 0.01, seeds: 5}
+  filters by default: {datasets: [texas, cornell], <<: &filters {models: [CUSP, GPRGNN], protocol: random}}
+  filters on cora:
+    {datasets: cora, <<: *filters, features: row_sum, decay_filter: false, epochs: 1000, patience: 200, seeds: 5}
   no filter: {datasets: [texas, cornell], models: Logistic, protocol: random}
 
   gin:
@@ -77,10 +72,10 @@ comparisons:
     - {title: "On Chameleon, filtered", experiments: prat on chameleon, <<: *published}
     - {title: On Minesweeper, experiments: prat on minesweeper, <<: *published}
   On Texas and Cornell, the filters are within five points of logistic regression:
-    - {<<: &webkb {experiments: [filters on texas, filters on cornell, no filter], second: Logistic, by: -0.05}, first: CUSP}
+    - {<<: &webkb {experiments: [filters by default, no filter], second: Logistic, by: -0.05}, first: CUSP}
     - {<<: *webkb, first: GPRGNN}
   CUSP beats GPRGNN:
-    {experiments: [filters on texas, filters on cornell, filters on cora], first: CUSP, second: GPRGNN, paper: By up to 5.3 %}
+    {experiments: [filters by default, filters on cora], first: CUSP, second: GPRGNN, paper: By up to 5.3 %}
   On SP-Motif, max pooling beats mean pooling: {experiments: gin, first: "GIN, pooling=max", second: "GIN, pooling=mean"}
   On SP-Motif, GIL beats plain training with the same pooling:
     - {experiments: [gil, gin], first: "GIL, pooling=mean", second: "GIN, pooling=mean"}
@@ -102,7 +97,7 @@ tables:
     title: PRAT
     experiments: [prat by default, prat on chameleon, prat on minesweeper]
     published: [PRAT Table 3, PRAT Table 4]
-  table_filters: {title: CUSP and GPRGNN, experiments: [filters on texas, filters on cornell, filters on cora, no filter]}
+  table_filters: {title: CUSP and GPRGNN, experiments: [filters by default, filters on cora, no filter]}
   table_motifs:
     title: GIL on SP-Motif at bias 0.9
     show: measures

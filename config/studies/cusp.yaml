@@ -16,7 +16,8 @@ experiments:
       input_dropout: 0.5
       dropout: 0.5
       weight_decay: 5.0e-4
-      <<: &splits {protocol: random, seeds: 5, epochs: 200, patience: 30, teleport: 0.1}
+      <<: &splits
+        {protocol: random, seeds: 5, epochs: 200, patience: 30, teleport: 0.1, lr: 0.01, features: raw, decay_filter: true}
   links: {datasets: [cora, texas], <<: *rivals, protocol: links, dropout: 0, weight_decay: 0}
   ablations:
     datasets: [cora, texas]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lgi.geometry.signature import parse_components
 from lgi.methods.base import CLASSES, VALUES, Method, Model, Size
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 _READS = (*names_of(LayerSettings), "filter_hops", "input_dropout")
 _RECIPE = {"symmetrize": True, "width": 48, "dropout": 0.5, "input_dropout": 0.5}
 _RECIPE |= {"lr": 0.01, "weight_decay": 5e-4, "epochs": 200}
+
+# On these heterophilic graphs the filter must start nearly as an MLP, as GPRGNN's authors start it.
+_WEBKB: dict[str, Any] = {"teleport": 0.9, "lr": 0.05, "features": "row_sum", "decay_filter": False}
+_WEBKB |= {"epochs": 1000, "patience": 200}
+_DATASET_RECIPES = {"texas": _WEBKB | {"teleport": 1}, "cornell": _WEBKB, "wisconsin": _WEBKB}
 _LEAST_HOMOPHILY = 0.3
 
 
@@ -46,7 +51,8 @@ def _unused_by_gprgnn(model: Model, settings: Settings, task: str) -> tuple[str,
 
 
 def _doubts(settings: FilterSettings, dataset: "Dataset") -> Iterator[tuple[str, str]]:
-    if dataset.homophily is not None and dataset.homophily < _LEAST_HOMOPHILY and settings.protocol != LINKS:
+    is_heterophilic = dataset.homophily is not None and dataset.homophily < _LEAST_HOMOPHILY
+    if is_heterophilic and dataset.name not in _DATASET_RECIPES and settings.protocol != LINKS:
         yield (
             "teleport",
             f"the default filter starts as a smoother, and most edges of {dataset.name} join unlike nodes; try "
@@ -73,6 +79,7 @@ CUSP = Method(
     reads=(*_READS, "curvature"),
     ablations=("euclidean", "plain_adjacency", "one_filter", "no_encoding", "no_pooling"),
     recipe=_RECIPE,
+    dataset_recipes=_DATASET_RECIPES,
     ignores_but_names=_unused_by_cusp,
     predicts=(CLASSES, VALUES, LINKS),
     check=_check,
@@ -91,6 +98,7 @@ GPRGNN = Method(
     settings=FilterSettings,
     reads=_READS,
     recipe=_RECIPE,
+    dataset_recipes=_DATASET_RECIPES,
     ignores_but_names=_unused_by_gprgnn,
     doubts=_doubts,
     predicts=(CLASSES, VALUES, LINKS),
