@@ -15,9 +15,8 @@ def setting_warnings(
 ) -> Iterator[str]:
     """`given` names the experiment's own settings. Those of the whole study need not apply to every experiment."""
     read = [_read_by(setup, datasets[setup.dataset]) for setup in setups]
-    ignored = unread(given, setups, datasets)
     for name in given:
-        if name in ignored:
+        if not any(name in names for names in read):
             models = ", ".join(dict.fromkeys(setup.model.name for setup in setups))
             yield f"{name} has no effect, as no model of it reads that setting here ({models})"
         elif name in sweep.varied and (models := _with_twin_rows(name, setups, read)):
