@@ -1,5 +1,9 @@
 """What users have stored goes by these ids and numbers. tests/pins.py says how to renew them."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from pins import CURVES, RUN_IDS, STUDIES, curves_of, read, run_ids_of
@@ -26,3 +30,16 @@ def test_a_method_trains_as_it_did(path, tmp_path, monkeypatch):
             atol=1e-3 * max(map(abs, case[name])),
             err_msg=f"{name} has changed; if that is meant, raise the method's revision",
         )
+
+
+@pytest.mark.slow
+def test_the_curves_hold_on_a_processor_that_rounds_otherwise():
+    """A case that amplifies rounding would pass on the kind of processor that wrote it, and fail on others.
+
+    GATv2 is the known risk: some of its gradients are zero but for rounding, and Adam makes full steps of them
+    once a large graph loss lifts them above its epsilon. So its case has a small `graph_loss_weight`.
+    """
+    plain_instructions = {"ATEN_CPU_CAPABILITY": "default", "MKL_CBWR": "COMPATIBLE"}
+    command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_a_method_trains_as_it_did"]
+    ended = subprocess.run(command, env=os.environ | plain_instructions, capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stdout
