@@ -98,6 +98,12 @@ def test_only_a_model_with_a_latent_graph_speaks_for_learning_one(planted, tmp_p
     assert ("Learning a graph helps" in findings(planted(0.1, text))[0]) == learns
 
 
+@pytest.mark.parametrize("rival", ["SLAPS", "LDS", "IDGL", "IDGL-ANCH", "Pro-GNN", "Pro-GNN-fs"])
+def test_a_rival_that_keeps_no_graph_still_speaks_for_learning_one(planted, rival):
+    text = STUDY.replace("digits, models: [MLP, GCN-kNN, GCN-dDGM*-EH]", f"texas, models: [MLP, GCN-kNN, {rival}]")
+    assert f"Learning a graph helps here: {rival} leads the best baseline" in findings(planted(0.1, text))[0]
+
+
 def test_a_learner_with_fewer_folds_is_not_replaced_by_a_worse_one_on_the_rest(planted):
     more = (
         "seeds: 8}, short: {datasets: digits, models: LGI, seeds: 5}}\ntables: {table1: {experiments: [main, short]}}"

@@ -55,7 +55,9 @@ def learners_and_baselines(runs: pd.DataFrame, methods: dict[str, Method]) -> tu
     runs = runs[runs.groupby("seed")["label"].transform("nunique") == runs["label"].nunique()]
     method = runs["model"].map(methods)
     shows_graph = runs[["k", "latent_homophily"]].notna().any(axis=1).groupby(runs["label"]).transform("any")
-    learns = shows_graph & method.map(lambda each: each.learns_graph) & ~runs["settings"].str.contains(_ABLATED)
+    learns = shows_graph & method.map(lambda each: each.learns_graph)
+    learns |= method.map(lambda each: each.learns_unkept_graph)
+    learns &= ~runs["settings"].str.contains(_ABLATED)
     return runs[learns], runs[~learns & method.map(lambda each: each.reserved or not each.trains)]
 
 

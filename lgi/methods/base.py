@@ -84,6 +84,7 @@ class Method:
     needs_graph: bool = True
     trains: bool = True  # False for a method that is fitted in one go, and has no epochs
     learns_graph: bool = False  # whether its runs keep a latent graph, which can be drawn
+    learns_unkept_graph: bool = False  # whether it learns a graph that its runs do not keep
     saves_model: bool = False  # whether its runs write a file for `lgi predict`
     lists_layers: bool = False  # whether its network is the paper's, which a table of layers can show
 

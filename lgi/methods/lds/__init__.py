@@ -29,6 +29,7 @@ LDS = Method(
     dataset_recipes=for_all((*CORA, *CITESEER), {"features": "row_sum"}),
     ignores=lambda *run: ("symmetrize", "self_loops", "optimizer", "warmup_steps"),
     needs_graph=False,
+    learns_unkept_graph=True,
     refusal=at_most_nodes(10_000, "LDS holds a probability for each pair"),
     epoch_seconds=lambda model, settings, size: settings.inner_steps / 3 * (0.004 + 4e-9 * size.items**2),
     best_epoch_share=0.2,

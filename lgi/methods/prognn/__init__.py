@@ -46,6 +46,7 @@ PRO_GNN = Method(
     dataset_recipes=for_all(CITESEER, {"smoothness_weight": 1e-4}),
     ignores=lambda *run: ("symmetrize", "self_loops"),
     needs_graph=False,
+    learns_unkept_graph=True,
     refusal=at_most_nodes(5000, "each epoch of Pro-GNN decomposes a matrix of all pairs"),
     epoch_seconds=_epoch_seconds,
     extra_mb=lambda settings, size: 6e-5 * size.items**2,

@@ -46,6 +46,7 @@ SLAPS = Method(
     dataset_recipes=for_all(CORA, _CORA) | for_all(CITESEER, _CITESEER) | for_all(PUBMED, _PUBMED),
     takes_graph=False,
     needs_graph=False,
+    learns_unkept_graph=True,
     refusal=at_most_nodes(20_000, "each epoch of SLAPS compares all pairs"),
     epoch_seconds=_epoch_seconds,
     extra_mb=lambda settings, size: 5e-5 * size.items * (size.features + settings.denoiser_width),
