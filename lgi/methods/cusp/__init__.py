@@ -53,10 +53,11 @@ def _unused_by_gprgnn(model: Model, settings: Settings, task: str) -> tuple[str,
 def _doubts(settings: FilterSettings, dataset: "Dataset") -> Iterator[tuple[str, str]]:
     is_heterophilic = dataset.homophily is not None and dataset.homophily < _LEAST_HOMOPHILY
     if is_heterophilic and dataset.name not in _DATASET_RECIPES and settings.protocol != LINKS:
+        advice = ", ".join(f"{name}: {str(value).lower()}" for name, value in _WEBKB.items())
         yield (
             "teleport",
             f"the default filter starts as a smoother, and most edges of {dataset.name} join unlike nodes; try "
-            "teleport: 0.9, lr: 0.05, features: row_sum, decay_filter: false, epochs: 1000, patience: 200",
+            + advice,
         )
 
 
