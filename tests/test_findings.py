@@ -9,9 +9,11 @@ from planted_timings import planted_timings
 from scipy import stats
 
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.leads import learners_and_baselines, paired_lead
 from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.timing_table import join_timings, tabulate_timings
 from lgi.benchmark.cases import PRESENT, Timing
+from lgi.methods.names import parse_model
 from lgi.report.contents import compose
 from lgi.report.outputs import render_markdown, write_tables
 from lgi.report.timing_methods import fastest
@@ -102,6 +104,18 @@ def test_only_a_model_with_a_latent_graph_speaks_for_learning_one(planted, tmp_p
 def test_a_rival_that_keeps_no_graph_still_speaks_for_learning_one(planted, rival):
     text = STUDY.replace("digits, models: [MLP, GCN-kNN, GCN-dDGM*-EH]", f"texas, models: [MLP, GCN-kNN, {rival}]")
     assert f"Learning a graph helps here: {rival} leads the best baseline" in findings(planted(0.1, text))[0]
+
+
+def test_every_seed_of_a_shared_fold_counts_though_a_baseline_has_only_one(planted):
+    more = "seeds: 20}, once: {datasets: digits, models: Logistic}}\ntables: {table1: {experiments: [main, once]}}"
+    evidence = planted(0.1, STUDY.replace("seeds: 8}}", more).replace("MLP, GCN-kNN, ", ""))
+    runs = evidence.runs
+    runs.loc[runs["seed"] >= 10, "test_score"] += 0.1
+    means = 100 * runs.groupby("model")["test_score"].mean()
+    gap = means["GCN-dDGM*-EH"] - means["Logistic"]
+    runs_by_label = runs.assign(label=runs["model"])
+    methods = {name: parse_model(name).method for name in means.index}
+    assert 100 * paired_lead(*learners_and_baselines(runs_by_label, methods)).estimate.difference == pytest.approx(gap)
 
 
 def test_a_learner_with_fewer_folds_is_not_replaced_by_a_worse_one_on_the_rest(planted):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lgi.analysis.folds import fold_means
+from lgi.analysis.folds import fold_means, fold_of
 from lgi.analysis.pairing import pair_the_best
 from lgi.analysis.selection import merit
 from lgi.analysis.statistics import Estimate, estimate
@@ -50,9 +50,9 @@ def learners_and_baselines(runs: pd.DataFrame, methods: dict[str, Method]) -> tu
     """The runs of the models that learn a graph, and those of the plain models that are known not to.
 
     A method that can learn a graph need not do so: a user's network may have no such layer, or an ablation may leave it
-    out. Other methods, such as a user's plain network, are on neither side. Only the seeds that all models share count.
+    out. Other methods, such as a user's plain network, are on neither side. Only the folds that all models share count.
     """
-    runs = runs[runs.groupby("seed")["label"].transform("nunique") == runs["label"].nunique()]
+    runs = runs[runs.groupby(fold_of(runs))["label"].transform("nunique") == runs["label"].nunique()]
     method = runs["model"].map(methods)
     shows_graph = runs[["k", "latent_homophily"]].notna().any(axis=1).groupby(runs["label"]).transform("any")
     learns = shows_graph & method.map(lambda each: each.learns_graph)
