@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from folders import STUDY, clone, contents, lgi, new_folder, records, train
+from PIL import Image
 from workflow import SCORES, Workflow
 
 from lgi.analysis.predictions import predict_unlabelled
@@ -18,6 +19,7 @@ from lgi.datasets.catalogue import catalogue
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.jobs.planning import plan_jobs
+from lgi.recorded.compact_report import _copy_compactly
 from lgi.recorded.packs import add_packs, read_packs
 from lgi.recorded.reuse import find_offers, take_offers
 from lgi.recorded.thinning import thin
@@ -236,3 +238,14 @@ def test_a_mistyped_source_of_runs_is_refused(folder, capsys):
     with pytest.raises(SystemExit):
         lgi(folder, "plan", config=["reuse=recroded"])
     assert "it must be nothing, recorded, or a folder" in capsys.readouterr().err
+
+
+def test_a_recorded_figure_keeps_the_colour_of_a_rare_class(tmp_path):
+    shades = np.linspace(0, 1, 400)[:, None, None] * np.random.default_rng(0).uniform(0.7, 1, (400, 400, 3))
+    pixels = (255 - shades * [255, 97, 140]).astype(np.uint8)
+    blue = (1, 115, 178)
+    pixels[:3, :3] = blue
+    Image.fromarray(pixels).save(tmp_path / "drawn.png")
+    _copy_compactly(tmp_path / "drawn.png", tmp_path / "kept.png")
+    with Image.open(tmp_path / "kept.png") as kept:
+        assert kept.convert("RGB").getpixel((1, 1)) == pytest.approx(blue, abs=10)

@@ -115,7 +115,8 @@ def _copy_compactly(source: Path, target: Path) -> None:
         else:
             scale = min(1, _DPI / image.info.get("dpi", [_DPI])[0])
             smaller = image.convert("RGB").resize((round(scale * image.width), round(scale * image.height)))
-            smaller.quantize(_COLORS).save(target, optimize=True)
+            # The default method would give a rare class the colour of a common one.
+            smaller.quantize(_COLORS, Image.Quantize.MAXCOVERAGE).save(target, optimize=True)
 
 
 def _markdown(evidence: Evidence, pictures: Pictures) -> str:
