@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -151,16 +152,19 @@ def _name(label: str) -> str:
 
 
 def _of_geometry(evidence: Evidence) -> Iterator[str]:
-    subjects = defaultdict(list)
+    subjects: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
     for name, facts in evidence.facts.items():
         for source, finding in facts.get("geometry", {}).items():
             for row in finding["rows"][:1]:
-                subjects[row["signature"]].append((f"the {source} of {evidence.titles[name]}", row))
-    count = sum(map(len, subjects.values()))
-    if count > _MOST_GEOMETRIES_DESCRIBED:
-        parts = [f"{signature} for {in_a_row([name for name, _ in own])}" for signature, own in subjects.items()]
+                subjects[row["signature"], source][evidence.titles[name]] = row
+    if sum(map(len, subjects.values())) > _MOST_GEOMETRIES_DESCRIBED:
+        parts = [f"{space} for the {source} of {in_a_row(list(own))}" for (space, source), own in subjects.items()]
     else:
-        parts = [f"{describe_space(row)}, for {name}" for own in subjects.values() for name, row in own]
+        parts = [
+            f"{describe_space(row)}, for the {source} of {title}"
+            for (_, source), own in subjects.items()
+            for title, row in own.items()
+        ]
     if parts:
         yield f"Geometry: the simplest space that fits the distances is {'; '.join(parts)}."
 
