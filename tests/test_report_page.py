@@ -91,10 +91,11 @@ def test_in_print_nothing_is_cut_off_or_split(page):
 
 
 @pytest.mark.skipif(not cjk_fonts(), reason="needs a font with Chinese letters")
-def test_a_figure_draws_chinese_labels():
+def test_a_figure_draws_chinese_labels_without_complaint(caplog):
     with matplotlib.rc_context(), warnings.catch_warnings(action="error", category=UserWarning):
         use_style()
         figure = new_figure(1)
-        figure.suptitle("細胞")
+        figure.suptitle("細胞", weight="bold")
         for form in ("png", "pdf"):
             figure.savefig(BytesIO(), format=form)
+    assert not caplog.messages

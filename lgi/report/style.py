@@ -1,5 +1,6 @@
 """One look for all figures."""
 
+import logging
 from typing import Any
 
 import matplotlib
@@ -24,6 +25,8 @@ _MOST_CLASSES_IN_LEGEND = 21
 
 
 def use_style() -> None:
+    # Many fallback fonts have no bold face, and matplotlib would say so for each size of bold text.
+    logging.getLogger("matplotlib.font_manager").addFilter(_is_not_about_weight)
     sns.set_theme(style="ticks", palette="colorblind", font_scale=0.9)
     matplotlib.rcParams.update(
         {
@@ -35,6 +38,10 @@ def use_style() -> None:
             "axes.spines.right": False,
         }
     )
+
+
+def _is_not_about_weight(record: logging.LogRecord) -> bool:
+    return "font weight" not in record.getMessage()
 
 
 def cjk_fonts() -> list[str]:
