@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -152,18 +151,21 @@ def _name(label: str) -> str:
 
 
 def _of_geometry(evidence: Evidence) -> Iterator[str]:
-    subjects: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
+    subjects = defaultdict(list)
     for name, facts in evidence.facts.items():
         for source, finding in facts.get("geometry", {}).items():
             for row in finding["rows"][:1]:
-                subjects[row["signature"], source][evidence.titles[name]] = row
+                subjects[row["signature"], source].append((evidence.titles[name], row))
     if sum(map(len, subjects.values())) > _MOST_GEOMETRIES_DESCRIBED:
-        parts = [f"{space} for the {source} of {in_a_row(list(own))}" for (space, source), own in subjects.items()]
+        parts = [
+            f"{space} for the {source} of {in_a_row([title for title, _ in own])}"
+            for (space, source), own in subjects.items()
+        ]
     else:
         parts = [
             f"{describe_space(row)}, for the {source} of {title}"
             for (_, source), own in subjects.items()
-            for title, row in own.items()
+            for title, row in own
         ]
     if parts:
         yield f"Geometry: the simplest space that fits the distances is {'; '.join(parts)}."
