@@ -58,11 +58,19 @@ def _quoted(dataset: str, first: str, second: str) -> str:
 
 
 def _products(grounds: Grounds) -> list[Check]:
-    runs = grounds.latent
-    is_product = runs["signature"].str.len() > 1
-    pairs = pair_the_best(runs[is_product], runs[~is_product], ["family"])
+    def pairs(runs: pd.DataFrame) -> dict[str, Pairs]:
+        is_product = runs["signature"].str.len() > 1
+        return pair_the_best(runs[is_product], runs[~is_product], ["family"])
+
+    title = "The best product against the best single space"
     paper = f"On CS, {_quoted('cs', 'GCN-dDGM-EHHSS', 'GCN-dDGM-E')}"
-    return [Check("The best product against the best single space", pairs, paper)]
+    of_all, narrow = pairs(grounds.latent), grounds.unwidened
+    if not grounds.latent.drop(narrow.index)["dataset"].isin(list(of_all)).any():
+        return [Check(title, of_all, paper)]
+    return [
+        Check(f"{title}, of any dimension", of_all, paper),
+        Check("The same for single spaces with the dimension of one component", pairs(narrow), paper, aside=True),
+    ]
 
 
 def _hyperbolic(grounds: Grounds) -> list[Check]:
@@ -165,20 +173,21 @@ def _pointclouds(grounds: Grounds) -> list[Check]:
 
 def _ogb(grounds: Grounds) -> list[Check]:
     best = {"ogbn-arxiv": "GATv2-dDGM*-EHS", "ogbn-products": "GATv2-dDGM-E"}
+    rivals = {"MLP": "the MLP", "GATv2": "GATv2"}
     others = grounds.latent[~grounds.latent["dataset"].isin(list(best))]
     checks = [
         Check(
-            f"On {name}, the best latent-graph model against the {rival}",
+            f"On {name}, the best latent-graph model against {words}",
             pair_the_best(grounds.latent[grounds.latent["dataset"] == name], grounds.of(rival), []),
             _quoted(name, model, rival),
             margin=_OGB_MARGIN,
         )
         for name, model in best.items()
-        for rival in ("MLP", "GATv2")
+        for rival, words in rivals.items()
     ]
     return checks + [
-        Check(f"On other graphs, the same against the {rival}", pairs, margin=_OGB_MARGIN, aside=True, stand_in=True)
-        for rival in ("MLP", "GATv2")
+        Check(f"On other graphs, the same against {words}", pairs, margin=_OGB_MARGIN, aside=True, stand_in=True)
+        for rival, words in rivals.items()
         if (pairs := pair_the_best(others, grounds.of(rival), []))
     ]
 

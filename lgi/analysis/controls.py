@@ -44,7 +44,7 @@ def on_planted_geometry(grounds: Grounds) -> list[Check]:
         ),
         Check("The planted signature against the mean of the others", pair_up(right, wrong, alike)),
         *(
-            Check(f"The planted signature against the {rival}", pair_the_best(right, grounds.of(rival), []), aside=True)
-            for rival in ("MLP", "GCN-kNN")
+            Check(f"The planted signature against {words}", pair_the_best(right, grounds.of(rival), []), aside=True)
+            for rival, words in {"MLP": "the MLP", "GCN-kNN": "GCN-kNN"}.items()
         ),
     ]

@@ -23,6 +23,16 @@ class Grounds(NamedTuple):
     def latent(self) -> pd.DataFrame:
         return self.runs[self.runs["signature"] != ""]
 
+    @property
+    def unwidened(self) -> pd.DataFrame:
+        """The latent-graph runs whose components have as many dimensions as some product's.
+
+        A single space that was widened to match a whole product is our control, and not one of the paper's models.
+        """
+        runs, alike = self.latent, ["dataset", "family", "dim"]
+        is_product = runs["signature"].str.len() > 1
+        return runs[is_product.groupby([runs[key] for key in alike]).transform("any")]
+
     def of(self, model: str) -> pd.DataFrame:
         return self.runs[self.runs["model"] == model]
 

@@ -32,13 +32,9 @@ class Contest(NamedTuple):
 
 def contests(grounds: Grounds) -> Iterator[Contest]:
     """Yield the comparison for each dataset and model family, on the folds that all its signatures have finished."""
-    runs = grounds.latent[grounds.latent["metric"] != "r2"]
+    runs = grounds.unwidened.query("metric != 'r2'")
     for (dataset, family), own in runs.groupby(["dataset", "family"], sort=False):
-        # A single space that was widened to match the products is our control, and was not in the paper's race.
-        is_product = own["signature"].str.len() > 1
-        own = own[own["dim"].isin(own.loc[is_product, "dim"]) & (own["protocol"] == own["protocol"].iloc[0])]
-        if own.empty:
-            continue
+        own = own[own["protocol"] == own["protocol"].iloc[0]]
         best = best_within_folds(settled(own), ["signature"]).query("status == 'ok'")
         scores = best.groupby(["fold", "signature"])["test_score"].mean().unstack().dropna()
         means = scores.mean()

@@ -93,7 +93,7 @@ def _verdicts(evidence: Evidence, claim_results: list[ClaimResult], pictures: Pi
     blocks = verdict_blocks(claim_results, evidence.titles, pictures, of_the_paper=bool(study.claims))
     if found := list(contests(grounds_of(evidence, "products"))):
         fair = next(each for each in claim_results if each.number == CLAIMS["products"].number)
-        blocks.append(papers_way_table(found, fair.findings[0], evidence.titles))
+        blocks.append(papers_way_table(found, fair.findings[-1], evidence.titles))
     return blocks
 
 

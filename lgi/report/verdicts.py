@@ -174,7 +174,8 @@ def papers_way_table(contests: list[Contest], fair: Finding, titles: dict[str, s
         "Claim 1 as the paper tests it, with the best product and the best single space picked by their mean test "
         "scores. That choice sees the test labels, so it decides no verdict. “By noise alone” is the lead to expect, "
         "with its 95 % range, if all these signatures were equally good and as noisy as here. “As large by noise” is "
-        "how often such a lead reaches the observed one. In the fair test, each fold picks by validation score."
+        "how often such a lead reaches the observed one. In the fair test, each fold picks from the same models by "
+        "validation score."
     )
     columns = ["Best product", "Best single space", "Lead", "By noise alone", "As large by noise", "The fair test"]
     return Table(caption, columns, [*map(row, contests), mean], "Dataset and model", file="verdicts-papers-way")
