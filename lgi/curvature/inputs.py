@@ -49,9 +49,8 @@ def measure(x: Any, edge_index: Any, metric: str, standardize: bool, generator: 
     parts: list[Distances] = [Given(surface) for surface in surfaces]
     if rest.shape[1]:
         parts.append(Neighborhoods(rest))
-        notes.append(
-            f"Distances in {rest.shape[1]:,} columns are shortest paths through each row's nearest neighbours."
-        )
+        columns = f"{rest.shape[1]:,} column{'s' * (rest.shape[1] > 1)}"
+        notes.append(f"Distances are shortest paths through each row's nearest neighbours in {columns}.")
     return Measured(Product(parts), places, notes)
 
 
