@@ -21,7 +21,7 @@ from lgi.storage.yaml_files import read_yaml
 from lgi.study.config import load_config
 from lgi.study.plan import Study, load_study
 
-_PASSED_ON = ("Warning", "Missing: ", "device=auto chose the ")
+_PASSED_ON = ("Warning", "Missing: ", "Reused ", "device=auto chose the ")
 _SEEN_CTRL_C = "Terminating processes on user request"
 _SECONDS_TO_SEE_CTRL_C = 3
 _LOG_LINES_SHOWN = 25

@@ -50,10 +50,12 @@ def take_offers(study: Study, offers: dict[str, Offer]) -> None:
     print(f"Reused {len(offers):,} recorded runs.", file=sys.stderr)
     drawn = parts_drawn(study)
     undrawable = [run_id for run_id, offer in offers.items() if drawn.get(run_id, set()) & set(offer.run.omitted)]
-    if undrawable:
-        heading = f"Warning: the graphs of {len(undrawable):,} of them were not recorded. To draw one, train it again:"
-        commands = [shlex.join(["lgi", "rerun", each, "--config", f"study={study.reference}"]) for each in undrawable]
-        print("\n  ".join([heading, *commands[:_MOST_LISTED]]), file=sys.stderr)
+    # Each warning is one line, because `lgi run` passes on only the lines that start so.
+    for run_id in undrawable[:_MOST_LISTED]:
+        command = shlex.join(["lgi", "rerun", run_id, "--config", f"study={study.reference}"])
+        print(f"Warning: a reused run's graph was not recorded. To draw it, run: {command}", file=sys.stderr)
+    if (unlisted := len(undrawable) - _MOST_LISTED) > 0:
+        print(f"Warning: the graphs of {unlisted:,} more reused runs were not recorded", file=sys.stderr)
 
 
 def awaited_files(jobs: dict[str, Job], offers: dict[str, Offer]) -> list[str]:
