@@ -12,6 +12,7 @@ from folders import STUDY, clone, contents, lgi, new_folder, records, train
 from PIL import Image
 from workflow import SCORES, Workflow
 
+from lgi.analysis.evidence import Evidence
 from lgi.analysis.predictions import predict_unlabelled
 from lgi.analysis.run_table import collect_runs
 from lgi.analysis.spreadsheet import read_csv
@@ -19,7 +20,7 @@ from lgi.datasets.catalogue import catalogue
 from lgi.datasets.nodes import NodeData
 from lgi.errors import InputError
 from lgi.jobs.planning import plan_jobs
-from lgi.recorded.compact_report import _copy_compactly
+from lgi.recorded.compact_report import CompactReport, _copy_compactly
 from lgi.recorded.packs import add_packs, read_packs
 from lgi.recorded.reuse import find_offers, take_offers
 from lgi.recorded.thinning import thin
@@ -71,6 +72,14 @@ def test_a_recording_adds_only_the_new_runs_and_rewrites_nothing(folder):
     assert "Added 2 runs" in lgi(folder, "record", "--runs-only")
     assert first.items() < contents(folder / "results/recorded").items()
     assert len(read_packs(folder / PACKS)) == 6
+
+
+def test_a_recording_whose_timings_are_newer_than_its_runs_does_not_call_them_outdated(folder, monkeypatch):
+    lgi(folder, "record", "--runs-only")
+    monkeypatch.chdir(folder)
+    study = load_study(folder / "mine.yaml")
+    evidence = replace(Evidence.at_hand(study, "cpu"), timings=pd.DataFrame({"timing": ["one"], "source": ["newer"]}))
+    assert CompactReport(study, folder).gather(evidence, read_packs(folder / PACKS)).code == "newer"
 
 
 def test_a_reused_run_has_its_whole_record_and_the_means_of_its_curves(folder, tmp_path):
@@ -150,7 +159,8 @@ def test_of_restricted_data_only_scores_and_curves_are_recorded(folder, tmp_path
         add_packs(folder / PACKS, [thin(next(iter(read_packs(folder / PACKS))), {"graphs"})])
 
     fresh = reuse(clone(folder, tmp_path / "fresh"))
-    assert "lgi rerun breast-cancer/" in capsys.readouterr().err
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if line.startswith("Warning")]
+    assert "lgi rerun breast-cancer/" in warning
     shutil.copytree(folder / "results/data", fresh / "results/data")
     assert "6 of 6 runs" in lgi(fresh, "report")
     assert not (fresh / "reports/mine/figures/figure1.png").exists()

@@ -71,8 +71,9 @@ class CompactReport:
             evidence = _completed(evidence, self.read()[0])
         outcomes = outcomes_in(read_csv(self.runs)) if self.runs.exists() else {}
         runs = tabulate_runs(self.study, outcomes | {name: outcome_of(run.record) for name, run in packed.items()})
-        sources = pd.concat([runs["source"], evidence.timings["source"]]).replace("", None).mode()
-        return replace(evidence, runs=runs, code=sources.get(0, evidence.code))  # a record outlives the present version
+        # A record outlives the present version. Its code is that of its timings, which are marked if theirs differs.
+        sources = (evidence.timings if len(evidence.timings) else runs)["source"].replace("", None).mode()
+        return replace(evidence, runs=runs, code=sources.get(0, evidence.code))
 
     def write(self, evidence: Evidence, pictures: Pictures, folders: dict[str, Path]) -> None:
         """Write the tables, small figures and Markdown. `folders` says where each owner's pictures are."""
