@@ -97,3 +97,22 @@ def test_study_examples_load_without_a_warning(text, tmp_path):
     shutil.copy(ROOT / "docs/examples/my_model.py", tmp_path)
     (tmp_path / "mine.yaml").write_text(text)
     assert load_study(tmp_path / "mine.yaml").warnings == []
+
+
+def table_cells(markdown):
+    """The first number in each cell of the tables of models, by the model and the column."""
+    cells = {}
+    for table in re.findall(r"^\| Model .*(?:\n\|.*)+", markdown, re.MULTILINE):
+        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n"))
+        for model, *values in rows:
+            for column, value in zip(header[1:], values, strict=True):
+                cells.setdefault((model, column), re.findall(r"\d+\.\d+", value)[:1])
+    return cells
+
+
+def test_the_readmes_scores_are_those_of_the_recorded_report():
+    report = (ROOT / "reports/recorded/overnight/README.md").read_text()
+    recorded = table_cells(re.sub(r"GCN-dDGM(\\\*)?", "dDGM", report))
+    quoted = table_cells((ROOT / "README.md").read_text())
+    assert len(quoted) == 63
+    assert quoted == {place: recorded[place] for place in quoted}

@@ -104,7 +104,7 @@ def test_a_mistake_gets_one_line(lgi, capsys, arguments, message):
 
 def test_recorded_runs_are_set_against_stored_geometries(lgi):
     write_json(catalogue()["cora"].geometry_path, {"graph": {"rows": [{"signature": "H"}]}})
-    said = lgi("--runs", Path(__file__).parent.parent / "results/recorded/laptop.csv")
+    said = lgi("--runs", Path(__file__).parent.parent / "results/recorded/overnight.csv")
     assert "texas is left out" in said
     assert "cora GCN-dDGM graph H " in " ".join(said.split())
     assert "of 1 cases" in said

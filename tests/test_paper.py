@@ -112,7 +112,7 @@ def test_a_recorded_report_follows_from_its_recorded_tables(folder):
 
 @pytest.mark.slow
 def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
-    """From runs of one epoch, and the timings that the laptop study recorded."""
+    """From runs of one epoch, and the timings that the study overnight recorded."""
     monkeypatch.chdir(tmp_path)
     content = plan.read_yaml(PAPER)
     for entry in content["experiments"].values():
@@ -124,7 +124,8 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "read_yaml", lambda path, read=plan.read_yaml: content if path == PAPER else read(path))
     study = plan.load_study(PAPER)
     train_here(study)
-    evidence = replace(Evidence.at_hand(study, "cpu"), timings=read_csv(ROOT / "results/recorded/laptop.timings.csv"))
+    timings = read_csv(ROOT / "results/recorded/overnight.timings.csv")
+    evidence = replace(Evidence.at_hand(study, "cpu"), timings=timings)
     assert set(evidence.runs["status"]) == {"ok"}
 
     write_everything(evidence, tmp_path, workers=1)

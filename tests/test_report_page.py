@@ -29,7 +29,7 @@ def page(tmp_path_factory):
         pytest.skip("needs chromium")
     from playwright.sync_api import sync_playwright
 
-    report = CompactReport(load_study(ROOT / "config/studies/laptop.yaml"), ROOT)
+    report = CompactReport(load_study(ROOT / "config/studies/overnight.yaml"), ROOT)
     evidence, pictures = report.read()
     shown = {owner: [each for each in own if not each.restricted] for owner, own in pictures.items()}
     path = tmp_path_factory.mktemp("page") / "index.html"

@@ -75,7 +75,7 @@ def test_gains_of_very_different_sizes_still_decide_if_each_dataset_has_one():
 
 @pytest.fixture(scope="module")
 def noise():
-    found = fold_noise(read_csv(ROOT / "results/recorded/laptop.csv"))
+    found = fold_noise(read_csv(ROOT / "results/recorded/overnight.csv"))
     assert set(found) == set(NINE_GRAPHS)
     return found
 

@@ -1,6 +1,6 @@
 """How often verdicts are right, by simulation with the noise of real folds.
 
-python -m lgi.analysis.calibration results/laptop/runs.csv
+python -m lgi.analysis.calibration results/overnight/runs.csv
 """
 
 import argparse
