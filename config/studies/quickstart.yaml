@@ -4,7 +4,7 @@ description: >-
   hyperbolic and spherical space with an MLP, first with plenty of labels and then with few. It also finds the geometry
   of one dataset, and times the sampling of a graph. All of its data ships with scikit-learn.
 limits:
-  - Five folds can show only large differences. The study called laptop tests the paper's claims.
+  - Five folds can show only large differences. The study called overnight tests the paper's claims.
   - No model is tuned, and the dDGM models are still improving on Digits when their 300 epochs end.
 experiments:
   pointclouds:
@@ -52,4 +52,3 @@ timings:
     nodes: [1000, 2000, 4000]
     methods: [textbook, tree, triton]
     seconds: 0.3
-    most_seconds: 30
