@@ -1,7 +1,7 @@
 title: The paper on a laptop
 description: >-
-  What two cores can regenerate of arXiv 2211.16199 in one to three hours, with the controls that could refute its
-  method.
+  What two cores can regenerate of arXiv 2211.16199 in about an hour, with the controls that could refute its method.
+  It is the short form of the study called overnight.
 limits:
   - Only Texas and Wisconsin get the paper's 1,000 epochs. Latent graphs get at most 500 on Squirrel and Chameleon, 400 on
     Cora and CiteSeer, 150 on CS, 100 on PubMed and 80 on Physics, where the paper has 1,000 or 1,500. They may be short
@@ -11,7 +11,8 @@ limits:
     nodes.
   - Elsewhere, latent graphs stop after 200 epochs without a better validation score, and baselines after 50 or 100.
   - Each graph has two to four of the paper's signatures. k is the paper's where it names one, and else 5.
-  - Controls and tuned baselines run on Texas and Cora, and most of them on Wisconsin.
+  - Controls and tuned baselines run on Texas and Cora, and most of them on Wisconsin. On the other graphs, products meet
+    only single spaces with fewer dimensions, which favours the products in claim 1.
   - The blunt fin stands in for the paper's unpublished flow field, on five folds and 300 epochs.
   - QM9 is a slice of 5,000 molecules, on three folds and 12 epochs. The OGB graphs and Alchemy are left to the study
     called paper.
