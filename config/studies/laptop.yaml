@@ -11,7 +11,7 @@ limits:
     nodes.
   - Elsewhere, latent graphs stop after 200 epochs without a better validation score, and baselines after 50 or 100.
   - Each graph has two to four of the paper's signatures. k is the paper's where it names one, and else 5.
-  - Controls and tuned baselines run on Texas and Cora, and most of them on Wisconsin. On the other graphs, products meet
+  - Controls and tuned baselines run on Texas and Cora, and most of them on Wisconsin. Except on Texas and Cora, products meet
     only single spaces with fewer dimensions, which favours the products in claim 1.
   - The blunt fin stands in for the paper's unpublished flow field, on five folds and 300 epochs.
   - QM9 is a slice of 5,000 molecules, on three folds and 12 epochs. The OGB graphs and Alchemy are left to the study
