@@ -127,6 +127,15 @@ def test_a_learner_with_fewer_folds_is_not_replaced_by_a_worse_one_on_the_rest(p
     )
 
 
+def test_a_learner_picked_on_validation_is_not_called_the_best_beside_a_higher_score(planted):
+    evidence = planted(0.1, STUDY.replace("GCN-kNN", "LGI"))
+    flattered = evidence.runs["model"] == "GCN-dDGM*-EH"
+    evidence.runs.loc[flattered, ["val_score", "test_score"]] += [0.05, -0.2]
+    assert re.search(
+        "LGI has the highest.*the learned-graph model that validates best trails MLP by", findings(evidence)[0]
+    )
+
+
 def test_a_users_claim_is_supported_and_never_reproduced(planted):
     evidence = planted(0.05, STUDY + CLAIM)
     assert findings(evidence)[0] == "Supported: “The graph helps” (claim 1)."

@@ -24,7 +24,8 @@ _HOW_TO_READ = (
     "A point is one percentage point. Each difference is paired, which means that both models were tested on the same "
     "rows, and it counts as more than noise if its 95 % interval excludes zero. The intervals of the highest score "
     "are widened for the number of pairs of models in its table. A baseline uses no graph or a fixed one. The best "
-    "baseline and the best learned-graph model are picked within each fold, by validation score."
+    "baseline and the best learned-graph model are picked within each fold, by validation score. That score flatters a "
+    "model that chose among many epochs, so the pick need not be the model with the highest test score."
 )
 
 
@@ -111,8 +112,11 @@ def _of_learned_graphs(runs: pd.DataFrame, ranked: pd.Series, methods: dict[str,
     effect = "helps" if lead.estimate.difference > 0 else "hurts"
     answer = f"Learning a graph {effect if lead.exceeds_noise else 'shows no clear gain'} here"
     subject, rival = (
-        _name(side["label"].iloc[0]) if side["label"].nunique() == 1 else f"the best {kind}"
-        for side, kind in ((learners, "learned-graph model"), (baselines, "baseline"))
+        _name(side["label"].iloc[0]) if side["label"].nunique() == 1 else picked
+        for side, picked in (
+            (learners, "the learned-graph model that validates best"),
+            (baselines, "the best baseline"),
+        )
     )
     yield f"{answer}." if len(ranked) == 2 else f"{answer}: {subject} {_comparison(lead, rival, runs)}."
 
