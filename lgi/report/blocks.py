@@ -67,10 +67,6 @@ class Table:
     file: str = ""  # the stem of its own files
 
     @property
-    def note_lines(self) -> int:
-        return max((len(entry.note.splitlines()) for row in self.rows for entry in row.entries), default=0)
-
-    @property
     def notes(self) -> list[str]:
         used = "".join(entry.marks for row in self.rows for entry in row.entries)
         return [f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in used] + self.footnotes

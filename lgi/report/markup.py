@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from lgi.report.table_pieces import pieces, prose_widths
 from lgi.storage.yaml_files import WORKFLOW_ROOT
 
 _LATEX = str.maketrans(
@@ -45,4 +46,5 @@ def templates(suffix: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"tex": latex, "md": markdown, "kind": lambda block: type(block).__name__.lower()}
+    environment.filters |= {"pieces": pieces, "prose_widths": prose_widths}
     return environment

@@ -1,0 +1,45 @@
+"""Long tables in the PDF, as pdflatex sets them."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from lgi.report.blocks import Document, Entry, Row, Section, Table
+from lgi.report.markup import templates
+from lgi.report.table_pieces import pieces
+
+CLAIM = Row(
+    "On each of these many graphs the model is at most a point below its rival", [Entry("supported")] * 3, "head"
+)
+CHECK = [
+    Entry("inconclusive"),
+    Entry("81.0 against 88.2", "10 folds"),
+    Entry("−7.1", "1 % power\ncould have seen +17.0"),
+]
+SENTENCE = "The validation rows choose the epoch, and fresh graphs are drawn to score it. " * 3
+
+
+def verdicts(checks):
+    rows = [
+        row for claim in range(12) for row in [CLAIM, *(Row(f"c{claim}x{n}", CHECK, "part") for n in range(checks))]
+    ]
+    return Table("Verdicts.", ["Verdict", "Ours", "Difference"], rows, prose=True)
+
+
+@pytest.mark.parametrize("checks", range(1, 8))
+def test_no_row_is_lost_and_no_piece_ends_in_a_claims_heading(checks):
+    table = verdicts(checks)
+    assert [row for piece in pieces(table) for row in piece] == table.rows
+    assert all(piece[-1].style == "part" for piece in pieces(table))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_no_table_runs_off_its_page(tmp_path):
+    choices = Table("Choices.", ["Ours", "Here"], [Row("Epoch", [Entry(SENTENCE), Entry("score")])] * 40, prose=True)
+    scores = Table("Scores.", ["Cora"], [Row("MLP", [Entry("76.9", "−12.1\n[−15.0, −9.2]")])] * 60)
+    document = Document("Long", [], [Section("Tables", [verdicts(9), choices, scores])], "")
+    (tmp_path / "report.tex").write_text(templates("tex").get_template("report.tex").render(document=document))
+    log = subprocess.run(["pdflatex", "-halt-on-error", "report.tex"], cwd=tmp_path, capture_output=True, check=True)
+    assert re.findall(rb"Overfull \\vbox.*", log.stdout) == []
