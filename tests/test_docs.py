@@ -5,6 +5,7 @@ import runpy
 import shutil
 import textwrap
 
+import pandas as pd
 import pytest
 from manual import PAGES, ROOT, blocks, commands, name_of
 from ruamel.yaml import YAML
@@ -116,3 +117,25 @@ def test_the_readmes_scores_are_those_of_the_recorded_report():
     quoted = table_cells((ROOT / "README.md").read_text())
     assert len(quoted) == 63
     assert quoted == {place: recorded[place] for place in quoted}
+
+
+@pytest.mark.parametrize(
+    ("heading", "experiments"),
+    [
+        ("Tables with many labels", ["many labels", "regression"]),
+        ("Five labels per class", ["few labels"]),
+        ("Documents whose graph is missing or attacked", ["no graph", "attacked", "attacked baselines"]),
+        ("The paper's nine graphs", ["graphs", "large graphs", "mlp", "gcn"]),
+    ],
+)
+def test_the_scores_on_lgis_page_are_the_means_of_its_recorded_runs(heading, experiments):
+    runs = pd.read_csv(ROOT / "results/recorded/beyond.csv")
+    runs = runs[runs["experiment"].isin(experiments)]
+    labels = runs["model"] + (", " + runs["variant"]).fillna("")
+    means = 100 * runs.groupby([labels, "dataset"], sort=False)["test_score"].mean()
+    section = (ROOT / "docs/lgi-model.md").read_text().split(f"### {heading}\n")[1].split("\n#")[0]
+    quoted = {place: float(score[0]) for place, score in table_cells(section).items() if score}
+    datasets = dict(zip(dict.fromkeys(column for _, column in quoted), runs["dataset"].unique(), strict=True))
+    assert {(model, datasets[column]): score for (model, column), score in quoted.items()} == pytest.approx(
+        means.to_dict(), abs=0.0501
+    )
