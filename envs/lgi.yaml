@@ -30,6 +30,7 @@ dependencies:
       - ruamel.yaml==0.19.1
       - scikit-learn==1.9.1
       - seaborn==0.13.2
+      - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - urllib3==2.8.1
       - anndata==0.12.6

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from threadpoolctl import threadpool_limits
 
 INTERPRETED = [("triton", "cpu")] if os.environ.get("TRITON_INTERPRET") == "1" else []
 # Workers take whole files, so these go first, lest one be left alone with them at the end.
@@ -15,6 +16,8 @@ gc.set_threshold(200_000)  # Python would otherwise search the many objects of t
 if "PYTEST_XDIST_WORKER" in os.environ:  # idle threads spin, and starve the other worker
     torch.set_num_threads(1)
     os.environ["OMP_WAIT_POLICY"] = "passive"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's BLAS, which loads later, and for child processes
+    threadpool_limits(1, "blas")
 
 
 def pytest_collection_modifyitems(items):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lgi.curvature.distances import Distances
 from lgi.curvature.finding import Geometry
@@ -94,7 +95,9 @@ def compare_geometries(
     """
     generator = np.random.default_rng(seed)
     candidates = _candidates(signatures, dimension)
-    return _compare(measure(x, edge_index, metric, standardize, generator), candidates, dimension, generator)[0]
+    measured = measure(x, edge_index, metric, standardize, generator)
+    with _one_thread():
+        return _compare(measured, candidates, dimension, generator)[0]
 
 
 def find_geometry(
@@ -116,12 +119,18 @@ def find_geometry(
     generator = np.random.default_rng(seed)
     candidates = _candidates(signatures, dimension)
     measured = measure(x, edge_index, metric, standardize, generator)
-    table, fit, unit = _compare(measured, candidates, dimension, generator)
+    with _one_thread():
+        table, fit, unit = _compare(measured, candidates, dimension, generator)
     points = fit.points
     if measured.count > len(points):
         distances = measured.distances.between(measured.count, _PLACING_LANDMARKS)[len(points) :]
         points = np.vstack([points, fit.place(distances / unit)])
     return Geometry(table, np.where(measured.places[:, None] < 0, np.nan, points[measured.places] * unit))
+
+
+def _one_thread() -> threadpool_limits:
+    """The landmarks' matrices are so small that BLAS's threads only wait for each other, most of all on busy cores."""
+    return threadpool_limits(1)
 
 
 def _candidates(signatures: Sequence[str], dimension: int | None) -> list[str]:
