@@ -1,6 +1,7 @@
 """Compares signatures at equal total dimension, and names the simplest one that no other clearly beats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,9 +96,7 @@ def compare_geometries(
     """
     generator = np.random.default_rng(seed)
     candidates = _candidates(signatures, dimension)
-    measured = measure(x, edge_index, metric, standardize, generator)
-    with _one_thread():
-        return _compare(measured, candidates, dimension, generator)[0]
+    return _compare(measure(x, edge_index, metric, standardize, generator), candidates, dimension, generator)[0]
 
 
 def find_geometry(
@@ -119,18 +118,12 @@ def find_geometry(
     generator = np.random.default_rng(seed)
     candidates = _candidates(signatures, dimension)
     measured = measure(x, edge_index, metric, standardize, generator)
-    with _one_thread():
-        table, fit, unit = _compare(measured, candidates, dimension, generator)
+    table, fit, unit = _compare(measured, candidates, dimension, generator)
     points = fit.points
     if measured.count > len(points):
         distances = measured.distances.between(measured.count, _PLACING_LANDMARKS)[len(points) :]
         points = np.vstack([points, fit.place(distances / unit)])
     return Geometry(table, np.where(measured.places[:, None] < 0, np.nan, points[measured.places] * unit))
-
-
-def _one_thread() -> threadpool_limits:
-    """The landmarks' matrices are so small that BLAS's threads only wait for each other, most of all on busy cores."""
-    return threadpool_limits(1)
 
 
 def _candidates(signatures: Sequence[str], dimension: int | None) -> list[str]:
@@ -150,6 +143,14 @@ def _candidates(signatures: Sequence[str], dimension: int | None) -> list[str]:
     return [signature for signature in candidates if signature not in too_long]
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The landmarks' matrices are so small that BLAS's threads only wait for each other, most of all on busy cores."""
+    with threadpool_limits(1):
+        yield
+
+
+@_one_thread()
 def _compare(
     measured: Measured, candidates: list[str], dimension: int | None, generator: np.random.Generator
 ) -> tuple[pd.DataFrame, Fit, float]:
