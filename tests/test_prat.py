@@ -8,6 +8,7 @@ from test_catalogue import prepared
 from lgi import PRATConv, signature_eigenvalues, signature_index
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.preparation import prepare
+from lgi.nn.graphs import EdgeList, StaticGraph
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,20 @@ def test_the_layer_follows_its_formula():
             scores = [2 * form @ z[v] ** 2, *(form @ (z[v] - z[u]) ** 2 for u in graph[v])]
             expected[v, head] = torch.stack(scores).softmax(dim=0) @ values[[v, *graph[v]]]
     torch.testing.assert_close(layer(x, torch.from_numpy(edges_of(graph))), expected.flatten(1))
+
+
+@pytest.mark.parametrize("self_loops", ["add", "keep", "remove"])
+def test_a_studys_compressed_graph_gives_the_outputs_and_gradients_of_its_edges(self_loops):
+    """The edges go one way, some are repeated, and the last node has none."""
+    torch.manual_seed(0)
+    edges, x, weights = torch.randint(11, (2, 60)), torch.randn(12, 6, requires_grad=True), torch.randn(12, 12)
+    graphs = EdgeList(edges, 12, self_loops), StaticGraph(edges, 12, self_loops)
+    for heads in (1, 4):
+        layer = PRATConv(6, 12, torch.tensor([3.0, -1.0, 0.5]), heads)
+        outputs = [layer(x, graph) for graph in graphs]
+        torch.testing.assert_close(*outputs)
+        gradients = [torch.autograd.grad(each, [x, *layer.parameters()], weights) for each in outputs]
+        torch.testing.assert_close(*gradients)
 
 
 def test_the_ablations_keep_the_form_fixed_or_positive():

@@ -9,6 +9,7 @@ from torch.autograd.function import once_differentiable
 from torch.nn.functional import embedding_bag
 
 from lgi.kernels.scatter import scatter_rows
+from lgi.nn.cells import Cells
 from lgi.nn.sparse import SparseMatrix
 
 
@@ -59,6 +60,12 @@ class EdgeList:
         sources, targets, weights = self.normalized
         return torch.zeros_like(x).index_add_(0, targets, x.index_select(0, sources) * weights[:, None].to(x.dtype))
 
+    def weighted_sum(self, weights: Tensor, values: Tensor) -> Tensor:
+        """Sum `values` [N, heads, F] into each node, by `weights` [E, heads] for the edges of `looped`."""
+        sources, targets = self.looped
+        messages = values.flatten(1).index_select(0, sources).unflatten(1, values.shape[1:]) * weights[..., None]
+        return torch.zeros_like(values).flatten(1).index_add(0, targets, messages.flatten(1)).view_as(values)
+
 
 class StaticGraph(EdgeList):
     """A graph that serves many epochs, and so is worth compressing once."""
@@ -70,9 +77,23 @@ class StaticGraph(EdgeList):
         )
         matrix = sparse.coo_array((weights, (targets, sources)), shape=(num_nodes, num_nodes))
         self._matrix = SparseMatrix(matrix, edge_index.device)
+        self._by_heads: dict[int, tuple[Cells, Tensor]] = {}
 
     def smooth(self, x: Tensor) -> Tensor:
         return self._matrix @ x
+
+    def weighted_sum(self, weights: Tensor, values: Tensor) -> Tensor:
+        """On a CPU it is one sparse product, with a row for each head of each node, so no message is stored."""
+        if not values.is_cpu:
+            return super().weighted_sum(weights, values)
+        heads = values.shape[1]
+        if heads not in self._by_heads:
+            columns, rows = (self.looped[..., None] * heads + torch.arange(heads)).flatten(1)
+            size = self.num_nodes * heads
+            places, order = (rows * size + columns).sort(stable=True)
+            self._by_heads[heads] = Cells.at(places, (size, size)), order
+        cells, order = self._by_heads[heads]
+        return cells.times(weights.flatten().index_select(0, order), values.flatten(0, 1)).view_as(values)
 
 
 class FixedDegreeGraph:

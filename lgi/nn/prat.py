@@ -72,12 +72,11 @@ class PRATConv(nn.Module):
         return softplus(self.metric) if self.learning == "positive" else self.metric
 
     def forward(self, x: Tensor, edge_index: Tensor | EdgeList) -> Tensor:
-        sources, targets = (EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index).looped
+        graph = EdgeList(edge_index, len(x)) if isinstance(edge_index, Tensor) else edge_index
+        sources, targets = graph.looped
         loops, z = sources == targets, self.project(x)
         # A self-loop measures from the origin, which is the row that the padding adds.
         gaps = z.index_select(0, targets) - pad(z, (0, 0, 0, 1)).index_select(0, sources.masked_fill(loops, len(x)))
         scores = (gaps * gaps) @ torch.block_diag(*self.eigenvalues).T
         weights = softmax(scores * torch.where(loops[:, None], self.loop_scale, 1), targets, num_nodes=len(x))
-        values = self.values(x)
-        messages = values.index_select(0, sources).unflatten(1, (self.heads, -1)) * weights[..., None]
-        return torch.zeros_like(values).index_add_(0, targets, messages.flatten(1))
+        return graph.weighted_sum(weights, self.values(x).unflatten(1, (self.heads, -1))).flatten(1)
