@@ -97,5 +97,5 @@ class _Gram(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
         found = torch.empty(ctx.matrices[0][2].shape)
-        gram_gradient(*ctx.matrices, (grad + grad.T).contiguous().numpy(), found.numpy())
+        gram_gradient(*ctx.matrices, grad.T.contiguous().add_(grad).numpy(), found.numpy())
         return found, None
