@@ -1,6 +1,5 @@
 """The studies of the paper: their targets, each table and figure from very short runs, and our recorded results."""
 
-import json
 import os
 import re
 from dataclasses import replace
@@ -16,14 +15,14 @@ from workflow import ROOT, Workflow
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.spreadsheet import read_csv
 from lgi.benchmark.large_graphs import skewed_graph, write_ogb_layout
-from lgi.commands.record import recorded_markdown
 from lgi.datasets.catalogue import catalogue
 from lgi.datasets.download import fetch, find_in_mirror
 from lgi.jobs.planning import plan_jobs
+from lgi.recorded.compact_report import CompactReport
 from lgi.report.blocks import Heading, Paragraph, Picture, Table
 from lgi.report.contents import compose
 from lgi.report.markup import templates
-from lgi.report.outputs import write_everything
+from lgi.report.outputs import render_markdown, write_everything
 from lgi.report.pictures import read_pictures
 from lgi.study import plan
 from lgi.study.own_data import define_dataset
@@ -98,14 +97,9 @@ def test_a_recorded_report_follows_from_its_recorded_tables(folder):
     runs = read_csv(ROOT / f"results/recorded/{folder.name}.csv")
     asked = {cell.setup.run_id(seed) for each in study.experiments for cell in each.cells for seed in each.seeds}
     assert set(runs.loc[runs["status"] != "missing", "run_id"]) == asked
-    assert recorded_markdown(study, ROOT).split("\n") == (folder / "README.md").read_text().split("\n")
-    evidence = Evidence(
-        study=study,
-        runs=runs,
-        timings=read_csv(ROOT / f"results/recorded/{folder.name}.timings.csv"),
-        **json.loads((folder / "context.json").read_text()),
-    )
-    assert r"\begin{tabular}" in templates("tex").get_template("report.tex").render(document=compose(evidence, {}))
+    document = CompactReport(study, ROOT).document()
+    assert render_markdown(document).split("\n") == (folder / "README.md").read_text().split("\n")
+    assert r"\begin{tabular}" in templates("tex").get_template("report.tex").render(document=document)
     assert sum(path.stat().st_size for path in folder.rglob("*")) < 5e6
     assert not list(folder.glob("figures/figure1[45]*"))  # TadPole's patients
 

@@ -14,9 +14,10 @@ import torch
 from test_training import planted
 from workflow import Workflow
 
-from lgi.commands.record import recorded_markdown
 from lgi.errors import InputError
 from lgi.geometry.manifold import ProductManifold
+from lgi.recorded.compact_report import CompactReport
+from lgi.report.outputs import render_markdown
 from lgi.report.surfaces import poincare_disc, sphere
 from lgi.runs.records import read_history
 from lgi.runs.setups import record_path
@@ -165,9 +166,9 @@ def test_a_recorded_report_regenerates_from_its_run_table(finished, tmp_path):
     shutil.rmtree(workflow.folder / "results/runs")
     study, table = load_study(workflow.folder / "mine.yaml"), workflow.folder / "results/recorded/mine.csv"
     recorded = (workflow.folder / "reports/recorded/mine/README.md").read_text()
-    assert recorded_markdown(study, workflow.folder) == recorded
+    assert render_markdown(CompactReport(study, workflow.folder).document()) == recorded
     pd.read_csv(table).assign(test_score=0.5).to_csv(table, index=False)
-    assert recorded_markdown(study, workflow.folder) != recorded
+    assert render_markdown(CompactReport(study, workflow.folder).document()) != recorded
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,6 @@ def record(study: Study, config: Config, root: Path, *, runs_only: bool = False)
         _write_report(report, packed, config.device)
 
 
-def recorded_markdown(study: Study, root: Path) -> str:
-    """The compact report, made again from the recorded tables alone."""
-    return CompactReport(study, root).markdown()
-
-
 def _write_report(report: CompactReport, packed: dict[str, ThinRun], device: str) -> None:
     from lgi.recorded.figures import draw_recorded  # the plotting libraries take seconds to import
 

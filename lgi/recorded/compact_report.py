@@ -13,7 +13,7 @@ from lgi.analysis.spreadsheet import read_csv, write_csv
 from lgi.errors import DamagedFileError
 from lgi.recorded.packs import RECORDED
 from lgi.recorded.thinning import ThinRun
-from lgi.report.blocks import Picture
+from lgi.report.blocks import Document, Picture
 from lgi.report.contents import compose
 from lgi.report.outputs import render_markdown
 from lgi.report.pictures import Pictures, read_pictures, write_index
@@ -89,10 +89,11 @@ class CompactReport:
             for owner, own in plain.items():
                 for name in (f"{each.file}.png" for each in own if not each.restricted):
                     _copy_compactly(folders[owner] / name, draft / "figures" / name)
-            write_text(draft / "README.md", _markdown(self._evidence(draft), plain))
+            write_text(draft / "README.md", render_markdown(_document(self._evidence(draft), plain)))
 
-    def markdown(self) -> str:
-        return _markdown(*self.read())
+    def document(self) -> Document:
+        """The compact report, made again from the recorded tables alone."""
+        return _document(*self.read())
 
     def _evidence(self, folder: Path) -> Evidence:
         context = json.loads((folder / _CONTEXT).read_bytes())
@@ -120,8 +121,8 @@ def _copy_compactly(source: Path, target: Path) -> None:
             smaller.quantize(_COLORS, Image.Quantize.MAXCOVERAGE).save(target, optimize=True)
 
 
-def _markdown(evidence: Evidence, pictures: Pictures) -> str:
+def _document(evidence: Evidence, pictures: Pictures) -> Document:
     shown = {
         owner: [replace(each, file="") if each.restricted else each for each in own] for owner, own in pictures.items()
     }
-    return render_markdown(compose(evidence, shown))
+    return compose(evidence, shown)

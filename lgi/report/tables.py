@@ -203,13 +203,16 @@ def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:
     runs = labelled(runs)
     datasets, first = list(runs["dataset"].unique()), runs["label"].iloc[0]
     reference = runs[runs["label"] == first]
-    comparisons = len(runs[runs["label"] != first].drop_duplicates(["label", "dataset"]))
+    others = runs[runs["label"] != first]
+    comparisons = len(others.drop_duplicates(["label", "dataset"]))
+    paired = {label: pair_up(own, reference, []) for label, own in others.groupby("label")}
 
     def entry(cell: pd.DataFrame) -> Entry:
-        found, pairs = entry_of(cell, _scores(cell)), pair_up(cell, reference, [])
-        if cell["label"].iloc[0] == first or not any(len(each.first) for each in pairs.values()):
+        found = entry_of(cell, _scores(cell))
+        pairs = paired.get(cell["label"].iloc[0], {}).get(cell["dataset"].iloc[0])
+        if pairs is None or not len(pairs.first):
             return found
-        gap = estimate(pairs.values(), comparisons)
+        gap = estimate([pairs], comparisons)
         side = ", worse" if gap.high < 0 else ", better" if gap.low > 0 else ""
         unit = "plain" if cell["metric"].iloc[0] == "r2" else "points"
         values = [found.measures[0].scale * value for value in (gap.difference, gap.low, gap.high)]
