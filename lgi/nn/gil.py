@@ -77,19 +77,26 @@ class SubgraphGenerator(nn.Module):
 
     def select(self, z: Tensor, edge_index: Tensor, batch: Tensor | None = None) -> Selection:
         """Do what `forward` does, from node embeddings that `encoder` has already computed."""
-        ends = [z.index_select(0, nodes) for nodes in edge_index]
         if self.mlp is None:
+            ends = [z.index_select(0, nodes) for nodes in edge_index]
             scores = (ends[0] * ends[1]).sum(dim=1) / z.shape[1] ** 0.5
         else:
-            scores = (self.mlp(torch.cat(ends, dim=1)) + self.mlp(torch.cat(ends[::-1], dim=1)))[:, 0] / 2
+            pairs, pair_of = _undirected_pairs(edge_index, len(z))
+            ends = [z.index_select(0, nodes) for nodes in (pairs // len(z), pairs % len(z))]
+            scores = (self.mlp(torch.cat(ends, dim=1)) + self.mlp(torch.cat(ends[::-1], dim=1)))[pair_of, 0] / 2
         ranks, counts = rank_edges(scores.detach(), edge_index, z.new_zeros(len(z)).long() if batch is None else batch)
         return Selection(scores, ranks < self.keep * counts.double() - 1e-9)
 
 
+def _undirected_pairs(edge_index: Tensor, nodes: int) -> tuple[Tensor, Tensor]:
+    """Each joined pair once, as lower node × `nodes` + higher node; and each edge's place among them."""
+    low, high = edge_index.sort(dim=0).values
+    return (low * nodes + high).unique(return_inverse=True)
+
+
 def concrete_mask(scores: Tensor, edge_index: Tensor, nodes: int) -> Tensor:
     """A relaxed Bernoulli draw for each edge, with `scores` as logits. An edge's two directions share their noise."""
-    low, high = edge_index.sort(dim=0).values
-    pairs, pair_of = (low * nodes + high).unique(return_inverse=True)
+    pairs, pair_of = _undirected_pairs(edge_index, nodes)
     return (scores + torch.rand(len(pairs), device=scores.device).logit(eps=1e-6)[pair_of]).sigmoid()
 
 
@@ -102,8 +109,7 @@ def divergence_from_prior(scores: Tensor, prior: float) -> Tensor:
 
 def rank_edges(scores: Tensor, edge_index: Tensor, batch: Tensor) -> tuple[Tensor, Tensor]:
     """Each edge's place in its graph from the highest score down, and how many places that graph has."""
-    low, high = edge_index.sort(dim=0).values
-    pairs, pair_of = (low * len(batch) + high).unique(return_inverse=True)
+    pairs, pair_of = _undirected_pairs(edge_index, len(batch))
     owners = batch[pairs // len(batch)]
     # Ties go by a hash of the place, as the order of listing may betray a generated graph's motif.
     order = (torch.arange(len(pairs), device=pairs.device) * 2654435761 % 2**32).argsort()
