@@ -15,6 +15,7 @@ from lgi.datasets.splits import make_split
 from lgi.methods.gil import GilSettings
 from lgi.methods.names import parse_model
 from lgi.nn.gil import GINEncoder, concrete_mask, divergence_from_prior
+from lgi.study.plan import load_study
 from lgi.training.learners import make_learner
 from lgi.training.objectives import BinaryLabels
 
@@ -137,3 +138,27 @@ def test_the_masks_divergence_is_torchs():
     scores, bernoulli = torch.tensor([-30.0, -1, 0.5, 30]), torch.distributions.Bernoulli
     expected = torch.distributions.kl_divergence(bernoulli(logits=scores), bernoulli(probs=0.7)).mean()
     torch.testing.assert_close(divergence_from_prior(scores, 0.7), expected)
+
+
+@pytest.mark.parametrize(
+    ("experiment", "advice"),
+    [
+        ("datasets: [spmotif-70, spmotif-90], models: GIN", ["pooling: max"]),
+        ("datasets: spmotif-90, models: GIL", ["edge_mask: stochastic, edge_score: mlp, pooling: max"]),
+        ("datasets: spmotif-90, models: GIL, ablation: no_selection", ["pooling: max"]),
+        ("datasets: spmotif-90, models: [GIL, GIN], pooling: mean, edge_mask: top", []),
+        ("datasets: ogbg-molbace, models: [GIL, GIN]", []),
+    ],
+)
+def test_a_default_that_does_badly_on_motifs_gets_a_warning(experiment, advice, tmp_path):
+    (tmp_path / "mine.yaml").write_text(f"experiments:\n  main: {{{experiment}}}")
+    warnings = load_study(tmp_path / "mine.yaml").warnings
+    assert [text.partition("; try ")[2].rstrip(".") for text in warnings] == advice
+
+
+def test_an_mlp_scores_each_edge_by_both_orders_of_its_ends():
+    """Some edges go one way, some both ways, and some are repeated or loops."""
+    torch.manual_seed(0)
+    generator, z, edges = SubgraphGenerator(3, 5, mlp=True), torch.randn(6, 5), torch.randint(6, (2, 30))
+    expected = [generator.mlp(z[[i, j]].flatten()) + generator.mlp(z[[j, i]].flatten()) for i, j in edges.T.tolist()]
+    torch.testing.assert_close(generator.select(z, edges).scores, torch.cat(expected) / 2)

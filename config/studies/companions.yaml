@@ -39,12 +39,13 @@ experiments:
     <<: &motifs {datasets: spmotif-90, seeds: 4, lr: 0.003, patience: 30}
     models: GIN
     pooling: [mean, max]
-  gil: {<<: *motifs, models: GIL, pooling: [mean, max]}
+  gil: {<<: *motifs, models: GIL, edge_mask: top, pooling: [mean, max]}
   gil as dir:
     <<: *motifs
     models: GIL
     label: selecting as DIR
     edge_score: mlp
+    edge_mask: top
     keep: 0.25
     pool_lone_nodes: false
     classifier_input: embeddings

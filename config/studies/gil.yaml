@@ -8,7 +8,9 @@ limits:
   - Molecules have their atoms' features, and no bond types.
 
 experiments:
-  motifs: {datasets: [spmotif-33, spmotif-70, spmotif-90], <<: &short {models: [GIL, GIN], seeds: 5, epochs: 20, lr: 0.003}}
+  motifs:
+    datasets: [spmotif-33, spmotif-70, spmotif-90]
+    <<: &short {models: [GIL, GIN], seeds: 5, epochs: 20, lr: 0.003, pooling: mean, edge_mask: top}
   ablations:
     datasets: spmotif-90
     <<: *short

@@ -64,6 +64,22 @@ def _check(model: Model, settings: GilSettings, dataset: "Dataset") -> None:
         raise InputError(f"the true environments of {dataset.name} are not known")
 
 
+def _doubts_of_gin(settings: Settings, dataset: "Dataset") -> Iterator[tuple[str, str]]:
+    if dataset.reader == "motifs":
+        yield "pooling", "the default pooling, a mean, dilutes the motif in SP-Motif's large graphs; try pooling: max"
+
+
+def _doubts_of_gil(settings: GilSettings, dataset: "Dataset") -> Iterator[tuple[str, str]]:
+    if settings.ablation == "no_selection":
+        yield from _doubts_of_gin(settings, dataset)
+    elif dataset.reader == "motifs":
+        yield (
+            "edge_mask",
+            "GIL's default selection of edges hardly finds the motif in SP-Motif; try edge_mask: stochastic, "
+            "edge_score: mlp, pooling: max",
+        )
+
+
 def _seconds_of_gin(model: Model, settings: Settings, size: Size) -> float:
     return 0.003 * size.items / settings.batch_size + 8e-9 * size.edges * settings.width * settings.layers
 
@@ -84,6 +100,7 @@ GIN = Method(
     ignores=lambda *run: ("symmetrize",),  # an edge's two directions count as one
     ignores_but_names=lambda *run: _UNUSED,
     tasks=(MOLECULES,),
+    doubts=_doubts_of_gin,
     epoch_seconds=_seconds_of_gin,
     best_epoch_share=0.3,
 )
@@ -101,6 +118,7 @@ GIL = replace(
     ignores=_ignored_by_gil,
     ignores_but_names=_unused_by_gil,
     check=_check,
+    doubts=_doubts_of_gil,
     exhibits=(Kind(FIGURE, "subgraphs", "lgi.methods.gil.figures:subgraphs", part="edge_weights"),),
     epoch_seconds=_seconds_of_gil,
 )
