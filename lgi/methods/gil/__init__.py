@@ -75,7 +75,7 @@ def _doubts_of_gil(settings: GilSettings, dataset: "Dataset") -> Iterator[tuple[
     elif dataset.reader == "motifs":
         yield (
             "edge_mask",
-            "GIL's default selection of edges hardly finds the motif in SP-Motif; try edge_mask: stochastic, "
+            "GIL's default selection of edges does badly on SP-Motif, even in validation; try edge_mask: stochastic, "
             "edge_score: mlp, pooling: max",
         )
 
