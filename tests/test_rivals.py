@@ -22,6 +22,8 @@ from lgi.methods.names import parse_model
 from lgi.methods.prognn.learner import shrink_singular_values
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
+from lgi.nn.cells import Cells
+from lgi.nn.cosines import SparseRows
 from lgi.nn.large import dropout
 from lgi.recorded.uses import runs_of
 from lgi.storage.yaml_files import CONFIG
@@ -297,3 +299,17 @@ def test_each_check_has_enough_folds_for_a_verdict(name):
     for check in (each for checks in study.comparisons.values() for each in checks if each.measure == "test_score"):
         folds = [len(each.first) for each in check_of(check, runs).pairs.values()]
         assert min(folds) >= FEWEST_PAIRS, check.title
+
+
+def test_sparse_cosines_take_a_gradient_in_either_memory_order():
+    torch.manual_seed(0)
+    dense = (torch.rand(6, 5) + 0.1).tril()
+    cells, values = Cells.at(dense.flatten().nonzero()[:, 0], dense.shape), dense[dense != 0].requires_grad_()
+    by_columns = torch.randn(6, 6).T
+    given = by_columns.contiguous()
+    found = [
+        torch.autograd.grad(SparseRows(cells, values[:, None]).all_cosines(), values, each)
+        for each in (by_columns, given)
+    ]
+    torch.testing.assert_close(*found)
+    assert torch.equal(by_columns, given)

@@ -97,5 +97,6 @@ class _Gram(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
         found = torch.empty(ctx.matrices[0][2].shape)
-        gram_gradient(*ctx.matrices, grad.T.contiguous().add_(grad).numpy(), found.numpy())
+        both_ways = grad.T.clone(memory_format=torch.contiguous_format).add_(grad)
+        gram_gradient(*ctx.matrices, both_ways.numpy(), found.numpy())
         return found, None
