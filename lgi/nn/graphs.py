@@ -64,7 +64,7 @@ class EdgeList:
         """Sum `values` [N, heads, F] into each node, by `weights` [E, heads] for the edges of `looped`."""
         sources, targets = self.looped
         messages = values.flatten(1).index_select(0, sources).unflatten(1, values.shape[1:]) * weights[..., None]
-        return torch.zeros_like(values).flatten(1).index_add(0, targets, messages.flatten(1)).view_as(values)
+        return torch.zeros_like(values).flatten(1).index_add_(0, targets, messages.flatten(1)).view_as(values)
 
 
 class StaticGraph(EdgeList):
