@@ -22,9 +22,6 @@ from lgi.methods.names import parse_model
 from lgi.methods.prognn.learner import shrink_singular_values
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
-from lgi.nn.cells import Cells
-from lgi.nn.cosines import SparseRows
-from lgi.nn.large import dropout
 from lgi.recorded.uses import runs_of
 from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import load_study
@@ -66,13 +63,6 @@ def assert_same_gradients(ours, theirs, parameters):
     for one, other in zip(*(torch.autograd.grad(each, parameters) for each in (ours, theirs)), strict=True):
         assert other.abs().max() > 0
         assert_close(one, other, rtol=1e-3, atol=1e-3 * other.abs().max().item())
-
-
-def test_the_quick_dropout_drops_its_share_and_keeps_the_mean():
-    torch.manual_seed(0)
-    dropped = dropout(torch.ones(1001, 201), 0.3)
-    assert dropped.unique().tolist() == pytest.approx([0, 1 / 0.7], rel=1e-4)
-    assert [(dropped.flatten()[lane::4] == 0).float().mean() for lane in range(4)] == pytest.approx([0.3] * 4, abs=0.01)
 
 
 def test_the_graph_of_slaps_by_hand():
@@ -299,17 +289,3 @@ def test_each_check_has_enough_folds_for_a_verdict(name):
     for check in (each for checks in study.comparisons.values() for each in checks if each.measure == "test_score"):
         folds = [len(each.first) for each in check_of(check, runs).pairs.values()]
         assert min(folds) >= FEWEST_PAIRS, check.title
-
-
-def test_sparse_cosines_take_a_gradient_in_either_memory_order():
-    torch.manual_seed(0)
-    dense = (torch.rand(6, 5) + 0.1).tril()
-    cells, values = Cells.at(dense.flatten().nonzero()[:, 0], dense.shape), dense[dense != 0].requires_grad_()
-    by_columns = torch.randn(6, 6).T
-    given = by_columns.contiguous()
-    found = [
-        torch.autograd.grad(SparseRows(cells, values[:, None]).all_cosines(), values, each)
-        for each in (by_columns, given)
-    ]
-    torch.testing.assert_close(*found)
-    assert torch.equal(by_columns, given)

@@ -38,6 +38,14 @@ class Cells:
     def transposed(self) -> "Cells":
         return Cells(self.columns[self.by_column], self.rows[self.by_column], self.shape[::-1])
 
+    def of_rows(self, rows: Tensor) -> tuple["Cells", Tensor]:
+        """The pattern of these rows in this order, and the places of its values among the whole matrix's."""
+        starts = self.offsets[rows]
+        counts = self.offsets[rows + 1] - starts
+        ranks = torch.repeat_interleave(counts)
+        places = torch.arange(len(ranks), device=rows.device) + (starts + counts - counts.cumsum(0))[ranks]
+        return Cells(ranks, self.columns[places], (len(rows), self.shape[1])), places
+
     def times(self, values: Tensor, dense: Tensor) -> Tensor:
         """The matrix with these values, times `dense`."""
         return _Product.apply(values, dense, self)

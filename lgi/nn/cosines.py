@@ -47,16 +47,8 @@ class SparseRows:
         return _Gram.apply(self.units, self.cells)
 
     def cosines_with(self, rows: Tensor) -> Tensor:
-        """The heads stand side by side as further columns, and only the chosen `rows` are made dense."""
-        cells, (size, width), heads = self.cells, self.cells.shape, self.units.shape[1]
-        columns = cells.columns[:, None] * heads + torch.arange(heads)
-        ranks = torch.full((size,), -1).index_put_((rows,), torch.arange(len(rows)))[cells.rows]
-        chosen = (ranks >= 0).nonzero()[:, 0]
-        dense = torch.zeros(width * heads, len(rows)).index_put_(
-            (columns[chosen], ranks[chosen, None]), self.units.index_select(0, chosen)
-        )
-        wide = Cells(cells.rows.repeat_interleave(heads), columns.flatten(), (size, width * heads))
-        return wide.times(self.units.flatten(), dense)
+        cells, entries = self.cells.of_rows(rows)
+        return _RowProducts.apply(self.units, self.cells, self.units.index_select(0, entries), cells)
 
     def nearest(self, count: int) -> tuple[Tensor, Tensor]:
         cells, (size, width), matrices = self.cells, self.cells.shape, _matrices(self.cells, self.units)
@@ -96,7 +88,28 @@ class _Gram(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
-        found = torch.empty(ctx.matrices[0][2].shape)
-        both_ways = grad.T.clone(memory_format=torch.contiguous_format).add_(grad)
-        gram_gradient(*ctx.matrices, both_ways.numpy(), found.numpy())
-        return found, None
+        return _gradient(ctx.matrices, grad.T.clone(memory_format=torch.contiguous_format).add_(grad)), None
+
+
+class _RowProducts(torch.autograd.Function):
+    """The inner products of one sparse matrix's rows with another's."""
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, cells: Cells, other_values: Tensor, other_cells: Cells) -> Tensor:
+        (own, own_transposed), (other, other_transposed) = (
+            _matrices(cells, values),
+            _matrices(other_cells, other_values),
+        )
+        ctx.pairs = (own, other_transposed), (other, own_transposed)
+        return _gram_rows(ctx.pairs[0], 0, cells.shape[0], other_cells.shape[0])
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, Tensor, None]:
+        return _gradient(ctx.pairs[0], grad), None, _gradient(ctx.pairs[1], grad.T), None
+
+
+def _gradient(matrices: tuple[Matrix, Matrix], weights: Tensor) -> Tensor:
+    found = torch.empty(matrices[0][2].shape)
+    gram_gradient(*matrices, weights.contiguous().numpy(), found.numpy())
+    return found

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from lgi.nn.thin_product import suits, thin_product
 
 _LEVELS = 2**16
 
@@ -24,11 +27,20 @@ def dropout(values: Tensor, share: float, training: bool = True) -> Tensor:
     return values * torch.from_numpy(kept).mul_(_LEVELS / (_LEVELS - dropped)).view(values.shape)
 
 
+def _multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if torch.get_num_threads() == 1:
+        if suits(left, right):
+            return np.ascontiguousarray(thin_product(left, right))
+        if suits(right.T, left.T):
+            return np.ascontiguousarray(thin_product(right.T, left.T).T)
+    return left @ right
+
+
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, left: Tensor, right: Tensor) -> Tensor:
         ctx.save_for_backward(left, right)
-        return torch.from_numpy(left.detach().numpy() @ right.detach().numpy())
+        return torch.from_numpy(_multiply(left.detach().numpy(), right.detach().numpy()))
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None]:

@@ -1,4 +1,4 @@
-"""Inner products of a sparse matrix's rows, which visit only the entries that two rows share.
+"""Inner products of sparse rows, which visit only the entries that two rows share.
 
 A matrix is a tuple of row offsets, columns and values [entries, heads]. Products are summed over the heads.
 """
@@ -12,7 +12,7 @@ Matrix = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 @kernel
 def add_gram_rows(matrix: Matrix, transpose: Matrix, first: int, out: np.ndarray) -> None:
-    """Add to `out` the inner products of the rows from `first` on with all rows."""
+    """Add to `out` the inner products of the rows from `first` on with the columns of `transpose`."""
     (offsets, columns, values), (starts, rows, others) = matrix, transpose
     for place in range(len(out)):
         total = out[place]
@@ -26,7 +26,7 @@ def add_gram_rows(matrix: Matrix, transpose: Matrix, first: int, out: np.ndarray
 
 @kernel
 def gram_gradient(matrix: Matrix, transpose: Matrix, weights: np.ndarray, out: np.ndarray) -> None:
-    """Write the entries of `weights @ matrix` that lie in the matrix's own cells."""
+    """Write the entries of `weights @ transpose.T` that lie in the cells of `matrix`."""
     (offsets, columns, values), (starts, rows, others) = matrix, transpose
     for row in range(len(weights)):
         own_weights = weights[row]

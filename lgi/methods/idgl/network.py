@@ -102,7 +102,7 @@ class IdglNetwork(Predictor):
 
     def _thresholded(self, rows: DenseRows | SparseRows, anchors: Tensor | None) -> Similarity:
         cosines = rows.all_cosines() if anchors is None else rows.cosines_with(anchors)
-        torch.threshold_(cosines, self.settings.least_similarity, 0)
+        cosines = torch.threshold(cosines, self.settings.least_similarity, 0)
         return Whole(cosines) if anchors is None else ThroughAnchors(cosines, anchors)
 
     def _mix(self, matrix: Similarity, h: Tensor) -> Tensor:

@@ -32,7 +32,8 @@ def shrink_singular_values(matrix: Tensor, amount: float) -> None:
     """Lower each by `amount`, but not below 0, in place. The eigenvectors of SᵀS cost a fraction of an SVD."""
     squares, vectors = _eigenpairs(matmul(matrix.T, matrix))
     lost = amount * squares.clamp_min(amount**2).rsqrt()
-    matrix.sub_(matmul(matmul(matrix, vectors).mul_(lost), vectors.T))
+    vectors.mul_(lost.sqrt())  # A matrix times its own transpose costs half a product.
+    matrix.sub_(matmul(matrix, matmul(vectors, vectors.T)))
 
 
 def _eigenpairs(symmetric: Tensor) -> tuple[Tensor, Tensor]:
