@@ -15,6 +15,7 @@ from torch.testing import assert_close
 from lgi.analysis.comparisons import check_of
 from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.statistics import FEWEST_PAIRS
+from lgi.methods.idgl.similarities import Signal
 from lgi.methods.idgl.thresholded import ThresholdedGram
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
@@ -114,7 +115,9 @@ def plain_idgl(network, x, input_graph, anchors):
             walk, graph = normalize(raw, p=1) @ normalize(raw.T, p=1), raw.T @ normalize(raw, p=1)
         mixed = s.input_share * input_graph + (1 - s.input_share) * walk
         if number == 0:
-            first, norm = mixed, raw.square().sum()
+            first = mixed
+        if number == 0 or anchors is not None:
+            norm = raw.square().sum()
         mixed = s.update_share * mixed + (1 - s.update_share) * first
         rows, heads = (mixed @ x @ network.first).relu(), network.hidden_heads
         degrees = graph.sum(dim=1)
@@ -128,16 +131,26 @@ def plain_idgl(network, x, input_graph, anchors):
 
 
 @BOTH
-@pytest.mark.parametrize(("name", "least"), [("IDGL", 0), ("IDGL", 0.3), ("IDGL-ANCH", 0.1)])
+@pytest.mark.parametrize(("name", "least"), [("IDGL", 0), ("IDGL", 0.3), ("IDGL-ANCH", 0), ("IDGL-ANCH", 0.1)])
 def test_idgl_refines_and_stops_as_its_equations_say(data, name, least):
     given = {"least_similarity": least, "degree_weight": 0.1, "sparsity_weight": 0.3, "update_share": 0.6, "width": 16}
-    network = learner_for(data, name, anchors=12, pass_tolerance=1e-6, **given).network.eval()
-    outputs, matrices = network.run_passes()
-    input_graph, anchors = scaled(adjacency_of(data) + torch.eye(30)), getattr(matrices[0], "anchors", None)
+    learner = learner_for(data, name, anchors=12, pass_tolerance=1e-6, **given)
+    network, input_graph = learner.network.eval(), scaled(adjacency_of(data) + torch.eye(30))
+    outputs, matrices = network.run_passes(anchors := network.draw_anchors())
     expected, penalties = plain_idgl(network, dense_x(data), input_graph, anchors)
     assert len(outputs) == len(expected) > 2
-    ours = outputs.sin().mean() + sum(map(network.penalty, matrices))
+    ours = outputs.sin().mean() + sum(network.penalty(each, Signal(learner.task, anchors)) for each in matrices)
     assert_same_gradients(ours, expected.sin().mean() + penalties.sum(), list(network.parameters()))
+
+
+@pytest.mark.parametrize("name", ["IDGL", "IDGL-ANCH"])
+def test_edge_dropout_changes_the_passes_of_idgl_in_training_only(name):
+    def outputs(share, training):
+        network = learner_for(TABLE, name, dropout=0, later_dropout=0, edge_dropout=share).network.train(training)
+        return network.run_passes(network.draw_anchors())[0][0]
+
+    assert_close(outputs(0.5, training=False), outputs(0, training=True))
+    assert not torch.allclose(outputs(0.5, training=True), outputs(0, training=True), atol=1e-3)
 
 
 def test_the_thresholded_gram_has_the_gradient_of_plain_autograd_in_all_blocks():
@@ -242,6 +255,13 @@ def test_under_either_a_record_of_the_score_or_of_the_loss_picks_the_epoch():
         monitor.observe(Losses(0.0, 0.0), {"val_score": score, "val_loss": loss})
         chosen.append(monitor.best_epoch)
     assert chosen == [1, 2, 2, 4, 4]
+
+
+@pytest.mark.parametrize(("name", "given"), [("IDGL", {"single_pass_epochs": 6}), ("SLAPS", {"denoising_share": 0.3})])
+def test_pretraining_gives_no_best_epoch_and_uses_no_patience(name, given):
+    # At this rate nothing changes, so no epoch validates better than the one before.
+    result = run(TABLE, name, epochs=20, patience=2, lr=1e-30, denoiser_lr=1e-30, passes=0, **given).result
+    assert (result.best_epoch, result.epochs_run) == (7, 9)
 
 
 @pytest.mark.parametrize("name", RIVALS)

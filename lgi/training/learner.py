@@ -39,6 +39,7 @@ class Learner(ABC):
     """
 
     check_every = 1  # epochs between looks at divergence and patience; each look makes a GPU wait
+    pretraining_epochs = 0  # the first ones, which neither stay the best nor use up patience
     never_waits = False  # whether an epoch on a GPU needs nothing from the host, and so can be replayed
     adam: type[Adam] = Adam
 

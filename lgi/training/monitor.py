@@ -32,6 +32,9 @@ class Monitor:
         values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
         if not self._names:
             self._start_curves(list(values))
+        if self._learner.pretraining_epochs and self._learner.epoch <= self._learner.pretraining_epochs + 1:
+            self._best_score.fill_(-torch.inf)
+            self._best_loss.fill_(torch.inf)
         if self._rows.is_cpu:
             self._note_on_host(values)
         else:

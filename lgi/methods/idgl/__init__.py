@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lgi.methods.base import Method
+from lgi.methods.base import Method, Model, Size
 from lgi.methods.checks import at_most_nodes
 from lgi.methods.citations import CITESEER, CORA, PUBMED, for_all
 from lgi.runs.settings import Settings, setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class RefinementSettings(Settings):
+class IdglSettings(Settings):
     input_share: float = setting(0.8, "λ, the input graph's share of each mixed graph", minimum=0, maximum=1)
     update_share: float = setting(0.1, "η, a later pass's share beside the first graph", minimum=0, maximum=1)
     smoothness_weight: float = setting(0.2, "α, the weight of the features' smoothness on the graph", minimum=0)
@@ -20,16 +20,12 @@ class RefinementSettings(Settings):
     passes: int = setting(10, "The most passes after the first", minimum=0, maximum=100)
     pass_tolerance: float = setting(4e-5, "δ: passes stop once the graph changes by less than this", minimum=0)
     later_dropout: float = setting(0.5, "Dropout of the hidden features in the later passes", minimum=0, below=1)
-    single_pass_epochs: int = setting(0, "The first epochs, which use the first pass alone", minimum=0)
-
-
-@dataclass(frozen=True, kw_only=True)
-class IdglSettings(RefinementSettings):
+    single_pass_epochs: int = setting(0, "The first epochs, which use one pass and cannot be the best", minimum=0)
     edge_dropout: float = setting(0.0, "Dropout of the first pass's graph", minimum=0, below=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnchorSettings(RefinementSettings):
+class AnchorSettings(IdglSettings):
     anchors: int = setting(700, "The random nodes through which messages pass", minimum=1, maximum=10_000)
 
 
@@ -43,9 +39,17 @@ def _row(*values: float) -> dict[str, Any]:
     return dict(zip(_COLUMNS, values, strict=True))
 
 
+def _epoch_seconds_with_anchors(model: Model, settings: AnchorSettings, size: Size) -> float:
+    anchors = min(settings.anchors, size.items)
+    joins_anchors = bool(settings.smoothness_weight or settings.sparsity_weight)
+    link = 3.3e-7 + joins_anchors * 1.3e-10 * anchors if settings.least_similarity else 1.7e-7
+    return 0.05 + link * size.items * anchors
+
+
 _SHARED: dict[str, Any] = {"symmetrize": True, "width": 16, "dropout": 0.5, "k": 20, "weight_decay": 5e-4}
 _SHARED |= {"epochs": 10_000, "patience": 100, "select_by": "loss"}
 _WORDS: dict[str, Any] = {"features": "row_sum"}
+_CORA = _WORDS | {"input_dropout": 0.5, "edge_dropout": 0.5}
 
 IDGL = Method(
     name="IDGL",
@@ -56,7 +60,7 @@ IDGL = Method(
     settings=IdglSettings,
     reads=("k", "width", "heads", "dropout", "input_dropout"),
     recipe=_SHARED,
-    dataset_recipes=for_all(CORA, _WORDS | {"input_dropout": 0.5, "edge_dropout": 0.5})
+    dataset_recipes=for_all(CORA, _CORA)
     | for_all(CITESEER, _WORDS | _row(0.6, 0.5, 0.4, 0, 0.2, 0.3, 1, 1e-3, 0, 0))
     | for_all(("wine", "wine-few"), _row(0.8, 0.7, 0.1, 0.1, 0.3, 0.75, 1, 1e-3, 0.5, 50))
     | for_all(("breast-cancer", "breast-cancer-few"), _row(0.25, 0.1, 0.4, 0.2, 0.1, 0.9, 1, 1e-3, 0.5, 25) | {"k": 40})
@@ -76,9 +80,11 @@ WITH_ANCHORS = replace(
     name="IDGL-ANCH",
     settings=AnchorSettings,
     recipe=_SHARED | _row(0.7, 0.3, 0, 0.03, 0, 0.1, 6, 4e-5, 0.5, 0),
-    dataset_recipes=for_all((*CORA, *CITESEER, *PUBMED), _WORDS),
+    dataset_recipes=for_all(PUBMED, _WORDS)
+    | for_all(CORA, _CORA | _row(0.8, 0.1, 0.2, 0, 0.1, 0, 4, 8.5e-5, 0, 0) | {"anchors": 1000, "dropout": 0.6})
+    | for_all(CITESEER, _WORDS | _row(0.6, 0.5, 0.5, 0.1, 0.2, 0.2, 4, 2e-3, 0, 0) | {"anchors": 1400}),
     refusal=at_most_nodes(100_000, "IDGL-ANCH holds each node's similarity to each anchor for each pass"),
-    epoch_seconds=lambda model, settings, size: 0.05 + 4.5e-7 * size.items * min(settings.anchors, size.items),
+    epoch_seconds=_epoch_seconds_with_anchors,
     extra_mb=lambda settings, size: 4e-6 * (12 + settings.passes) * size.items * settings.anchors,
 )
 

@@ -1,14 +1,15 @@
 """The passes of IDGL, in which the graph and the hidden features refine each other."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import torch
 from scipy import sparse
 from torch import Tensor
 
 from lgi.methods.base import Model
-from lgi.methods.idgl import AnchorSettings, IdglSettings, RefinementSettings
-from lgi.methods.idgl.similarities import Factored, Signal, Similarity, Thresholded, ThroughAnchors, Whole
+from lgi.methods.idgl import AnchorSettings, IdglSettings
+from lgi.methods.idgl.anchors import FactoredLinks, WholeLinks
+from lgi.methods.idgl.similarities import Factored, Signal, Similarity, Thresholded, Whole
 from lgi.methods.nearest import nearest_edges
 from lgi.nn.cells import Cells
 from lgi.nn.cosines import DenseRows, SparseRows
@@ -26,12 +27,11 @@ class IdglNetwork(Predictor):
 
     refines: Tensor
 
-    def __init__(self, task: NodeTask, settings: RefinementSettings) -> None:
+    def __init__(self, task: NodeTask, settings: IdglSettings) -> None:
         super().__init__()
-        features, width, self.settings, self.signal = task.in_channels, settings.width, settings, Signal(task)
+        features, width, self.settings = task.in_channels, settings.width, settings
         self.first, self.second = glorot(features, width), glorot(width, task.outputs)
         self.feature_heads, self.hidden_heads = glorot(settings.heads, features), glorot(settings.heads, width)
-        # As a buffer it is kept with the best weights, which may be of an epoch with a single pass.
         self.register_buffer("refines", torch.ones(()))
         self.graph = task.graph or StaticGraph(
             task.tensor(nearest_edges(task.features, settings.k, "cosine")), task.x.shape[0]
@@ -44,20 +44,18 @@ class IdglNetwork(Predictor):
             self.values = task.x if isinstance(task.x, Tensor) else task.x.to_dense()
 
     def forward(self, x: Features, graph: object) -> Prediction:
-        return Prediction(self.run_passes()[0][-1])
+        return Prediction(self.run_passes(self.draw_anchors())[0][-1])
 
-    def run_passes(self) -> tuple[Tensor, list[Similarity]]:
+    def run_passes(self, anchors: Tensor | None) -> tuple[Tensor, list[Similarity]]:
         """Each pass's outputs [passes, N, outputs] and matrix."""
         settings, share = self.settings, self.settings.update_share
-        values, anchors = dropout(self.values, settings.input_dropout, self.training), self._draw_anchors()
+        values = dropout(self.values, settings.input_dropout, self.training)
         projected = values @ self.first if self.cells is None else self.cells.times(values, self.first)
         matrices = [self._of_features(values, anchors)]
         smooth_first = self._first_graph(matrices[0])
         by_first = smooth_first(projected)
         hidden = dropout(by_first.relu(), settings.dropout, self.training)
         scores, by_later = [hidden @ self.second], []
-        with torch.no_grad():
-            least_change = settings.pass_tolerance * matrices[0].scale_of_change()
         for _ in range(settings.passes if self.refines else 0):
             matrices.append(self._of_hidden(hidden, anchors))
             hidden = by_first.lerp(self._mix(matrices[-1], projected), share).relu()
@@ -65,23 +63,24 @@ class IdglNetwork(Predictor):
             scores.append(hidden @ self.second)
             by_later.append(self._mix(matrices[-1], scores[-1]))
             with torch.no_grad():
+                least_change = settings.pass_tolerance * matrices[-1].scale_of_change(matrices[0])
                 if matrices[-1].squared_change(matrices[-2]) <= least_change:
                     break
         # No pass reads another's outputs, so the first graph is applied to them all at once.
         first, *others = smooth_first(torch.cat(scores, dim=1)).chunk(len(scores), dim=1)
         return torch.stack([first, *(a.lerp(b, share) for a, b in zip(others, by_later, strict=True))]), matrices
 
-    def penalty(self, matrix: Similarity) -> Tensor:
+    def penalty(self, matrix: Similarity, signal: Signal) -> Tensor:
         settings, pairs, total = self.settings, len(matrix.degrees) ** 2, self.first.new_zeros(())
         if settings.smoothness_weight:
-            total = total + settings.smoothness_weight * matrix.roughness(self.signal) / pairs
+            total = total + settings.smoothness_weight * matrix.roughness(signal) / pairs
         if settings.degree_weight:
             total = total - settings.degree_weight * (matrix.degrees + 1e-12).log().mean()
         if settings.sparsity_weight:
             total = total + settings.sparsity_weight * matrix.squared_norm() / pairs
         return total
 
-    def _draw_anchors(self) -> Tensor | None:
+    def draw_anchors(self) -> Tensor | None:
         if not isinstance(self.settings, AnchorSettings):
             return None
         return torch.randperm(self.graph.num_nodes, device=self.first.device)[: self.settings.anchors]
@@ -93,29 +92,30 @@ class IdglNetwork(Predictor):
         return self._thresholded(SparseRows(self.cells, values[:, None] * weights), anchors)
 
     def _of_hidden(self, hidden: Tensor, anchors: Tensor | None) -> Similarity:
-        rows = DenseRows(hidden[:, None] * self.hidden_heads)
-        if anchors is not None:
-            return self._thresholded(rows, anchors)
+        rows, least = DenseRows(hidden[:, None] * self.hidden_heads), self.settings.least_similarity
+        if least:
+            return Thresholded(rows.units, least) if anchors is None else self._thresholded(rows, anchors)
         # After a ReLU no cosine is negative, so a threshold of 0 changes nothing.
-        least = self.settings.least_similarity
-        return Thresholded(rows.units, least) if least else Factored(rows.units)
+        return Factored(rows.units) if anchors is None else FactoredLinks(rows.units, anchors)
 
     def _thresholded(self, rows: DenseRows | SparseRows, anchors: Tensor | None) -> Similarity:
         cosines = rows.all_cosines() if anchors is None else rows.cosines_with(anchors)
         cosines = torch.threshold(cosines, self.settings.least_similarity, 0)
-        return Whole(cosines) if anchors is None else ThroughAnchors(cosines, anchors)
+        return Whole(cosines) if anchors is None else WholeLinks(cosines)
 
     def _mix(self, matrix: Similarity, h: Tensor) -> Tensor:
         return matrix.average(h).lerp(self.graph.smooth(h), self.settings.input_share)
 
     def _first_graph(self, matrix: Similarity) -> Smooth:
         settings = self.settings
-        if not (self.training and isinstance(settings, IdglSettings) and settings.edge_dropout):
-            return lambda h: self._mix(matrix, h)
+        if not (self.training and settings.edge_dropout):
+            return partial(self._mix, matrix)
+        if isinstance(matrix, WholeLinks):
+            return partial(self._mix, WholeLinks(dropout(matrix.links, settings.edge_dropout)))
         assert isinstance(matrix, Whole)
         scale = (1 - settings.input_share) / matrix.degrees.clamp_min(1e-12)
         mixed = dropout(torch.addcmul(self._input_part, matrix.matrix, scale[:, None]), settings.edge_dropout)
-        return lambda h: matmul(mixed, h)
+        return partial(matmul, mixed)
 
     @cached_property
     def _input_part(self) -> Tensor:
@@ -126,20 +126,23 @@ class IdglLearner(Learner):
     """The loss is that of the first pass, plus the mean of the later ones."""
 
     network: IdglNetwork
-    settings: RefinementSettings
+    settings: IdglSettings
     task: NodeTask
 
-    def __init__(self, task: NodeTask, model: Model, settings: RefinementSettings) -> None:
+    def __init__(self, task: NodeTask, model: Model, settings: IdglSettings) -> None:
         super().__init__(task, IdglNetwork(task, settings), settings)
+        self.pretraining_epochs, self._of_all_nodes = settings.single_pass_epochs, Signal(task)
 
     def run_epoch(self, observe: Observer) -> None:
-        self.network.refines.fill_(self.epoch > self.settings.single_pass_epochs)
+        self.network.refines.fill_(self.epoch > self.pretraining_epochs)
         self.validate(self._step(), observe)
 
     def _step(self) -> Losses:
-        batch, (outputs, matrices) = self.task.whole, self.network.run_passes()
+        batch, anchors = self.task.whole, self.network.draw_anchors()
+        signal = self._of_all_nodes if anchors is None else Signal(self.task, anchors)
+        outputs, matrices = self.network.run_passes(anchors)
         task_loss = _first_plus_mean([self.task.objective.loss(batch.select(each), batch.y) for each in outputs])
-        penalty = _first_plus_mean([self.network.penalty(each) for each in matrices])
+        penalty = _first_plus_mean([self.network.penalty(each, signal) for each in matrices])
         self.update(task_loss + penalty)
         return Losses(task_loss.detach(), penalty.detach())
 

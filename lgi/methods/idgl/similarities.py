@@ -1,4 +1,4 @@
-"""The forms of the matrix S of one pass: whole, as a product of thin factors, or between nodes and anchors."""
+"""The forms of the matrix S of one pass: whole, or as a product of thin factors."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -12,19 +12,18 @@ from lgi.nn.large import matmul
 from lgi.nn.sparse import SparseMatrix
 from lgi.training.task import NodeTask
 
-_TINY = 1e-12
+TINY = 1e-12
 
 
 class Signal:
-    """The features X, whose smoothness on each graph is penalised."""
+    """The features X of all nodes or of the anchors, whose smoothness on each graph is penalised."""
 
-    def __init__(self, task: NodeTask) -> None:
-        self._rows, self._task = task.features, task
-        self.squared_lengths = task.tensor((self._rows * self._rows).sum(axis=1))
+    def __init__(self, task: NodeTask, anchors: Tensor | None = None) -> None:
+        self._rows, self._task = task.features if anchors is None else task.features[anchors.cpu().numpy()], task
 
-    def dense_rows(self, nodes: Tensor) -> Tensor:
-        rows = self._rows[nodes.cpu().numpy()]
-        return self._task.tensor(rows.toarray() if sparse.issparse(rows) else rows)
+    @cached_property
+    def squared_lengths(self) -> Tensor:
+        return self._task.tensor((self._rows * self._rows).sum(axis=1))
 
     @cached_property
     def gram(self) -> Tensor:
@@ -56,9 +55,13 @@ class Similarity(ABC):
     @abstractmethod
     def squared_change(self, earlier: "Similarity") -> Tensor: ...
 
-    def scale_of_change(self) -> Tensor:
-        """What the changes between later passes are measured against."""
-        return self.squared_norm()
+    def scale_of_change(self, first: "Similarity") -> Tensor:
+        """What its change from the pass before is measured against."""
+        return first.own_norm
+
+    @cached_property
+    def own_norm(self) -> Tensor:
+        return self.squared_norm().detach()
 
 
 class Whole(Similarity):
@@ -66,17 +69,17 @@ class Whole(Similarity):
         self.matrix, self.degrees = matrix, matrix.sum(dim=1)
 
     def average(self, h: Tensor) -> Tensor:
-        return matmul(self.matrix, h) / self.degrees.clamp_min(_TINY)[:, None]
+        return matmul(self.matrix, h) / self.degrees.clamp_min(TINY)[:, None]
 
     def roughness(self, signal: Signal) -> Tensor:
         return self.degrees @ signal.squared_lengths - self.matrix.flatten() @ signal.gram.flatten()
 
     def squared_norm(self) -> Tensor:
-        return _squared_norm(self.matrix)
+        return sum_of_squares(self.matrix)
 
     def squared_change(self, earlier: Similarity) -> Tensor:
         assert isinstance(earlier, Whole)
-        return _squared_distance(self.matrix, earlier.matrix)
+        return squared_distance(self.matrix, earlier.matrix)
 
 
 class Thresholded(Whole):
@@ -87,7 +90,7 @@ class Thresholded(Whole):
         self.matrix, self.degrees = self._gram.values, self._gram.times(factor.new_ones(len(factor), 1))[:, 0]
 
     def average(self, h: Tensor) -> Tensor:
-        return self._gram.times(h) / self.degrees.clamp_min(_TINY)[:, None]
+        return self._gram.times(h) / self.degrees.clamp_min(TINY)[:, None]
 
     def roughness(self, signal: Signal) -> Tensor:
         return self.degrees @ signal.squared_lengths - self._gram.inner(signal.gram)
@@ -103,13 +106,13 @@ class Factored(Similarity):
         self.factor, self.degrees = factor, factor @ factor.sum(dim=0)
 
     def average(self, h: Tensor) -> Tensor:
-        return self.factor @ (self.factor.T @ h) / self.degrees.clamp_min(_TINY)[:, None]
+        return self.factor @ (self.factor.T @ h) / self.degrees.clamp_min(TINY)[:, None]
 
     def roughness(self, signal: Signal) -> Tensor:
-        return self.degrees @ signal.squared_lengths - _squared_norm(signal.transposed @ self.factor)
+        return self.degrees @ signal.squared_lengths - sum_of_squares(signal.transposed @ self.factor)
 
     def squared_norm(self) -> Tensor:
-        return _squared_norm(self.factor.T @ self.factor)
+        return sum_of_squares(self.factor.T @ self.factor)
 
     def squared_change(self, earlier: Similarity) -> Tensor:
         if isinstance(earlier, Whole):
@@ -122,41 +125,11 @@ class Factored(Similarity):
         return (matmul(plus.T, plus) * matmul(minus.T, minus) + mixed * mixed.T).sum() / 2
 
 
-class ThroughAnchors(Similarity):
-    """`links` R [N, anchors] averages the nodes into the anchors, and those back into the nodes."""
-
-    def __init__(self, links: Tensor, anchors: Tensor) -> None:
-        self.links, self.anchors = links, anchors
-        self.degrees, self._of_nodes = links.sum(dim=0), links.sum(dim=1, keepdim=True).clamp_min(_TINY)
-
-    @cached_property
-    def _between_anchors(self) -> Tensor:
-        return matmul(self.links.T, self.links / self._of_nodes)
-
-    def average(self, h: Tensor) -> Tensor:
-        at_anchors = matmul(h.T, self.links) / self.degrees.clamp_min(_TINY)
-        return matmul(self.links, at_anchors.T) / self._of_nodes
-
-    def roughness(self, signal: Signal) -> Tensor:
-        rows = signal.dense_rows(self.anchors)
-        return self.degrees @ signal.squared_lengths[self.anchors] - (self._between_anchors * (rows @ rows.T)).sum()
-
-    def squared_norm(self) -> Tensor:
-        return _squared_norm(self._between_anchors)
-
-    def squared_change(self, earlier: Similarity) -> Tensor:
-        assert isinstance(earlier, ThroughAnchors)
-        return _squared_distance(self.links, earlier.links)
-
-    def scale_of_change(self) -> Tensor:
-        return _squared_norm(self.links)
-
-
-def _squared_norm(matrix: Tensor) -> Tensor:
+def sum_of_squares(matrix: Tensor) -> Tensor:
     return torch.dot(matrix.flatten(), matrix.flatten())
 
 
-def _squared_distance(one: Tensor, other: Tensor) -> Tensor:
+def squared_distance(one: Tensor, other: Tensor) -> Tensor:
     """By blocks of rows, whose differences stay in the processor's cache."""
     blocks = zip(one.split(BLOCK_ROWS), other.split(BLOCK_ROWS), strict=True)
-    return torch.stack([_squared_norm(first - second) for first, second in blocks]).sum()
+    return torch.stack([sum_of_squares(first - second) for first, second in blocks]).sum()

@@ -26,7 +26,9 @@ LDS = Method(
     reads=("k", "width", "dropout", "input_dropout", "selection_samples", "eval_samples"),
     recipe={"k": 10, "width": 16, "dropout": 0.5, "input_dropout": 0.5, "lr": 0.02, "weight_decay": 5e-4}
     | {"epochs": 100, "patience": 20, "selection_samples": 16, "eval_samples": 16},
-    dataset_recipes=for_all((*CORA, *CITESEER), {"features": "row_sum"}),
+    dataset_recipes=for_all((*CORA, *CITESEER), {"features": "row_sum"})
+    # On raw pixels the learned rate soon leaves no hidden unit active, and then no gradient can lower it again.
+    | for_all(("digits", "digits-few"), {"features": "standardize"}),
     ignores=lambda *run: ("symmetrize", "self_loops", "optimizer", "warmup_steps"),
     needs_graph=False,
     learns_unkept_graph=True,

@@ -17,6 +17,7 @@ class SlapsLearner(Learner):
 
     def __init__(self, task: NodeTask, model: Model, settings: SlapsSettings) -> None:
         super().__init__(task, SlapsNetwork(task, settings), settings)
+        self.pretraining_epochs = round(settings.denoising_share * self.epochs)
         self.of_classifier = list(self.network.classifier.parameters())
         self.of_graph = [*self.network.generator.parameters(), *self.network.denoiser.parameters()]
         self.step_classifier = self.separate_adam("classifier", self.of_classifier, settings.lr, settings.weight_decay)
@@ -26,7 +27,7 @@ class SlapsLearner(Learner):
         network, settings, batch = self.network, self.settings, self.task.whole
         graph = network.generator()
         denoising = settings.denoising_weight * network.denoiser(graph.smoother(settings.denoiser_edge_dropout))
-        classifies = self.epoch > round(settings.denoising_share * self.epochs)
+        classifies = self.epoch > self.pretraining_epochs
         with torch.set_grad_enabled(classifies):
             outputs = network.classifier(batch.x, graph.smoother(settings.edge_dropout))
             task_loss = self.task.objective.loss(batch.select(outputs), batch.y)
