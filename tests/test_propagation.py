@@ -46,6 +46,14 @@ def test_sparse_rows_are_compared_by_their_angle():
     assert [nearest_rows(rows, 1, "auto")[1][0, 0] for rows in (x, sparse.csr_array(x))] == [2, 1]
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_by_the_cosine_an_empty_row_is_no_nearer_than_one_that_shares_a_word(form):
+    words = np.array([[1, 1, 1, 0, 0], [0, 0, 0, 0, 0], [0, 0, 1, 1, 1]], np.float32)
+    distances, neighbors = nearest_rows(form(words), 2, "cosine")
+    assert neighbors[0].tolist() == [2, 1]
+    assert distances[0] == pytest.approx([(2 - 2 / 3) ** 0.5, 2**0.5])
+
+
 @pytest.mark.parametrize("name", ["Laplace", "Poisson"])
 def test_a_run_on_digits_equals_graphlearnings(name):
     digits = prepare(catalogue()["digits"], None)

@@ -23,13 +23,16 @@ class NeighborSettings(Settings):
 
 def nearest_rows(x: Any, k: int, metric: str) -> "tuple[np.ndarray, np.ndarray]":
     """The distances to each row's k nearest other rows, and those rows. Cosine distances are chords of unit rows."""
+    import numpy as np
     from scipy import sparse
     from sklearn.neighbors import NearestNeighbors
-    from sklearn.preprocessing import normalize
 
-    if metric == "cosine" or (metric == "auto" and sparse.issparse(x)):
-        x = normalize(x)
-    return NearestNeighbors(n_neighbors=min(k, x.shape[0] - 1)).fit(x).kneighbors()
+    count = min(k, x.shape[0] - 1)
+    if metric == "euclidean" or (metric == "auto" and not sparse.issparse(x)):
+        return NearestNeighbors(n_neighbors=count).fit(x).kneighbors()
+    # Among rows scaled to unit length, an empty one would be nearer than any with a cosine under 1/2.
+    gaps, neighbors = NearestNeighbors(n_neighbors=count, metric="cosine").fit(x).kneighbors()
+    return np.sqrt(2 * gaps), neighbors
 
 
 def nearest_edges(x: Any, k: int, metric: str) -> "np.ndarray":
