@@ -22,6 +22,7 @@ ON_NODES = [
     ("PRAT", {}),
     ("PRAT", {"backbone": "residual", "metric_start": "kmeans"}),
     ("GATv2", {"backbone": "plain"}),
+    ("GCN", {"backbone": "bare"}),
     ("CUSP", {"components": "H4 S4 E4"}),
     ("GPRGNN", {}),
     ("LGI", {"reward_weight": 1}),

@@ -1,4 +1,4 @@
-"""SLAPS, IDGL, LDS and Pro-GNN, each against its equations written out with dense matrices."""
+"""SLAPS, IDGL, LDS and Pro-GNN against their equations written with dense matrices, and the GCN that they extend."""
 
 from dataclasses import replace
 from itertools import product
@@ -11,6 +11,7 @@ from graphs import CPU, communities, run
 from scipy import sparse
 from torch.nn.functional import cross_entropy, normalize
 from torch.testing import assert_close
+from torch_geometric.nn import GCN
 
 from lgi.analysis.comparisons import check_of
 from lgi.analysis.run_table import tabulate_runs
@@ -64,6 +65,18 @@ def assert_same_gradients(ours, theirs, parameters):
     for one, other in zip(*(torch.autograd.grad(each, parameters) for each in (ours, theirs)), strict=True):
         assert other.abs().max() > 0
         assert_close(one, other, rtol=1e-3, atol=1e-3 * other.abs().max().item())
+
+
+@BOTH
+@pytest.mark.parametrize("layers", [1, 2, 3])
+@pytest.mark.parametrize("name", ["GCN", "MLP"])
+def test_the_bare_backbone_is_the_gcn_of_pyg(data, name, layers):
+    learner = learner_for(data, name, backbone="bare", layers=layers, activation="relu", dropout=0.5, input_dropout=0.5)
+    network, theirs = learner.network.eval(), GCN(learner.task.in_channels, 8, layers, learner.task.outputs)
+    for layer, weights, bias in zip(theirs.convs, network.weights, network.biases, strict=True):
+        layer.load_state_dict({"lin.weight": weights.T, "bias": bias.detach().normal_()})
+    edges = torch.from_numpy(data.edge_index) if name == "GCN" else torch.zeros(2, 0, dtype=torch.long)
+    assert_close(learner.predict(learner.task.whole).outputs, theirs(dense_x(data), edges))
 
 
 def test_the_graph_of_slaps_by_hand():

@@ -58,6 +58,8 @@ def test_a_list_that_is_not_chosen_makes_cells_of_its_own(tmp_path):
         (["models: MLP", "trials: 3", "lr: {form: 0.1, to: 1}"], "did you mean 'from'"),
         (["models: PRAT", "ablation: fix"], "did you mean 'fixed'"),
         (["models: PRAT", "heads: 3"], "does not divide among 3 heads"),
+        (["models: PRAT", "backbone: bare"], "use the backbone plain"),
+        (["models: GAT-kNN", "backbone: bare"], "use the backbone plain"),
         (["models: PRAT", "protocol: links"], "cannot predict links"),
         (["models: CUSP", "components: HSE"], "letter and dimension"),
         (["models: GIL"], "predicts for whole graphs"),

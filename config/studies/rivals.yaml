@@ -4,6 +4,7 @@ limits:
   - The slow rivals have four seeds where a claim rests on them, which is the fewest that give a verdict, and else three.
     On a public split the intervals cover the seeds, and say nothing of other splits.
   - Each rival has its authors' settings where they give some for the dataset, and is not tuned elsewhere.
+  - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
   - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 25 epochs, by 25 times as much. The exact
     method decomposes a matrix of all pairs in each of its 1,000 epochs.
@@ -16,9 +17,13 @@ experiments:
   graph baselines:
     <<:
       - &public {datasets: [cora, citeseer], protocol: official, seeds: 4}
-      - &plain
-        {backbone: plain, width: 64, activation: relu, epochs: 300, patience: 50, input_dropout: 0.5, dropout: 0.5,
-         weight_decay: 5.0e-4}
+      - &on_words
+        <<: &plain
+          {backbone: plain, width: 64, activation: relu, epochs: 300, patience: 50, input_dropout: 0.5, dropout: 0.5,
+           weight_decay: 5.0e-4}
+        backbone: [plain, bare]
+        features: [raw, row_sum]
+        choose: [backbone, features]
     models: [GCN, MLP]
   graph ours: {<<: *public, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
   graph rivals: {<<: *public, models: [LDS, IDGL]}
@@ -26,7 +31,7 @@ experiments:
   graph low rank: {<<: [*public, &rarely {shrink_every: 25, label: shrinking rarely}], models: Pro-GNN, seeds: 3}
 
   no graph baselines:
-    <<: [&bare {datasets: [cora-no-edges, citeseer-no-edges, pubmed-no-edges], seeds: 4}, *plain]
+    <<: [&bare {datasets: [cora-no-edges, citeseer-no-edges, pubmed-no-edges], seeds: 4}, *on_words]
     models: [MLP, GCN-kNN]
     k: 15
     knn_metric: cosine
@@ -69,7 +74,7 @@ experiments:
           [cora-attacked-0, cora-attacked-10, cora-attacked-25, citeseer-attacked-0, citeseer-attacked-10,
            citeseer-attacked-25]
         seeds: 4
-      - *plain
+      - *on_words
     models: [GCN, GCN-Jaccard, MLP]
   attacked ours: {<<: *attacked, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
   attacked low rank: {<<: [*attacked, *rarely], models: Pro-GNN}

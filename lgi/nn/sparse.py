@@ -79,18 +79,24 @@ class SideBySide:
 Features = Tensor | SparseMatrix | SideBySide
 
 
+def dropped(x: Features, share: float, training: bool) -> Features:
+    """Dropout of dense or sparse features."""
+    if isinstance(x, Tensor):
+        return dropout(x, share, training)
+    if training and share:
+        assert isinstance(x, SparseMatrix)
+        return x.dropout(share)
+    return x
+
+
 class InputLayer(nn.Linear):
     def __init__(self, in_channels: int, out_channels: int, dropout: float = 0.0) -> None:
         super().__init__(in_channels, out_channels)
         self.dropout = dropout
 
     def forward(self, x: Features) -> Tensor:
-        if isinstance(x, Tensor):
-            return super().forward(dropout(x, self.dropout, self.training))
-        if self.training and self.dropout:
-            assert isinstance(x, SparseMatrix)
-            x = x.dropout(self.dropout)
-        return x @ self.weight.T + self.bias
+        x = dropped(x, self.dropout, self.training)
+        return super().forward(x) if isinstance(x, Tensor) else x @ self.weight.T + self.bias
 
 
 class _Product(torch.autograd.Function):

@@ -12,7 +12,7 @@ from lgi.methods.lds import LdsSettings
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.nearest import starting_pairs
 from lgi.nn.predictor import Predictor
-from lgi.nn.sparse import SparseMatrix
+from lgi.nn.sparse import dropped
 from lgi.nn.two_layer_gcn import Smooth, glorot
 from lgi.training.batches import Batch, Draw
 from lgi.training.learner import Learner, Losses, Observer
@@ -116,10 +116,7 @@ class LdsLearner(Learner):
         return self.task.objective.loss(batch.select(outputs), batch.y)
 
     def _gcn(self, weights: list[Tensor], smooth: Smooth, *, training: bool) -> Tensor:
-        x, share = self.task.x, self.settings.input_dropout
-        if training and share:
-            assert isinstance(x, Tensor | SparseMatrix)
-            x = dropout(x, share) if isinstance(x, Tensor) else x.dropout(share)
+        x = dropped(self.task.x, self.settings.input_dropout, training)
         hidden = dropout(smooth(x @ weights[0]).relu(), self.settings.dropout, training)
         return smooth(hidden @ weights[1])
 
