@@ -6,7 +6,7 @@ limits:
   - The paper does not list the signatures of each table. Products here are HH, SS, EH, ES, HS, EHH and EHS.
   - The OGB graphs use their official splits, which the paper probably did not, and five seeds.
   - Table 2 has the five rivals on four graphs, and on Cora and CiteSeer with four folds. There Pro-GNN lowers its singular
-    values once in 25 epochs. LDS trains its graph on half of the validation labels.
+    values once in 5 epochs. LDS trains its graph on half of the validation labels.
   - The embedding network's hidden width grows with the product, a reading that the study called readings chose on the
     validation scores of four other datasets. One is Cornell, from the same crawl as Texas and Wisconsin, and one is GitHub.
 settings: {hidden_per_dim: 4}
@@ -61,7 +61,7 @@ experiments:
     patience: 200
   small rivals: {datasets: [texas, wisconsin], models: [LDS, IDGL, IDGL-ANCH, Pro-GNN, Pro-GNN-fs]}
   rivals: {<<: &slow {datasets: [cora, citeseer], seeds: 4}, models: [LDS, IDGL, IDGL-ANCH]}
-  low-rank rivals: {<<: *slow, models: [Pro-GNN, Pro-GNN-fs], shrink_every: 25, label: shrinking rarely}
+  low-rank rivals: {<<: *slow, models: [Pro-GNN, Pro-GNN-fs], shrink_every: 5, label: shrinking rarely}
   tuned on pointclouds:
     datasets: [tadpole, aero]
     models: MLP

@@ -6,7 +6,7 @@ limits:
   - Each rival has its authors' settings where they give some for the dataset, and is not tuned elsewhere.
   - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
-  - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 25 epochs, by 25 times as much. The exact
+  - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The exact
     method decomposes a matrix of all pairs in each of its 1,000 epochs.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
@@ -28,7 +28,7 @@ experiments:
   graph ours: {<<: *public, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
   graph rivals: {<<: *public, models: [LDS, IDGL]}
   graph anchors: {<<: *public, models: IDGL-ANCH, seeds: 3}
-  graph low rank: {<<: [*public, &rarely {shrink_every: 25, label: shrinking rarely}], models: Pro-GNN, seeds: 3}
+  graph low rank: {<<: [*public, &rarely {shrink_every: 5, label: shrinking rarely}], models: Pro-GNN, seeds: 3}
 
   no graph baselines:
     <<: [&bare {datasets: [cora-no-edges, citeseer-no-edges, pubmed-no-edges], seeds: 4}, *on_words]
