@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import product
 from threading import Event
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ from lgi.methods.idgl.thresholded import ThresholdedGram
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
 from lgi.methods.names import parse_model
-from lgi.methods.prognn.learner import shrink_singular_values
+from lgi.methods.prognn import shrinking
 from lgi.methods.slaps.denoiser import MaskedWords
 from lgi.methods.slaps.network import symmetric_graph
 from lgi.recorded.uses import runs_of
@@ -243,8 +244,23 @@ def test_pro_gnn_shrinks_singular_values_as_an_svd_does(amount):
     matrix = adjacency_of(communities(10, within=0.15)) + 0.003 * torch.rand(30, 30)
     u, values, v = torch.linalg.svd(matrix.double())
     assert values.min() < amount < values.max()
-    shrink_singular_values(matrix, amount)
+    assert shrinking.shrink_singular_values(matrix, amount, 30) == (values > amount / 2).sum()
     assert_close(matrix, (u * (values - amount).relu() @ v).float(), rtol=0, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rank", "expected", "decomposes_all"), [(40, 40, False), (60, 10, False), (150, 10, True), (150, 150, True)]
+)
+def test_pro_gnn_finds_only_the_leading_values_when_they_are_enough(rank, expected, decomposes_all):
+    torch.manual_seed(0)
+    u, v = (torch.linalg.qr(torch.randn(450, 450)).Q for _ in range(2))
+    values = torch.cat([torch.logspace(1, -1.28, rank), torch.linspace(0.03, 0, 450 - rank)])
+    matrix, shrunk = u * values @ v, u * (values - 0.1).relu() @ v
+    step = (matrix - shrunk).norm()
+    with patch.object(shrinking, "_eigenpairs", wraps=shrinking._eigenpairs) as decompose:
+        assert shrinking.shrink_singular_values(matrix, 0.1, expected) == pytest.approx(rank, abs=1)
+    assert decompose.called == decomposes_all
+    assert (matrix - shrunk).norm() < 0.005 * step
 
 
 @BOTH

@@ -3,7 +3,7 @@
 from functools import partial
 
 import torch
-from scipy import linalg, sparse
+from scipy import sparse
 from torch import Tensor
 
 from lgi.datasets.edges import both_ways
@@ -11,6 +11,7 @@ from lgi.errors import NonFiniteError
 from lgi.methods.base import Model
 from lgi.methods.nearest import starting_pairs
 from lgi.methods.prognn import LowRankSettings, ProGnnSettings
+from lgi.methods.prognn.shrinking import shrink_singular_values
 from lgi.nn.large import matmul
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.nn.sparse import Features
@@ -26,22 +27,6 @@ def normalized(times: Smooth, degrees: Tensor) -> Smooth:
     """D^-1/2 (S + I) D^-1/2, from the product with S and its row sums."""
     scale = (degrees + 1).rsqrt()[:, None]
     return lambda h: scale * (times(scale * h) + scale * h)
-
-
-def shrink_singular_values(matrix: Tensor, amount: float) -> None:
-    """Lower each by `amount`, but not below 0, in place. The eigenvectors of SᵀS cost a fraction of an SVD."""
-    squares, vectors = _eigenpairs(matmul(matrix.T, matrix))
-    lost = amount * squares.clamp_min(amount**2).rsqrt()
-    vectors.mul_(lost.sqrt())  # A matrix times its own transpose costs half a product.
-    matrix.sub_(matmul(matrix, matmul(vectors, vectors.T)))
-
-
-def _eigenpairs(symmetric: Tensor) -> tuple[Tensor, Tensor]:
-    """On a CPU through SciPy, whose OpenBLAS takes under half the time of torch's MKL on AMD's processors."""
-    if not symmetric.is_cpu:
-        return torch.linalg.eigh(symmetric)
-    values, vectors = linalg.eigh(symmetric.numpy().T, driver="evd", overwrite_a=True, check_finite=False)
-    return torch.from_numpy(values), torch.from_numpy(vectors)
 
 
 class ProGnnNetwork(Predictor):
@@ -68,7 +53,8 @@ class ProGnnLearner(Learner):
     def __init__(self, task: NodeTask, model: Model, settings: LowRankSettings) -> None:
         super().__init__(task, ProGnnNetwork(task, settings), settings)
         self.velocity, self._scratch = (torch.zeros_like(self.network.adjacency) for _ in range(2))
-        self.own_state = {"velocity": self.velocity}
+        self.rank = torch.tensor(len(self.velocity))
+        self.own_state = {"velocity": self.velocity, "rank": self.rank}
         self.weighted_gram = None  # λ·X·Xᵀ
         if isinstance(settings, ProGnnSettings) and settings.smoothness_weight:
             gram = task.features @ task.features.T
@@ -89,7 +75,8 @@ class ProGnnLearner(Learner):
         if settings.rank_weight and self.epoch % settings.shrink_every == 0:
             if not adjacency.sum().isfinite():
                 raise NonFiniteError(f"the graph was not finite by epoch {self.epoch}")
-            shrink_singular_values(adjacency, settings.graph_lr * settings.rank_weight * settings.shrink_every)
+            amount = settings.graph_lr * settings.rank_weight * settings.shrink_every
+            self.rank.fill_(shrink_singular_values(adjacency, amount, int(self.rank)))
         adjacency.sub_(settings.graph_lr * settings.sparsity_weight).clamp_(0, 1)
         return loss
 

@@ -1,0 +1,46 @@
+"""The proximal step of the nuclear norm, which takes most of Pro-GNN's time."""
+
+import numpy as np
+import torch
+from scipy import linalg
+from sklearn.utils.extmath import randomized_svd
+from torch import Tensor
+
+from lgi.nn.large import matmul
+
+_SPARE = 64  # singular vectors beyond those expected, so that the rank may grow
+_POWER_STEPS = 2
+
+
+def shrink_singular_values(matrix: Tensor, amount: float, expected_rank: int) -> int:
+    """Lower each by `amount`, but not below 0, in place. Return the rank to expect in the next call.
+
+    That rank counts the values above half of `amount`. Once it is low, only the leading values need to be found.
+    """
+    count = expected_rank + expected_rank // 8 + _SPARE
+    if matrix.is_cpu and count <= len(matrix) / 3:  # Past a third, a full decomposition is as fast.
+        left, values, right = randomized_svd(
+            matrix.numpy(), count, n_oversamples=0, n_iter=_POWER_STEPS, power_iteration_normalizer="LU", random_state=0
+        )
+        if values[-1] <= amount / 2:  # Otherwise a value that outlasts the step may have been missed.
+            kept = values > amount
+            np.matmul(left[:, kept] * (values[kept] - amount), right[kept], out=matrix.numpy())
+            return int((values > amount / 2).sum())
+    return _shrink_all(matrix, amount)
+
+
+def _shrink_all(matrix: Tensor, amount: float) -> int:
+    """The eigenvectors of SᵀS cost a fraction of an SVD."""
+    squares, vectors = _eigenpairs(matmul(matrix.T, matrix))
+    lost = amount * squares.clamp_min(amount**2).rsqrt()
+    vectors.mul_(lost.sqrt())  # A matrix times its own transpose costs half a product.
+    matrix.sub_(matmul(matrix, matmul(vectors, vectors.T)))
+    return int((squares > (amount / 2) ** 2).sum())
+
+
+def _eigenpairs(symmetric: Tensor) -> tuple[Tensor, Tensor]:
+    """On a CPU through SciPy, whose OpenBLAS takes under half the time of torch's MKL on AMD's processors."""
+    if not symmetric.is_cpu:
+        return torch.linalg.eigh(symmetric)
+    values, vectors = linalg.eigh(symmetric.numpy().T, driver="evd", overwrite_a=True, check_finite=False)
+    return torch.from_numpy(values), torch.from_numpy(vectors)
