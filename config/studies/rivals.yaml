@@ -7,7 +7,7 @@ limits:
   - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
   - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The exact
-    method decomposes a matrix of all pairs in each of its 1,000 epochs.
+    method, which does so in each of its 1,000 epochs, runs only on the most attacked graphs.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
   - A run's seconds are by the clock, on one thread. The table of epochs has CPU time and memory.
@@ -78,6 +78,7 @@ experiments:
     models: [GCN, GCN-Jaccard, MLP]
   attacked ours: {<<: *attacked, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
   attacked low rank: {<<: [*attacked, *rarely], models: Pro-GNN}
+  attacked exactly: {<<: *attacked, datasets: &most_attacked [cora-attacked-25, citeseer-attacked-25], models: Pro-GNN}
   attacked without smoothness: {<<: [*attacked, *rarely], models: Pro-GNN-fs, seeds: 3}
 
   # These are runs of Table 2 in the study `paper`.
@@ -103,7 +104,13 @@ comparisons:
     - {title: IDGL on Cora, experiments: graph rivals, datasets: cora, first: IDGL, above: 0.82, paper: "84.2"}
     - {title: LDS on Cora, experiments: graph rivals, datasets: cora, first: LDS, above: 0.82, paper: "84.1"}
   Pro-GNN comes within four points of its published score on Cora at 25 %:
-    {experiments: attacked low rank, datasets: cora-attacked-25, first: "Pro-GNN, shrinking rarely", above: 0.657, paper: "69.7"}
+    {experiments: attacked exactly, datasets: cora-attacked-25, first: Pro-GNN, above: 0.657, paper: "69.7"}
+  Shrinking rarely costs Pro-GNN less than two points:
+    experiments: [attacked low rank, attacked exactly]
+    datasets: *most_attacked
+    first: Pro-GNN, shrinking rarely
+    second: Pro-GNN
+    by: -0.02
   Beside a clean graph, a learned one beats the GCN:
     - {<<: &clean {experiments: [graph baselines, graph ours, graph rivals], second: GCN}, first: IDGL}
     - {<<: *clean, first: LDS}
@@ -133,10 +140,10 @@ comparisons:
     - {<<: *numbers, first: GCN-dDGM*-EHS}
   At 25 % of attacked edges, a learned graph beats the Jaccard filter and the MLP:
     - <<: &worst
-        experiments: [attacked baselines, attacked ours, attacked low rank]
-        datasets: [cora-attacked-25, citeseer-attacked-25]
+        experiments: [attacked baselines, attacked ours, attacked exactly]
+        datasets: *most_attacked
         second: [GCN-Jaccard, MLP]
-      first: "Pro-GNN, shrinking rarely"
+      first: Pro-GNN
     - {<<: *worst, first: LGI}
     - {<<: *worst, first: GCN-dDGM-EHS}
 
@@ -163,7 +170,7 @@ tables:
   table_regression: {title: Regression, experiments: [regression baselines, regression]}
   table_attacked:
     title: Attacked graphs
-    experiments: [attacked baselines, attacked ours, attacked low rank, attacked without smoothness]
+    experiments: [attacked baselines, attacked ours, attacked exactly, attacked low rank, attacked without smoothness]
     published: Under Metattack
   table_folds: {title: The rivals on the paper's folds, experiments: [small folds, folds, folds low rank]}
   table_cost:
