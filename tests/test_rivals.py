@@ -248,6 +248,16 @@ def test_pro_gnn_shrinks_singular_values_as_an_svd_does(amount):
     assert_close(matrix, (u * (values - amount).relu() @ v).float(), rtol=0, atol=1e-4)
 
 
+def test_pro_gnn_shrinks_small_values_rightly_beside_a_huge_one():
+    # The smoothness term gives such rows to nodes that have lost their edges.
+    torch.manual_seed(0)
+    matrix = 0.005 * torch.rand(60, 60)
+    matrix[:2] -= 50 * torch.rand(2, 60)
+    u, values, v = torch.linalg.svd(matrix.double())
+    shrinking.shrink_singular_values(matrix, 0.015, 60)
+    assert_close(matrix, (u * (values - 0.015).relu() @ v).float(), rtol=0, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("rank", "expected", "decomposes_all"), [(40, 40, False), (60, 10, False), (150, 10, True), (150, 150, True)]
 )

@@ -10,6 +10,8 @@ from lgi.nn.large import matmul
 
 _SPARE = 64  # singular vectors beyond those expected, so that the rank may grow
 _POWER_STEPS = 2
+# Squaring loses small values in single precision. Past this ratio of the largest to the step, it errs by several %.
+_WIDEST_RANGE = 1000
 
 
 def shrink_singular_values(matrix: Tensor, amount: float, expected_rank: int) -> int:
@@ -19,9 +21,7 @@ def shrink_singular_values(matrix: Tensor, amount: float, expected_rank: int) ->
     """
     count = expected_rank + expected_rank // 8 + _SPARE
     if matrix.is_cpu and count <= len(matrix) / 3:  # Past a third, a full decomposition is as fast.
-        left, values, right = randomized_svd(
-            matrix.numpy(), count, n_oversamples=0, n_iter=_POWER_STEPS, power_iteration_normalizer="LU", random_state=0
-        )
+        left, values, right = _leading(matrix, count)
         if values[-1] <= amount / 2:  # Otherwise a value that outlasts the step may have been missed.
             kept = values > amount
             np.matmul(left[:, kept] * (values[kept] - amount), right[kept], out=matrix.numpy())
@@ -31,11 +31,19 @@ def shrink_singular_values(matrix: Tensor, amount: float, expected_rank: int) ->
 
 def _shrink_all(matrix: Tensor, amount: float) -> int:
     """The eigenvectors of SᵀS cost a fraction of an SVD."""
-    squares, vectors = _eigenpairs(matmul(matrix.T, matrix))
+    is_wide = not matrix.is_cpu or _leading(matrix, 4)[1][0] > _WIDEST_RANGE * amount
+    precise = matrix.double() if is_wide else matrix
+    squares, vectors = _eigenpairs(matmul(precise.T, precise))
     lost = amount * squares.clamp_min(amount**2).rsqrt()
     vectors.mul_(lost.sqrt())  # A matrix times its own transpose costs half a product.
-    matrix.sub_(matmul(matrix, matmul(vectors, vectors.T)))
+    matrix.sub_(matmul(precise, matmul(vectors, vectors.T)))
     return int((squares > (amount / 2) ** 2).sum())
+
+
+def _leading(matrix: Tensor, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return randomized_svd(
+        matrix.numpy(), count, n_oversamples=0, n_iter=_POWER_STEPS, power_iteration_normalizer="LU", random_state=0
+    )
 
 
 def _eigenpairs(symmetric: Tensor) -> tuple[Tensor, Tensor]:
