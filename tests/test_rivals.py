@@ -248,13 +248,14 @@ def test_pro_gnn_shrinks_singular_values_as_an_svd_does(amount):
     assert_close(matrix, (u * (values - amount).relu() @ v).float(), rtol=0, atol=1e-4)
 
 
-def test_pro_gnn_shrinks_small_values_rightly_beside_a_huge_one():
+@pytest.mark.parametrize(("size", "huge"), [(60, 2), (60, 25), (5, 1)])
+def test_pro_gnn_shrinks_small_values_rightly_beside_huge_ones(size, huge):
     # The smoothness term gives such rows to nodes that have lost their edges.
     torch.manual_seed(0)
-    matrix = 0.005 * torch.rand(60, 60)
-    matrix[:2] -= 50 * torch.rand(2, 60)
+    matrix = 0.005 * torch.rand(size, size)
+    matrix[:huge] -= 50 * torch.rand(huge, size)
     u, values, v = torch.linalg.svd(matrix.double())
-    shrinking.shrink_singular_values(matrix, 0.015, 60)
+    shrinking.shrink_singular_values(matrix, 0.015, size)
     assert_close(matrix, (u * (values - 0.015).relu() @ v).float(), rtol=0, atol=1e-4)
 
 

@@ -10,6 +10,7 @@ from lgi.nn.large import matmul
 
 _SPARE = 64  # singular vectors beyond those expected, so that the rank may grow
 _POWER_STEPS = 2
+_MOST_CUT, _GAP = 16, 5  # The power steps settle a singular vector whose value is this many times the last one's.
 # Squaring loses small values in single precision. Past this ratio of the largest to the step, it errs by several %.
 _WIDEST_RANGE = 1000
 
@@ -31,13 +32,27 @@ def shrink_singular_values(matrix: Tensor, amount: float, expected_rank: int) ->
 
 def _shrink_all(matrix: Tensor, amount: float) -> int:
     """The eigenvectors of SᵀS cost a fraction of an SVD."""
-    is_wide = not matrix.is_cpu or _leading(matrix, 4)[1][0] > _WIDEST_RANGE * amount
-    precise = matrix.double() if is_wide else matrix
-    squares, vectors = _eigenpairs(matmul(precise.T, precise))
+    stand_in = _safe_to_square(matrix, amount)
+    squares, vectors = _eigenpairs(matmul(stand_in.T, stand_in))
     lost = amount * squares.clamp_min(amount**2).rsqrt()
     vectors.mul_(lost.sqrt())  # A matrix times its own transpose costs half a product.
-    matrix.sub_(matmul(precise, matmul(vectors, vectors.T)))
+    matrix.sub_(matmul(stand_in, matmul(vectors, vectors.T)))
     return int((squares > (amount / 2) ** 2).sum())
+
+
+def _safe_to_square(matrix: Tensor, amount: float) -> Tensor:
+    """A matrix that loses the same as `matrix` does, and whose square keeps the small singular values.
+
+    Nodes that have lost their edges give S a few huge values. All values above `amount` lose alike, so these can be cut.
+    """
+    if not matrix.is_cpu:
+        return matrix.double()
+    left, values, right = _leading(matrix, _MOST_CUT)
+    level = max(values[-1], amount)
+    huge = values > _GAP * level
+    if values[~huge][0] > _WIDEST_RANGE * amount:
+        return matrix.double()
+    return matrix - torch.from_numpy(left[:, huge] * (values[huge] - level) @ right[huge]) if huge.any() else matrix
 
 
 def _leading(matrix: Tensor, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
