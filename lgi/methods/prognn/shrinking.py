@@ -43,7 +43,7 @@ def _shrink_all(matrix: Tensor, amount: float) -> int:
 def _safe_to_square(matrix: Tensor, amount: float) -> Tensor:
     """A matrix that loses the same as `matrix` does, and whose square keeps the small singular values.
 
-    Nodes that have lost their edges give S a few huge values. All values above `amount` lose alike, so these can be cut.
+    Nodes that have lost their edges give S a few huge values. All values above `amount` lose alike, so those are cut.
     """
     if not matrix.is_cpu:
         return matrix.double()
