@@ -17,7 +17,7 @@ from torch_geometric.nn import GCN
 from lgi.analysis.comparisons import check_of
 from lgi.analysis.run_table import tabulate_runs
 from lgi.analysis.statistics import FEWEST_PAIRS
-from lgi.methods.idgl.similarities import Signal
+from lgi.methods.idgl.similarities import Signal, are_near
 from lgi.methods.idgl.thresholded import ThresholdedGram
 from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
@@ -153,6 +153,7 @@ def test_idgl_refines_and_stops_as_its_equations_say(data, name, least):
     outputs, matrices = network.run_passes(anchors := network.draw_anchors())
     expected, penalties = plain_idgl(network, dense_x(data), input_graph, anchors)
     assert len(outputs) == len(expected) > 2
+    assert_close(network.run_passes(anchors, last_only=True)[0], expected[-1:], rtol=1e-4, atol=1e-5)
     ours = outputs.sin().mean() + sum(network.penalty(each, Signal(learner.task, anchors)) for each in matrices)
     assert_same_gradients(ours, expected.sin().mean() + penalties.sum(), list(network.parameters()))
 
@@ -174,6 +175,11 @@ def test_the_thresholded_gram_has_the_gradient_of_plain_autograd_in_all_blocks()
     ours = gram.times(gram.times(h).div(99).sin()).sum() + 3 * gram.inner(other) + gram.squared_norm() / 9
     theirs = (plain @ (plain @ h).div(99).sin()).sum() + 3 * (plain * other).sum() + plain.square().sum() / 9
     assert_same_gradients(ours, theirs, [factor, h])
+
+
+def test_the_change_between_passes_counts_all_blocks():
+    one, other = torch.zeros(150, 2), torch.ones(150, 2)
+    assert [are_near(one, other, torch.tensor(tolerance)) for tolerance in (1.0, 299.0, 300.0)] == [False, False, True]
 
 
 def test_lds_draws_each_pair_with_its_probability():

@@ -7,16 +7,16 @@ from functools import cached_property
 
 from torch import Tensor
 
-from lgi.methods.idgl.similarities import TINY, Signal, Similarity, squared_distance, sum_of_squares
+from lgi.methods.idgl.similarities import TINY, Signal, Similarity, are_near, sum_of_squares
 from lgi.nn.large import gram, matmul
 
 
 class Linked(Similarity):
     links: Tensor
 
-    def squared_change(self, earlier: Similarity) -> Tensor:
+    def is_near(self, earlier: Similarity, tolerance: Tensor) -> bool:
         assert isinstance(earlier, Linked)
-        return squared_distance(self.links, earlier.links)
+        return are_near(self.links, earlier.links, tolerance)
 
     def scale_of_change(self, first: Similarity) -> Tensor:
         return sum_of_squares(self.links)

@@ -44,10 +44,10 @@ class IdglNetwork(Predictor):
             self.values = task.x if isinstance(task.x, Tensor) else task.x.to_dense()
 
     def forward(self, x: Features, graph: object) -> Prediction:
-        return Prediction(self.run_passes(self.draw_anchors())[0][-1])
+        return Prediction(self.run_passes(self.draw_anchors(), last_only=True)[0][0])
 
-    def run_passes(self, anchors: Tensor | None) -> tuple[Tensor, list[Similarity]]:
-        """Each pass's outputs [passes, N, outputs] and matrix."""
+    def run_passes(self, anchors: Tensor | None, *, last_only: bool = False) -> tuple[Tensor, list[Similarity]]:
+        """The outputs [passes, N, outputs] of each pass or of the last alone, and each pass's matrix."""
         settings, share = self.settings, self.settings.update_share
         values = dropout(self.values, settings.input_dropout, self.training)
         projected = values @ self.first if self.cells is None else self.cells.times(values, self.first)
@@ -55,20 +55,24 @@ class IdglNetwork(Predictor):
         smooth_first = self._first_graph(matrices[0])
         by_first = smooth_first(projected)
         hidden = dropout(by_first.relu(), settings.dropout, self.training)
-        scores, by_later = [hidden @ self.second], []
+        scores = [hidden @ self.second]
         for _ in range(settings.passes if self.refines else 0):
             matrices.append(self._of_hidden(hidden, anchors))
             hidden = by_first.lerp(self._mix(matrices[-1], projected), share).relu()
             hidden = dropout(hidden, settings.later_dropout, self.training)
             scores.append(hidden @ self.second)
-            by_later.append(self._mix(matrices[-1], scores[-1]))
             with torch.no_grad():
                 least_change = settings.pass_tolerance * matrices[-1].scale_of_change(matrices[0])
-                if matrices[-1].squared_change(matrices[-2]) <= least_change:
+                if matrices[-1].is_near(matrices[-2], least_change):
                     break
         # No pass reads another's outputs, so the first graph is applied to them all at once.
-        first, *others = smooth_first(torch.cat(scores, dim=1)).chunk(len(scores), dim=1)
-        return torch.stack([first, *(a.lerp(b, share) for a, b in zip(others, by_later, strict=True))]), matrices
+        wanted = range(len(scores) - 1 if last_only else 0, len(scores))
+        smoothed = smooth_first(torch.cat(scores[wanted.start :], dim=1)).chunk(len(wanted), dim=1)
+        outputs = [
+            each.lerp(self._mix(matrices[number], scores[number]), share) if number else each
+            for number, each in zip(wanted, smoothed, strict=True)
+        ]
+        return torch.stack(outputs), matrices
 
     def penalty(self, matrix: Similarity, signal: Signal) -> Tensor:
         settings, pairs, total = self.settings, len(matrix.degrees) ** 2, self.first.new_zeros(())

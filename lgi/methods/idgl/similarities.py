@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from itertools import accumulate
 
 import torch
 from scipy import sparse
@@ -53,7 +54,8 @@ class Similarity(ABC):
     def squared_norm(self) -> Tensor: ...
 
     @abstractmethod
-    def squared_change(self, earlier: "Similarity") -> Tensor: ...
+    def is_near(self, earlier: "Similarity", tolerance: Tensor) -> bool:
+        """Whether its squared distance from an earlier pass's matrix is at most `tolerance`."""
 
     def scale_of_change(self, first: "Similarity") -> Tensor:
         """What its change from the pass before is measured against."""
@@ -77,9 +79,9 @@ class Whole(Similarity):
     def squared_norm(self) -> Tensor:
         return sum_of_squares(self.matrix)
 
-    def squared_change(self, earlier: Similarity) -> Tensor:
+    def is_near(self, earlier: Similarity, tolerance: Tensor) -> bool:
         assert isinstance(earlier, Whole)
-        return squared_distance(self.matrix, earlier.matrix)
+        return are_near(self.matrix, earlier.matrix, tolerance)
 
 
 class Thresholded(Whole):
@@ -114,7 +116,10 @@ class Factored(Similarity):
     def squared_norm(self) -> Tensor:
         return sum_of_squares(self.factor.T @ self.factor)
 
-    def squared_change(self, earlier: Similarity) -> Tensor:
+    def is_near(self, earlier: Similarity, tolerance: Tensor) -> bool:
+        return bool(self._squared_change(earlier) <= tolerance)
+
+    def _squared_change(self, earlier: Similarity) -> Tensor:
         if isinstance(earlier, Whole):
             shared = (self.factor * (matmul(earlier.matrix, self.factor))).sum()
             return self.squared_norm() + earlier.squared_norm() - 2 * shared
@@ -129,7 +134,8 @@ def sum_of_squares(matrix: Tensor) -> Tensor:
     return torch.dot(matrix.flatten(), matrix.flatten())
 
 
-def squared_distance(one: Tensor, other: Tensor) -> Tensor:
-    """By blocks of rows, whose differences stay in the processor's cache."""
-    blocks = zip(one.split(BLOCK_ROWS), other.split(BLOCK_ROWS), strict=True)
-    return torch.stack([sum_of_squares(first - second) for first, second in blocks]).sum()
+def are_near(one: Tensor, other: Tensor, tolerance: Tensor) -> bool:
+    """A CPU sums the squared differences by blocks of rows, because the first few blocks often decide."""
+    rows = BLOCK_ROWS if one.is_cpu else len(one)
+    parts = (sum_of_squares(first - second) for first, second in zip(one.split(rows), other.split(rows), strict=True))
+    return all(total <= tolerance for total in accumulate(parts))

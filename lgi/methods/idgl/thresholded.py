@@ -12,7 +12,7 @@ from torch.autograd.function import once_differentiable
 
 from lgi.nn.large import matmul
 
-BLOCK_ROWS = 64
+BLOCK_ROWS = 128
 
 
 @dataclass
@@ -89,12 +89,15 @@ class _ToFactor(torch.autograd.Function):
         none = factor.new_zeros(len(factor), 0)
         left = torch.cat([none, *noted.left, *noted.right], dim=1)
         right = torch.cat([none, *noted.right, *noted.left], dim=1).T.contiguous()
-        found = torch.empty_like(factor)
+        found = torch.zeros_like(factor)
         for start in range(0, len(factor), BLOCK_ROWS):
-            rows = slice(start, start + BLOCK_ROWS)
-            block = matmul(left[rows], right)  # These are rows of the gradient plus its transpose.
+            rows, below = slice(start, start + BLOCK_ROWS), slice(start + BLOCK_ROWS, None)
+            # The gradient plus its transpose is symmetric, so the part left of the diagonal is never formed.
+            block = matmul(left[rows], right[:, start:])
             for matrix, weight in noted.matrices:
-                block.addcmul_(matrix[rows], 2 * weight)
-            found[rows] = matmul(block.mul_(values[rows].sign()), factor)
+                block.addcmul_(matrix[rows, start:], 2 * weight)
+            block.mul_(values[rows, start:].sign())
+            found[rows] += matmul(block, factor[start:])
+            found[below] += matmul(block[:, BLOCK_ROWS:].T, factor[rows])
         noted.left, noted.right, noted.matrices = [], [], []
         return found, None, None
