@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import os
 import re
 import ssl
 import threading
@@ -126,6 +127,21 @@ def test_a_gzipped_copy_in_a_mirror_is_unpacked(server, tmp_path):
     (tmp_path / "upstream" / "toy.bin.gz").write_bytes(gzip.compress(BODY))
     download.fetch(server.dataset, tmp_path / "raw", tmp_path)
     assert (tmp_path / "raw" / "toy.bin").read_bytes() == BODY
+
+
+def test_an_unpacked_copy_in_a_mirror_gives_one_archive_whatever_its_dates(tmp_path):
+    dataset, archives = catalogue()["ogbg-molbace"], []
+    (file,) = dataset.files
+    member = tmp_path / file.unpacked / "raw" / "edge.csv.gz"
+    member.parent.mkdir(parents=True)
+    member.write_bytes(BODY)
+    for seconds in (10**9, 0):
+        os.utime(member, (seconds, seconds))
+        download.fetch(dataset, tmp_path / "raw", tmp_path)
+        archives.append((tmp_path / "raw" / file.name).read_bytes())
+    assert archives[0] == archives[1]
+    with zipfile.ZipFile(tmp_path / "raw" / file.name) as archive:
+        assert archive.read("raw/edge.csv.gz") == BODY
 
 
 def test_an_archive_with_no_known_checksum_must_pass_its_own(tmp_path):

@@ -61,13 +61,20 @@ def find_in_mirror(dataset: Dataset, file: RemoteFile, mirror: Path | None) -> P
 
 def _copy(source: Path, target: Path, *, unpack: bool) -> None:
     if source.is_dir():
-        Path(shutil.make_archive(str(target), "zip", source)).replace(target)
+        _zip_folder(source, target)
         return
     try:
         with gzip.open(source) if unpack else source.open("rb") as content, target.open("wb") as output:
             shutil.copyfileobj(content, output)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{source} fails its checksum: {error}") from None
+
+
+def _zip_folder(folder: Path, target: Path) -> None:
+    """Without the files' dates, so that the checksum which a report quotes depends on their content alone."""
+    with zipfile.ZipFile(target, "w") as archive:
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+            archive.writestr(zipfile.ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes())
 
 
 def verify(file: RemoteFile, path: Path, origin: object) -> str:
