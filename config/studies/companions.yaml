@@ -7,8 +7,8 @@ limits:
   - CUSP's authors give no settings for single datasets, so it has those of GPRGNN's authors.
   - SP-Motif and the molecules have one split each, and molecules have no bond types. GIL and GIN train for up to 200
     epochs on motifs and 100 on molecules, and stop after 30 without a better validation score.
-  - Under the stochastic mask, GIL's validation score can stay level for over 30 epochs and then rise, so some of those
-    runs may have stopped before they converged.
+  - Under the stochastic mask, GIL's validation score can stay level for over 30 epochs and then rise, so those runs
+    never stop early.
   - The node2vec walks of InterpGNN-GW are fewer and shorter than the authors'.
 geometry: false
 
@@ -58,6 +58,7 @@ experiments:
     edge_score: mlp
     edge_mask: stochastic
     pooling: max
+    patience: null
     ablation: [none, no_penalty]
   molecules: {<<: *motifs, datasets: [ogbg-molbace, ogbg-molbbbp], models: [GIL, GIN], batch_size: 64}
 
