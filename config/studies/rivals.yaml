@@ -10,7 +10,7 @@ limits:
     method, which does so in each of its 1,000 epochs, runs only on the most attacked graphs.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
-  - A run's seconds are by the clock, on one thread. The table of epochs has CPU time and memory.
+  - A run's seconds are by the clock, on one thread that other work sometimes shared. The table of epochs has CPU time and memory.
 geometry: false
 
 experiments:
