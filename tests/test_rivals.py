@@ -282,14 +282,15 @@ def test_pro_gnn_finds_only_the_leading_values_when_they_are_enough(rank, expect
 
 @BOTH
 def test_the_gradient_of_pro_gnns_graph_is_that_of_its_loss(data):
-    learner = learner_for(data, "Pro-GNN", smoothness_weight=0.05, task_weight=20)
+    learner = learner_for(data, "Pro-GNN", smoothness_weight=0.05, task_weight=20, dropout=0.5)
     learner.network.adjacency.add_(0.1 * torch.rand(30, 30))
     s, x, batch = learner.network.adjacency.clone().requires_grad_(), dense_x(data), learner.task.whole
     both = (s + s.T) / 2
     scale = (both.sum(dim=1) + 1e-3).rsqrt()
     roughness = (x.T @ (scale[:, None] * (both.sum(dim=1).diag() - both) * scale) @ x).trace()
     added = (s - adjacency_of(data)).norm() + 0.05 * roughness
-    loss = cross_entropy(learner.network.gcn(x, scaled(s + torch.eye(30)).matmul)[batch.rows], batch.y)
+    loss = cross_entropy(learner.network.gcn.eval()(x, scaled(s + torch.eye(30)).matmul)[batch.rows], batch.y)
+    learner.network.train()
     found = torch.zeros(30, 30)
     assert_close(learner.add_gradient(found), added.detach())
     assert_close(found, torch.autograd.grad(added + 20 * loss, s)[0], rtol=1e-3, atol=1e-5)

@@ -45,7 +45,7 @@ PRO_GNN = Method(
     | {"select_by": "either"},
     dataset_recipes=for_all(CITESEER, {"smoothness_weight": 1e-4}),
     ignores=lambda *run: ("symmetrize", "self_loops"),
-    revision=2,
+    revision=3,
     needs_graph=False,
     learns_unkept_graph=True,
     refusal=at_most_nodes(5000, "each epoch of Pro-GNN decomposes a matrix of all pairs"),

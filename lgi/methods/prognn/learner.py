@@ -4,7 +4,7 @@ from functools import partial
 
 import torch
 from scipy import sparse
-from torch import Tensor
+from torch import Tensor, nn
 
 from lgi.datasets.edges import both_ways
 from lgi.errors import NonFiniteError
@@ -35,6 +35,9 @@ class ProGnnNetwork(Predictor):
     def __init__(self, task: NodeTask, settings: LowRankSettings) -> None:
         super().__init__()
         self.gcn = TwoLayerGCN(task.in_channels, settings.width, task.outputs, settings.dropout)
+        # This is the authors' start. At their low rate, Glorot's much narrower one gives other results.
+        for each in self.gcn.parameters():
+            nn.init.uniform_(each, -(each.shape[-1] ** -0.5), each.shape[-1] ** -0.5)
         self.edges = tuple(task.tensor(both_ways(starting_pairs(task, settings))))
         self.register_buffer("adjacency", torch.zeros(task.x.shape[0], task.x.shape[0], device=task.device))
         self.adjacency[self.edges] = 1
@@ -98,7 +101,8 @@ class ProGnnLearner(Learner):
             products.append(matmul(adjacency, h))
             return products[-1]
 
-        outputs = self.network.gcn(batch.x, normalized(times, rows))
+        with self.evaluating():  # The authors step the graph without dropout.
+            outputs = self.network.gcn(batch.x, normalized(times, rows))
         roughness = self._roughness((rows + columns) / 2, total)
         loss = self.settings.task_weight * self.task.objective.loss(batch.select(outputs), batch.y) + roughness
         of_rows, of_columns, *of_products = torch.autograd.grad(loss, [rows, columns, *products])
