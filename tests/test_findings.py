@@ -1,6 +1,7 @@
 """A report's findings and exports, on planted scores."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -159,6 +160,34 @@ def test_a_cell_counts_its_runs_only_if_some_are_missing(planted):
     table = compose(planted(0, missing="model == 'MLP' and seed == 0"), {}).tables[0]
     assert "population standard deviation over 8 of the 10 folds" in table.caption
     assert [row.entries[0].note for row in table.rows] == ["7 of 8 runs", "k = 5", "k = 5"]
+
+
+def test_a_model_past_its_size_limit_has_neither_failed_nor_runs_to_come(planted):
+    evidence = planted(0, missing="model == 'GCN-kNN'")
+    evidence = replace(evidence, runs=evidence.runs.replace({"status": {"missing": "skipped"}}))
+    text = render_markdown(compose(evidence, {}))
+    assert "| GCN-kNN | skipped<br><sub>too large for this model</sub> |" in text
+    assert findings(evidence)[0].endswith("The dataset is too large for GCN-kNN.")
+    assert "Runs skipped, as their dataset is too large for their model: 8." in text
+    assert not re.search("failed|may change|may flatter|‡", text)
+
+
+@pytest.mark.parametrize(("data", "basis"), [("digits", "8 folds"), ("cora-no-edges", "8 seeds")])
+def test_a_verdict_on_one_split_counts_seeds(planted, data, basis):
+    evidence = planted(0.05, STUDY.replace("digits", data) + CLAIM)
+    assert f"<sub>{basis} of 1 dataset</sub>" in render_markdown(compose(evidence, {}))
+
+
+def test_measures_stand_by_dataset_and_without_exponents(planted):
+    study = """
+    experiments: {a: {datasets: &both [wine, digits], models: MLP}, b: {datasets: *both, models: GCN-kNN}}
+    tables: {table_cost: {show: measures, experiments: [a, b], measures: epochs_run}}
+    timings: {Draws: {measure: sampling, data: clustered, nodes: 100, methods: tree}}
+    """
+    evidence = planted(0, study)
+    table = compose(replace(evidence, runs=evidence.runs.assign(epochs_run=1500)), {}).tables[0]
+    assert [row.label for row in table.rows] == ["Wine: MLP", "Wine: GCN-kNN", "Digits: MLP", "Digits: GCN-kNN"]
+    assert {row.entries[0].text for row in table.rows} == {"1500 ± 0"}
 
 
 def test_a_table_says_when_a_name_stands_for_another_network(planted):

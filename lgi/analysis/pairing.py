@@ -96,6 +96,7 @@ def _pair(
             overlap=overlap_of(name, asked["protocol"].iloc[0], asked["split"].nunique()),
             planned=asked["fold"].nunique(),
             whole=name not in lacking,
+            are_seeds=asked["split"].nunique() == 1 < asked["seed"].nunique(),
         )
         for name, asked in both.groupby("dataset", sort=False)
     }

@@ -28,6 +28,7 @@ class Pairs(NamedTuple):
     overlap: float = 0  # 0 where pairs are independent
     planned: int = 0  # how many folds the study asks for
     whole: bool = True  # False if a run that belongs to them has no result
+    are_seeds: bool = False  # True if the dataset has one split, so that its seeds stand for folds
 
     @property
     def variance(self) -> float:

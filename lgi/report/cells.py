@@ -37,6 +37,8 @@ def count_outdated(runs: pd.DataFrame) -> int:
 
 def entry_of(runs: pd.DataFrame, measures: tuple[Measure, ...], *notes: str) -> Entry:
     """A cell with the first measure's mean and standard deviation over the folds, after averaging their seeds."""
+    if set(runs["status"]) == {"skipped"}:
+        return Entry("skipped", "too large for this model", runs=tuple(runs["run_id"]), tone=ABSENT, measures=measures)
     finished, shown = runs[runs["status"] == "ok"], measures[0]
     marks = OTHER_CODE * bool(count_outdated(runs)) + FAILED * bool((~runs["status"].isin(["ok", "missing"])).any())
     folds, incomplete = fold_means(runs, []), len(finished) < len(runs)

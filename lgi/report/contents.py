@@ -121,7 +121,8 @@ def _state_of_the_runs(evidence: Evidence) -> list[Block]:
             made.groupby("dataset")["data_hash"].nunique() > 1
         ).sum(),
         "Runs without a result: {:,}. They are left out of the means, which may flatter their models, and are listed "
-        "below.": len(runs) - counts["ok"] - counts["missing"],
+        "below.": len(runs) - counts["ok"] - counts["missing"] - counts["skipped"],
+        "Runs skipped, as their dataset is too large for their model: {:,}. They are listed below.": counts["skipped"],
         "Runs made by other code than the present revision of their method or data: {:,}. To train them again, "
         + redo: count_outdated(made),
         "Timings made by other code than the present version: {:,}. To repeat them, " + redo: (

@@ -82,8 +82,11 @@ def _of_scores(evidence: Evidence) -> Iterator[str]:
         dataset = runs["dataset"].iloc[0]
         if len(ranked := ranking(runs)):
             sentences = [*_of_the_leader(runs, ranked), *_of_learned_graphs(runs, ranked, methods)]
-            if lacking := int((runs["status"] != "ok").sum()):
+            skipped = runs["status"] == "skipped"
+            if lacking := int((runs.loc[~skipped, "status"] != "ok").sum()):
                 sentences.append(f"This may change, as there is no result for {lacking:,} of the {len(runs):,} runs.")
+            if skipped.any():
+                sentences.append(f"The dataset is too large for {in_a_row(list(runs.loc[skipped, 'model'].unique()))}.")
             yield f"{evidence.titles[dataset]}{f' ({name})' * (repeats[dataset] > 1)}: {' '.join(sentences)}"
 
 

@@ -189,13 +189,19 @@ def measure_table(evidence: Evidence, runs: pd.DataFrame, measures: list[str]) -
     rows = [
         Row(
             f"{evidence.titles[dataset]}: {label}",
-            [entry_of(cell, (Measure(name, name, ".3g"),)) for name in measures],
+            [entry_of(cell, (Measure(name, name, _form_of(cell[name])),)) for name in measures],
         )
-        for (dataset, label), cell in runs.groupby(["dataset", "label"], sort=False)
+        for dataset, own in runs.groupby("dataset", sort=False)
+        for label, cell in own.groupby("label", sort=False)
     ]
     rows, basis = with_folds(rows, runs)
-    caption = f"Each measure, {basis}. It is taken at the epoch with the best validation score."
+    caption = f"Each measure, {basis}. One that changes in training is from the epoch with the best validation score."
     return Table(caption, measures, rows, "Dataset and model")
+
+
+def _form_of(values: pd.Series) -> str:
+    """Three significant digits, but whole numbers where those would soon need an exponent."""
+    return ".0f" if values.abs().max() >= 100 else ".3g"
 
 
 def difference_table(evidence: Evidence, runs: pd.DataFrame) -> Table:

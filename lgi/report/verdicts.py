@@ -97,10 +97,11 @@ def _figures(finding: Finding, titles: dict[str, str]) -> list[Entry]:
         "times": f"{math.exp(found.difference):.2f} times",
     }[unit]
     pairs = finding.counts
+    noun = "seed" if all(finding.check.pairs[name].are_seeds for name in finding.weights) else "fold"
     basis = (
         f"{sum(pairs)} cases"
         if unit == "times"
-        else f"{sum(pairs)} fold{'s' * (sum(pairs) > 1)} of {len(pairs)} dataset{'s' * (len(pairs) > 1)}"
+        else f"{sum(pairs)} {noun}{'s' * (sum(pairs) > 1)} of {len(pairs)} dataset{'s' * (len(pairs) > 1)}"
     )
     if finding.gaps:
         basis += f"\nruns lacking on {', '.join(titles.get(name, name) for name in finding.gaps)}"
