@@ -35,7 +35,7 @@ experiments:
     models: [MLP, GCN-kNN]
     k: 15
     knn_metric: cosine
-  no graph fitted: {<<: *bare, models: [Logistic, SVC, Laplace, Poisson], seeds: 1}
+  no graph fitted: {<<: *bare, models: [Logistic, SVC, Laplace, Poisson]}
   no graph ours: {<<: *bare, models: [LGI, GCN-dDGM*-EHS]}
   no graph denoising: {datasets: [cora-no-edges, citeseer-no-edges], models: SLAPS, seeds: 4}
   no graph rivals: {<<: *bare, models: [LDS, IDGL], seeds: 3}
@@ -104,7 +104,7 @@ comparisons:
     - {title: IDGL on Cora, experiments: graph rivals, datasets: cora, first: IDGL, above: 0.82, paper: "84.2"}
     - {title: LDS on Cora, experiments: graph rivals, datasets: cora, first: LDS, above: 0.82, paper: "84.1"}
   Pro-GNN comes within four points of its published score on Cora at 25 %:
-    {experiments: attacked exactly, datasets: cora-attacked-25, first: Pro-GNN, above: 0.657, paper: "69.7"}
+    - {title: The exact method, experiments: attacked exactly, datasets: cora-attacked-25, first: Pro-GNN, above: 0.657, paper: "69.7"}
   Shrinking rarely costs Pro-GNN less than two points:
     experiments: [attacked low rank, attacked exactly]
     datasets: *most_attacked
