@@ -1,4 +1,4 @@
-"""Long tables in the PDF, as pdflatex sets them."""
+"""Long and wide tables in the PDF, as pdflatex sets them."""
 
 import re
 import shutil
@@ -31,8 +31,18 @@ def verdicts(checks):
 @pytest.mark.parametrize("checks", range(1, 8))
 def test_no_row_is_lost_and_no_piece_ends_in_a_claims_heading(checks):
     table = verdicts(checks)
-    assert [row for piece in pieces(table) for row in piece] == table.rows
-    assert all(piece[-1].style == "part" for piece in pieces(table))
+    assert [row for piece in pieces(table) for row in piece.rows] == table.rows
+    assert all(piece.rows[-1].style == "part" for piece in pieces(table))
+
+
+@pytest.mark.parametrize(("count", "widths"), [(12, [12]), (13, [7, 6]), (18, [9, 9]), (25, [9, 9, 7])])
+def test_a_wide_table_is_cut_between_columns_and_each_number_keeps_its_heading(count, widths):
+    columns = [f"c{n}" for n in range(count)]
+    rows = [Row(own, [Entry(own if column == own else "–") for column in columns]) for own in columns]
+    cut = pieces(Table("Checks.", columns, rows))
+    assert [len(piece.columns) for piece in cut] == widths
+    for piece in cut:
+        assert [row.entries[place].text for place, row in enumerate(piece.rows)] == piece.columns
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -1,21 +1,42 @@
-"""Cutting a long table into pieces that each fit a page of the PDF."""
+"""Cutting a long or wide table into pieces that each fit a page of the PDF."""
 
+import math
 import textwrap
+from dataclasses import replace
 
 from lgi.report.blocks import Row, Table
+from lgi.report.cells import NOTHING
 
 # The columns of a table of prose, as shares of the text's width, by the number of columns after the first.
 _PROSE_WIDTHS = {2: [0.27, 0.4, 0.25], 3: [0.4, 0.13, 0.2, 0.17], 4: [0.3, 0.13, 0.15, 0.14, 0.16]}
 _LETTERS_PER_LINE = 120
 # A page holds 78 lines. The rest is left for a heading, the caption, the rules and the footnotes.
 _LINES_OF_PROSE, _LINES_OF_NUMBERS = 60, 46
+_MOST_COLUMNS = 12  # More would be shrunk until they could not be read.
 
 
 def prose_widths(table: Table) -> list[float]:
     return _PROSE_WIDTHS[len(table.columns)]
 
 
-def pieces(table: Table) -> list[list[Row]]:
+def pieces(table: Table) -> list[Table]:
+    return [replace(narrow, rows=rows) for narrow in _by_columns(table) for rows in _by_rows(narrow)]
+
+
+def _by_columns(table: Table) -> list[Table]:
+    """Tables of about equal width, each without the rows that are empty in its columns."""
+    count = len(table.columns)
+    if count <= _MOST_COLUMNS:
+        return [table]
+    width, cut = math.ceil(count / math.ceil(count / _MOST_COLUMNS)), []
+    for own in (slice(start, start + width) for start in range(0, count, width)):
+        rows = [replace(row, entries=row.entries[own]) for row in table.rows]
+        filled = [row for row in rows if any(entry != NOTHING for entry in row.entries)]
+        cut.append(replace(table, columns=table.columns[own], rows=filled))
+    return cut
+
+
+def _by_rows(table: Table) -> list[list[Row]]:
     most = _LINES_OF_PROSE if table.prose else _LINES_OF_NUMBERS
     cut: list[list[Row]] = []
     for row in table.rows:
