@@ -9,6 +9,11 @@ def fold_of(runs: pd.DataFrame) -> pd.Series:
     return runs["split"].where(splits > 1, runs["seed"])
 
 
+def folds_are_seeds(runs: pd.DataFrame) -> bool:
+    """Whether these runs on one dataset are several seeds on a single split."""
+    return runs["split"].nunique() == 1 < runs["seed"].nunique()
+
+
 def fold_means(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """Return one row for each group and fold, with each measure averaged over the fold's finished seeds."""
     if (runs["seed"] == runs["split"]).all():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from lgi.analysis.folds import fold_of
+from lgi.analysis.folds import fold_of, folds_are_seeds
 from lgi.analysis.held_out import parts_as_folds
 from lgi.analysis.selection import UNFINISHED, best_within_folds
 from lgi.analysis.statistics import Pairs, overlap_of
@@ -96,7 +96,7 @@ def _pair(
             overlap=overlap_of(name, asked["protocol"].iloc[0], asked["split"].nunique()),
             planned=asked["fold"].nunique(),
             whole=name not in lacking,
-            are_seeds=asked["split"].nunique() == 1 < asked["seed"].nunique(),
+            are_seeds=folds_are_seeds(asked),
         )
         for name, asked in both.groupby("dataset", sort=False)
     }

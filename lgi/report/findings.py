@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lgi.analysis.evidence import Evidence
+from lgi.analysis.folds import folds_are_seeds
 from lgi.analysis.leads import WITHOUT_GRAPH, Lead, lead_of_the_first, learners_and_baselines, paired_lead, ranking
 from lgi.analysis.statistics import FEWEST_PAIRS
 from lgi.analysis.verdicts import ClaimResult
@@ -146,7 +147,7 @@ def _comparison(lead: Lead, rival: str, runs: pd.DataFrame) -> str:
 def _unit_of_pairs(runs: pd.DataFrame) -> str:
     if runs.filter(like=PART_SCORE).notna().any(axis=None):
         return "test-set part"
-    if runs["split"].nunique() == 1 < runs["seed"].nunique():
+    if folds_are_seeds(runs):
         return "seed"
     return "fold" if runs["protocol"].iloc[0] == "cv10" else "split"
 

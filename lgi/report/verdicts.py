@@ -11,6 +11,7 @@ from lgi.analysis.papers_way import Contest
 from lgi.analysis.statistics import FEWEST_PAIRS, WANTED_POWER
 from lgi.analysis.verdicts import INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN, REPRODUCED, Check, ClaimResult, Finding
 from lgi.report.blocks import Block, Entry, Paragraph, Row, Table
+from lgi.report.cells import NOTHING
 from lgi.report.pictures import Pictures
 from lgi.report.wording import caveat, difference_text, lettered, number_text, verdict_text
 
@@ -90,7 +91,7 @@ def _qualifications(claim_result: ClaimResult) -> str:
 def _figures(finding: Finding, titles: dict[str, str]) -> list[Entry]:
     paper, found, unit = Entry(finding.check.paper or "no figure known"), finding.pooled, finding.check.unit
     if found is None:
-        return [paper, Entry("–"), Entry("–")]
+        return [paper, NOTHING, NOTHING]
     ours = {
         "points": f"{100 * found.first:.1f} against {100 * found.second:.1f}",
         "plain": f"{found.first:.2f} against {found.second:.2f}",
@@ -144,7 +145,7 @@ def _by_dataset(findings: list[tuple[str, Finding]], titles: dict[str, str]) -> 
 
 def _dataset_entry(finding: Finding, dataset: str) -> Entry:
     if dataset not in finding.by_dataset:
-        return Entry("–")
+        return NOTHING
     difference, _, interval = difference_text(finding.by_dataset[dataset], finding.check.unit).partition(" ")
     return Entry(difference, interval)
 
