@@ -6,8 +6,8 @@ limits:
   - Each rival has its authors' settings where they give some for the dataset, and is not tuned elsewhere.
   - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
-  - On Cora, CiteSeer and Digits, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The exact
-    method, which does so in each of its 1,000 epochs, runs only on the most attacked graphs.
+  - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
+    exact method does so in each of its 1,000 epochs. Both run on the most attacked graphs.
   - For LDS, IDGL and Pro-GNN, k belongs to the graph that they start from where a dataset has none. Elsewhere it has no effect.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
@@ -78,8 +78,14 @@ experiments:
       - *on_words
     models: [GCN, GCN-Jaccard, MLP]
   attacked ours: {<<: *attacked, models: [LGI, GCN-dDGM-EHS, GCN-dDGM*-EHS]}
-  attacked low rank: {<<: [*attacked, *rarely], models: Pro-GNN}
-  attacked exactly: {<<: *attacked, datasets: &most_attacked [cora-attacked-25, citeseer-attacked-25], models: Pro-GNN}
+  attacked low rank:
+    <<: [*attacked, *rarely]
+    datasets: [cora-attacked-0, cora-attacked-10, cora-attacked-25, citeseer-attacked-25]
+    models: Pro-GNN
+  attacked exactly:
+    <<: *attacked
+    datasets: [cora-attacked-25, citeseer-attacked-0, citeseer-attacked-10, citeseer-attacked-25]
+    models: Pro-GNN
   attacked without smoothness: {<<: [*attacked, *rarely], models: Pro-GNN-fs, seeds: 3}
 
   # These are runs of Table 2 in the study `paper`.
@@ -108,7 +114,7 @@ comparisons:
     - {title: The exact method, experiments: attacked exactly, datasets: cora-attacked-25, first: Pro-GNN, above: 0.657, paper: "69.7"}
   Shrinking rarely costs Pro-GNN less than two points:
     experiments: [attacked low rank, attacked exactly]
-    datasets: *most_attacked
+    datasets: &most_attacked [cora-attacked-25, citeseer-attacked-25]
     first: Pro-GNN, shrinking rarely
     second: Pro-GNN
     by: -0.02
