@@ -43,7 +43,9 @@ PRO_GNN = Method(
     reads=("k", "width", "dropout"),
     recipe={"k": 10, "width": 16, "dropout": 0.5, "lr": 5e-4, "weight_decay": 5e-4, "epochs": 1000}
     | {"select_by": "either"},
-    dataset_recipes=for_all(CITESEER, {"smoothness_weight": 1e-4}),
+    dataset_recipes=for_all(CITESEER, {"smoothness_weight": 1e-4})
+    # The smoothness grows with the square of the features' scale, and on raw pixels it removes every edge.
+    | for_all(("digits", "digits-few"), {"features": "standardize"}),
     ignores=lambda *run: ("symmetrize", "self_loops"),
     revision=3,
     needs_graph=False,

@@ -33,6 +33,7 @@ _CITESEER = {"k": 20, "denoiser_width": 1024, "lr": 0.001, "denoiser_lr": 0.01, 
 _CITESEER |= {"denoiser_edge_dropout": 0.5}
 _PUBMED = {"generator": "full", "generator_activation": "relu", "masked_share": 0.05, "denoiser_lr": 0.01}
 _PUBMED |= {"denoiser_edge_dropout": 0.5}
+_DIGITS = {"generator": "full", "generator_activation": "relu"}  # The authors give none, and this validated best.
 
 SLAPS = Method(
     name="SLAPS",
@@ -43,7 +44,10 @@ SLAPS = Method(
     settings=SlapsSettings,
     reads=("k", "width", "dropout"),
     recipe={"k": 15, "dropout": 0.5, "weight_decay": 5e-4, "epochs": 2000},
-    dataset_recipes=for_all(CORA, _CORA) | for_all(CITESEER, _CITESEER) | for_all(PUBMED, _PUBMED),
+    dataset_recipes=for_all(CORA, _CORA)
+    | for_all(CITESEER, _CITESEER)
+    | for_all(PUBMED, _PUBMED)
+    | for_all(("digits", "digits-few"), _DIGITS),
     takes_graph=False,
     needs_graph=False,
     learns_unkept_graph=True,
