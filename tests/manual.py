@@ -20,3 +20,12 @@ def commands(page):
     """Each line of the page's shell examples, as its words."""
     lines = [line for block in blocks(page, "bash") for line in block.replace("\\\n", " ").splitlines()]
     return [words for line in lines for part in line.split(" && ") if (words := shlex.split(part, comments=True))]
+
+
+def model_cells(markdown):
+    """The model, the column and the text of each cell in the tables of models."""
+    for table in re.findall(r"^\| Model .*(?:\n\|.*)+", markdown, re.MULTILINE):
+        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n"))
+        for model, *values in rows:
+            for column, value in zip(header[1:], values, strict=True):
+                yield model, column, value

@@ -7,7 +7,7 @@ import textwrap
 
 import pandas as pd
 import pytest
-from manual import PAGES, ROOT, blocks, commands, name_of
+from manual import PAGES, ROOT, blocks, commands, model_cells, name_of
 from ruamel.yaml import YAML
 
 import lgi
@@ -103,11 +103,8 @@ def test_study_examples_load_without_a_warning(text, tmp_path):
 def table_cells(markdown):
     """The first number in each cell of the tables of models, by the model and the column."""
     cells = {}
-    for table in re.findall(r"^\| Model .*(?:\n\|.*)+", markdown, re.MULTILINE):
-        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n"))
-        for model, *values in rows:
-            for column, value in zip(header[1:], values, strict=True):
-                cells.setdefault((model, column), re.findall(r"\d+\.\d+", value)[:1])
+    for model, column, text in model_cells(markdown):
+        cells.setdefault((model, column), re.findall(r"\d+\.\d+", text)[:1])
     return cells
 
 
