@@ -22,6 +22,16 @@ def commands(page):
     return [words for line in lines for part in line.split(" && ") if (words := shlex.split(part, comments=True))]
 
 
+def section(page, heading):
+    """The text under a third-level heading."""
+    return (ROOT / page).read_text().split(f"### {heading}\n")[1].split("\n#")[0]
+
+
+def row_labels(runs):
+    """Each run's model and variant, as the manual's tables name them."""
+    return (runs["model"] + ", " + runs["variant"].fillna("")).str.removesuffix(", ")
+
+
 def model_cells(markdown):
     """The model, the column and the text of each cell in the tables of models."""
     for table in re.findall(r"^\| Model .*(?:\n\|.*)+", markdown, re.MULTILINE):

@@ -7,7 +7,7 @@ import textwrap
 
 import pandas as pd
 import pytest
-from manual import PAGES, ROOT, blocks, commands, model_cells, name_of
+from manual import PAGES, ROOT, blocks, commands, model_cells, name_of, row_labels, section
 from ruamel.yaml import YAML
 
 import lgi
@@ -128,10 +128,9 @@ def test_the_readmes_scores_are_those_of_the_recorded_report():
 def test_the_scores_on_lgis_page_are_the_means_of_its_recorded_runs(heading, experiments):
     runs = pd.read_csv(ROOT / "results/recorded/beyond.csv")
     runs = runs[runs["experiment"].isin(experiments)]
-    labels = runs["model"] + (", " + runs["variant"]).fillna("")
-    means = 100 * runs.groupby([labels, "dataset"], sort=False)["test_score"].mean()
-    section = (ROOT / "docs/lgi-model.md").read_text().split(f"### {heading}\n")[1].split("\n#")[0]
-    quoted = {place: float(score[0]) for place, score in table_cells(section).items() if score}
+    means = 100 * runs.groupby([row_labels(runs), "dataset"], sort=False)["test_score"].mean()
+    cells = table_cells(section("docs/lgi-model.md", heading))
+    quoted = {place: float(score[0]) for place, score in cells.items() if score}
     datasets = dict(zip(dict.fromkeys(column for _, column in quoted), runs["dataset"].unique(), strict=True))
     assert {(model, datasets[column]): score for (model, column), score in quoted.items()} == pytest.approx(
         means.to_dict(), abs=0.0501

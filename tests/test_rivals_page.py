@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from manual import ROOT, model_cells
+from manual import ROOT, model_cells, row_labels, section
 
 from lgi.analysis.run_table import outcome_of, tabulate_runs
 from lgi.analysis.selection import chosen
@@ -32,12 +32,12 @@ ROUNDING = 0.0501
 def runs():
     outcomes = {name: outcome_of(run.record) for name, run in read_packs(ROOT / "results/recorded/rivals").items()}
     table = chosen(tabulate_runs(load_study(ROOT / "config/studies/rivals.yaml"), outcomes))
-    return table.assign(label=table["model"] + (", " + table["variant"].replace("", None)).fillna(""))
+    return table.assign(label=row_labels)
 
 
 def cells_under(heading):
     """The label, experiments, pattern of datasets and plain text of each filled cell."""
-    cells = list(model_cells((ROOT / "docs/rivals.md").read_text().split(f"### {heading}\n")[1].split("\n#")[0]))
+    cells = list(model_cells(section("docs/rivals.md", heading)))
     experiments, datasets = SINGLE[heading]
     columns = dict.fromkeys(column for _, column, _ in cells if column not in POOLED)
     sources = {column: (experiments, dataset) for column, dataset in zip(columns, datasets, strict=True)}
