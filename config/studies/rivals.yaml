@@ -9,7 +9,7 @@ limits:
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
   - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
     exact method does so in each of its 1,000 epochs. Both run on the most attacked graphs.
-  - For LDS, IDGL and Pro-GNN, k belongs to the graph that they start from where a dataset has none. Elsewhere it has no effect.
+  - For LDS, IDGL and Pro-GNN, k belongs to the graph that they start from where a dataset has none.
   - No rival that compares all pairs runs on PubMed or on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
   - A run's seconds are by the clock, on one thread that other work sometimes shared. The table of epochs has CPU time and memory.

@@ -82,6 +82,7 @@ class Method:
     predicts: tuple[str, ...] = (CLASSES, VALUES)
     takes_graph: bool = True  # whether it is given the input graph, if there is one
     needs_graph: bool = True
+    k_only_without_graph: bool = False  # whether k only makes the graph that it starts from if a dataset has none
     trains: bool = True  # False for a method that is fitted in one go, and has no epochs
     learns_graph: bool = False  # whether its runs keep a latent graph, which can be drawn
     learns_unkept_graph: bool = False  # whether it learns a graph that its runs do not keep

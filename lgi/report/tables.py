@@ -13,6 +13,7 @@ from lgi.analysis.pairing import pair_up, with_model_parts
 from lgi.analysis.published import published_under
 from lgi.analysis.selection import best_within_folds, merit
 from lgi.analysis.statistics import estimate
+from lgi.methods.names import built_in_model
 from lgi.report.blocks import Entry, Measure, Row, Table
 from lgi.report.cells import NOTHING, entry_of, labelled, pivot, set_apart, with_folds, with_places
 from lgi.report.networks import changed_networks
@@ -33,7 +34,7 @@ _HOMOPHILY = (
 
 
 def score_table(evidence: Evidence, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()) -> Table:
-    runs = labelled(runs)
+    runs = _without_idle_k(evidence, labelled(runs))
     metrics = dict(zip(runs["dataset"], runs["metric"].map(_METRICS), strict=True))
     metrics |= {
         name: "R²"
@@ -72,6 +73,14 @@ def _scores(runs: pd.DataFrame) -> tuple[Measure, ...]:
     metric = runs["metric"].iloc[0]
     name, form, scale = ("R²", ".3f", 1) if metric == "r2" else (_METRICS[metric], ".2f", 100)
     return Measure("test_score", f"Test {name}", form, scale), Measure("val_score", f"Validation {name}", form, scale)
+
+
+def _without_idle_k(evidence: Evidence, runs: pd.DataFrame) -> pd.DataFrame:
+    """Blank k where the model starts from the dataset's own graph, and so gives no node k neighbours."""
+    models = filter(None, map(built_in_model, runs["model"].unique()))
+    refiners = [model.name for model in models if model.method.k_only_without_graph]
+    graphs = [name for name, dataset in evidence.study.datasets.items() if dataset.has_graph]
+    return runs.assign(k=runs["k"].mask(runs["model"].isin(refiners) & runs["dataset"].isin(graphs)))
 
 
 def _k_note(runs: pd.DataFrame) -> str:

@@ -69,6 +69,7 @@ IDGL = Method(
         _row(0.4, 0.1, 0.4, 0.1, 0, 0.65, 8, 1e-4, 0.3, 120) | {"k": 24, "features": "standardize"},
     ),
     needs_graph=False,
+    k_only_without_graph=True,
     learns_unkept_graph=True,
     refusal=at_most_nodes(8000, "IDGL holds a matrix of all pairs for each pass; IDGL-ANCH does not"),
     epoch_seconds=lambda model, settings, size: 0.05 + (1.2e-7 if settings.least_similarity else 7e-8) * size.items**2,

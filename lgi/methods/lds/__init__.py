@@ -31,6 +31,7 @@ LDS = Method(
     | for_all(("digits", "digits-few"), {"features": "standardize"}),
     ignores=lambda *run: ("symmetrize", "self_loops", "optimizer", "warmup_steps"),
     needs_graph=False,
+    k_only_without_graph=True,
     learns_unkept_graph=True,
     refusal=at_most_nodes(10_000, "LDS holds a probability for each pair"),
     epoch_seconds=lambda model, settings, size: settings.inner_steps / 3 * (0.004 + 4e-9 * size.items**2),

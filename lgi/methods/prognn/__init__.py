@@ -49,6 +49,7 @@ PRO_GNN = Method(
     ignores=lambda *run: ("symmetrize", "self_loops"),
     revision=3,
     needs_graph=False,
+    k_only_without_graph=True,
     learns_unkept_graph=True,
     refusal=at_most_nodes(5000, "each epoch of Pro-GNN decomposes a matrix of all pairs"),
     epoch_seconds=_epoch_seconds,
