@@ -17,6 +17,7 @@ from lgi.benchmark.cases import PRESENT, Timing
 from lgi.methods.names import parse_model
 from lgi.report.contents import compose
 from lgi.report.outputs import render_markdown, write_tables
+from lgi.report.tables import score_table
 from lgi.report.timing_methods import fastest
 from lgi.storage.yaml_files import CONFIG
 from lgi.study.plan import load_study
@@ -141,6 +142,33 @@ def test_a_users_claim_is_supported_and_never_reproduced(planted):
     evidence = planted(0.05, STUDY + CLAIM)
     assert findings(evidence)[0] == "Supported: “The graph helps” (claim 1)."
     assert "reproduced" not in render_markdown(compose(evidence, {})).lower()
+
+
+@pytest.mark.parametrize(
+    ("firsts", "words"),
+    [
+        (["GCN-dDGM*-EH", "GCN-kNN"], "Not supported: “Graphs help” (claim 1, though 1 of its 2 checks holds)."),
+        (
+            ["GCN-dDGM*-EH", "GCN-kNN", "Laplace"],
+            "Not supported: “Graphs help” (claim 1, though 2 of its 3 checks hold).",
+        ),
+        (["GCN-dDGM*-EH", "Laplace"], "Supported: “Graphs help” (claim 1)."),
+        (["GCN-kNN"], "Not supported: “Graphs help” (claim 1)."),
+    ],
+)
+def test_a_claim_that_falls_says_how_many_of_its_checks_hold(planted, firsts, words):
+    checks = ", ".join(f"{{experiments: main, first: {name}, second: MLP}}" for name in firsts)
+    study = STUDY.replace("MLP,", "MLP, Laplace,") + f"comparisons: {{Graphs help: [{checks}]}}"
+    assert findings(planted(0.05, study))[0] == words
+
+
+def test_a_table_gives_no_k_where_a_rival_starts_from_the_input_graph(planted):
+    models = "[LDS, IDGL, IDGL-ANCH, Pro-GNN, Pro-GNN-fs, SLAPS]"
+    study = STUDY.replace("digits", "[texas, wine]").replace("[MLP, GCN-kNN, GCN-dDGM*-EH]", models)
+    evidence = planted(0, study)
+    table = score_table(evidence, evidence.runs)
+    has_k = [["k = " in entry.note for entry in row.entries] for row in table.rows[:6]]
+    assert has_k == [[False, True]] * 5 + [[True, True]]
 
 
 def test_the_timings_name_only_their_own_methods_and_the_faster(planted):

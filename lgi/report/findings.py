@@ -9,7 +9,7 @@ from lgi.analysis.evidence import Evidence
 from lgi.analysis.folds import folds_are_seeds
 from lgi.analysis.leads import WITHOUT_GRAPH, Lead, lead_of_the_first, learners_and_baselines, paired_lead, ranking
 from lgi.analysis.statistics import FEWEST_PAIRS
-from lgi.analysis.verdicts import ClaimResult
+from lgi.analysis.verdicts import REPRODUCED, ClaimResult
 from lgi.curvature.finding import describe_space
 from lgi.methods.base import Method
 from lgi.report.blocks import Block, Items, Paragraph
@@ -48,9 +48,16 @@ def _of_claims(claim_results: list[ClaimResult]) -> Iterator[str]:
     by_verdict = defaultdict(list)
     for each in claim_results:
         verdict = verdict_text(each.verdict, each) + ", provisionally" * each.provisional
-        by_verdict[verdict].append(f"“{each.claim}” (claim {each.number})")
+        by_verdict[verdict].append(f"“{each.claim}” (claim {each.number}{_checks_that_hold(each)})")
     for verdict, claims in sorted(by_verdict.items(), key=lambda pair: pair[0].startswith(("inconclusive", "not run"))):
         yield f"{verdict.capitalize()}: {'; '.join(claims)}."
+
+
+def _checks_that_hold(claim_result: ClaimResult) -> str:
+    """One check can sink a claim, and its verdict alone would hide that the others held."""
+    checks = claim_result.deciding
+    held = sum(each.verdict == REPRODUCED and not each.on_stand_in for each in checks)
+    return f", though {held} of its {len(checks)} checks hold{'s' * (held == 1)}" if 0 < held < len(checks) else ""
 
 
 def _contests(evidence: Evidence) -> list[tuple[str, pd.DataFrame]]:
