@@ -232,6 +232,15 @@ def test_the_report_warns_of_runs_on_different_data(folder):
     assert "did not all see the same data: 1." in (folder / "reports/mine/recorded/index.html").read_text()
 
 
+def test_the_last_line_of_a_report_accounts_for_skipped_runs(folder):
+    path = records(folder)[0]
+    record = json.loads(path.read_text())
+    record["result"] |= {"status": "skipped", "test_score": None}
+    path.write_text(json.dumps(record))
+    lgi(folder, "record", "--runs-only")
+    assert "The report of 5 of 6 runs, with 1 more skipped as too large, is " in lgi(folder, "report", "--recorded")
+
+
 def test_a_damaged_record_is_left_out_and_a_damaged_pack_is_named(folder, capsys):
     records(folder)[0].write_text("{")
     said = lgi(folder, "record", "--runs-only")

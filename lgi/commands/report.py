@@ -84,6 +84,6 @@ def _copy_picture(path: Path, folder: Path) -> None:
 def _announce(evidence: Evidence, folder: Path) -> None:
     runs = evidence.runs.drop_duplicates("run_id")
     print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
-    print(
-        f"The report of {(runs['status'] == 'ok').sum():,} of {len(runs):,} runs is {folder.resolve() / 'index.html'}"
-    )
+    finished, skipped = ((runs["status"] == status).sum() for status in ("ok", "skipped"))
+    aside = f", with {skipped:,} more skipped as too large," if skipped else ""
+    print(f"The report of {finished:,} of {len(runs):,} runs{aside} is {folder.resolve() / 'index.html'}")
