@@ -10,7 +10,7 @@ limits:
   - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
     exact method does so in each of its 1,000 epochs. Both run on the most attacked graphs.
   - For LDS, IDGL and Pro-GNN, k belongs to the graph that they start from where a dataset has none.
-  - No rival that compares all pairs runs on PubMed or on the larger tables.
+  - Of the rivals that compare all pairs, only SLAPS runs on PubMed, and none on the larger tables.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
   - A run's seconds are by the clock, on one thread that other work sometimes shared. The table of epochs has CPU time and memory.
 geometry: false
@@ -39,7 +39,7 @@ experiments:
     knn_metric: cosine
   no graph fitted: {<<: *bare, models: [Logistic, SVC, Laplace, Poisson]}
   no graph ours: {<<: *bare, models: [LGI, GCN-dDGM*-EHS]}
-  no graph denoising: {datasets: [cora-no-edges, citeseer-no-edges], models: SLAPS, seeds: 4}
+  no graph denoising: {<<: *bare, models: SLAPS}
   no graph rivals: {<<: *bare, models: [LDS, IDGL], seeds: 3}
   no graph low rank: {<<: [*bare, *rarely], models: Pro-GNN, seeds: 3}
 

@@ -10,6 +10,7 @@ from torch.nn.functional import normalize
 
 from lgi.nn.cells import Cells
 from lgi.nn.large import matmul
+from lgi.nn.largest_products import largest_products, suits
 from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
 
 _BLOCK_VALUES = 2**20
@@ -29,7 +30,10 @@ class DenseRows:
     def nearest(self, count: int) -> tuple[Tensor, Tensor]:
         """Each row's `count` most similar rows, of which it may be one, in rising order; and their cosines."""
         units, size = self.units.detach(), len(self.units)
-        partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count)
+        if units.is_cpu and suits(units.numpy()):
+            partners = torch.from_numpy(largest_products(units.numpy(), min(count, size))).sort().values
+        else:
+            partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count)
         rows = torch.arange(size, device=units.device).repeat_interleave(partners.shape[1])
         cosines = Cells(rows, partners.flatten(), (size, size)).sample(self.units, self.units)
         return partners, cosines.view_as(partners)

@@ -25,6 +25,8 @@ class SlapsSettings(Settings):
 
 def _epoch_seconds(model: Model, settings: SlapsSettings, size: Size) -> float:
     pair = 5e-9 + 3e-11 * (size.features if settings.generator == "full" else min(size.features, 100))
+    if settings.generator == "full" and size.items >= max(5000, 10 * size.features):
+        pair /= 5  # Bounds rule out most pairs.
     return 0.005 + pair * size.items**2 + 5e-8 * size.items * settings.denoiser_width
 
 
