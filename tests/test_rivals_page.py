@@ -49,11 +49,10 @@ def cells_under(heading):
 def test_each_score_is_the_mean_of_its_recorded_runs(heading, runs):
     quoted, recorded = {}, {}
     for label, experiments, datasets, text in cells_under(heading):
-        if (score := text.split()[0]) != "·":
-            place = label, experiments, datasets
-            own = runs[runs["experiment"].str.match(experiments) & runs["dataset"].str.fullmatch(datasets)]
-            quoted[place] = float(score)
-            recorded[place] = 100 * own.loc[own["label"] == label, "test_score"].astype(float).mean(skipna=False)
+        place = label, experiments, datasets
+        own = runs[runs["experiment"].str.match(experiments) & runs["dataset"].str.fullmatch(datasets)]
+        quoted[place] = float(text.split()[0])
+        recorded[place] = 100 * own.loc[own["label"] == label, "test_score"].astype(float).mean(skipna=False)
     assert quoted
     assert quoted == pytest.approx(recorded, abs=ROUNDING)
 
