@@ -23,7 +23,7 @@ from lgi.methods.lds.graphs import Sampler, Tape, descend
 from lgi.methods.lds.learner import UnrolledAdam
 from lgi.methods.names import parse_model
 from lgi.methods.prognn import shrinking
-from lgi.methods.slaps.denoiser import MaskedWords
+from lgi.methods.slaps.denoiser import MaskedValues, MaskedWords, masked_features
 from lgi.methods.slaps.network import symmetric_graph
 from lgi.recorded.uses import runs_of
 from lgi.storage.yaml_files import CONFIG
@@ -114,6 +114,16 @@ def test_slaps_masks_five_zeros_for_each_one():
     x = sparse.random_array((1000, 500), density=0.05, format="csr", rng=0).ceil()
     targets = MaskedWords(x, CPU).draw(0.1).targets
     assert [(targets == 1).sum(), (targets == 0).sum()] == pytest.approx([2500, 12_500], rel=0.05)
+
+
+def test_slaps_masks_word_weights_as_words_though_a_few_exceed_one():
+    """Four of PubMed's million weights do, and the authors' loss there is the cross-entropy."""
+    weights = sparse.random_array((100, 100), density=0.1, format="csr", dtype=np.float32, rng=0)
+    weights.data[:4] = 1.26
+    words = masked_features(weights, CPU)
+    assert isinstance(words, MaskedWords)
+    assert words.draw(1.0).targets.max() == 1
+    assert all(isinstance(masked_features(other, CPU), MaskedValues) for other in (5 * weights, -weights))
 
 
 def plain_idgl(network, x, input_graph, anchors):

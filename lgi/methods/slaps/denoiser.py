@@ -15,6 +15,7 @@ from lgi.nn.two_layer_gcn import Smooth, glorot
 from lgi.training.task import NodeTask
 
 _ZEROS_PER_ONE = 5  # η, which is the same in all of the authors' settings
+_RARE = 0.01
 
 
 class Masking(NamedTuple):
@@ -39,7 +40,7 @@ class MaskedWords:
         drawn = torch.randint(size, (draws,), device=places.device).unique()
         zeros = drawn[places[torch.searchsorted(places, drawn).clamp_max(len(places) - 1)] != drawn]
         chosen, order = torch.cat([places[masked], zeros]).sort()
-        targets = torch.cat([self.values[masked], self.values.new_zeros(len(zeros))])[order]
+        targets = torch.cat([self.values[masked].clamp_max(1), self.values.new_zeros(len(zeros))])[order]
         return Masking(self.values * ~masked, Cells.at(chosen, self.cells.shape), targets)
 
     def times(self, left: Tensor, weights: Tensor) -> Tensor:
@@ -62,11 +63,11 @@ class MaskedValues:
 
 
 def masked_features(x: np.ndarray | sparse.csr_array, device: torch.device) -> MaskedWords | MaskedValues:
-    """Words are binary features, or sparse ones between 0 and 1."""
+    """Words are binary features, or sparse ones that are never negative and hardly ever above 1, as PubMed's are."""
     if isinstance(x, np.ndarray):
         are_words = x.any() and np.isin(x, (0, 1)).all()
     else:
-        are_words = x.nnz and x.data.min() >= 0 and x.data.max() <= 1
+        are_words = x.nnz and x.data.min() >= 0 and (x.data > 1).mean() < _RARE
     if are_words:
         return MaskedWords(sparse.csr_array(x), device)
     return MaskedValues(torch.from_numpy(x if isinstance(x, np.ndarray) else x.toarray()).to(device))
