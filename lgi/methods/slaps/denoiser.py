@@ -15,7 +15,7 @@ from lgi.nn.two_layer_gcn import Smooth, glorot
 from lgi.training.task import NodeTask
 
 _ZEROS_PER_ONE = 5  # η, which is the same in all of the authors' settings
-_RARE = 0.01
+_SHARE_ABOVE_ONE = 0.01
 
 
 class Masking(NamedTuple):
@@ -67,7 +67,7 @@ def masked_features(x: np.ndarray | sparse.csr_array, device: torch.device) -> M
     if isinstance(x, np.ndarray):
         are_words = x.any() and np.isin(x, (0, 1)).all()
     else:
-        are_words = x.nnz and x.data.min() >= 0 and (x.data > 1).mean() < _RARE
+        are_words = x.nnz and x.data.min() >= 0 and (x.data > 1).mean() < _SHARE_ABOVE_ONE
     if are_words:
         return MaskedWords(sparse.csr_array(x), device)
     return MaskedValues(torch.from_numpy(x if isinstance(x, np.ndarray) else x.toarray()).to(device))
