@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
@@ -14,6 +15,7 @@ from lgi.nn.largest_products import largest_products, suits
 from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
 
 _BLOCK_VALUES = 2**20
+_NEARLY_DENSE = 0.05  # From this share of non-zeros on, sparse products are slower than a dense search.
 
 
 class DenseRows:
@@ -31,7 +33,7 @@ class DenseRows:
         """Each row's `count` most similar rows, of which it may be one, in rising order; and their cosines."""
         units, size = self.units.detach(), len(self.units)
         if units.is_cpu and suits(units.numpy()):
-            partners = torch.from_numpy(largest_products(units.numpy(), min(count, size))).sort().values
+            partners = _largest_by_bounds(units.numpy(), count)
         else:
             partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count)
         rows = torch.arange(size, device=units.device).repeat_interleave(partners.shape[1])
@@ -55,12 +57,21 @@ class SparseRows:
         return _RowProducts.apply(self.units, self.cells, self.units.index_select(0, entries), cells)
 
     def nearest(self, count: int) -> tuple[Tensor, Tensor]:
-        cells, (size, width), matrices = self.cells, self.cells.shape, _matrices(self.cells, self.units)
-        partners = _largest(lambda start, stop: _gram_rows(matrices, start, stop, size), size, count)
+        cells, width, partners = self.cells, self.cells.shape[1], self._partners(count)
         shared = shared_entries(cells.offsets.numpy(), cells.columns.numpy(), width, partners.numpy())
         pairs, own, other = torch.from_numpy(shared)
         products = (self.units.index_select(0, own) * self.units.index_select(0, other)).sum(dim=1)
         return partners, products.new_zeros(partners.numel()).index_add(0, pairs, products).view_as(partners)
+
+    def _partners(self, count: int) -> Tensor:
+        cells, (size, width) = self.cells, self.cells.shape
+        if len(self.units) >= _NEARLY_DENSE * size * width:
+            dense = self.units.new_zeros(size, width, self.units.shape[1])
+            dense[cells.rows, cells.columns] = self.units.detach()
+            if suits(rows := dense.flatten(1).numpy()):
+                return _largest_by_bounds(rows, count)
+        matrices = _matrices(cells, self.units)
+        return _largest(lambda start, stop: _gram_rows(matrices, start, stop, size), size, count)
 
 
 def _largest(block_of: Callable[[int, int], Tensor], size: int, count: int) -> Tensor:
@@ -68,6 +79,10 @@ def _largest(block_of: Callable[[int, int], Tensor], size: int, count: int) -> T
     step, count = _BLOCK_VALUES // size + 1, min(count, size)
     blocks = (block_of(start, min(start + step, size)) for start in range(0, size, step))
     return torch.cat([block.topk(count, sorted=False).indices for block in blocks]).sort().values
+
+
+def _largest_by_bounds(rows: np.ndarray, count: int) -> Tensor:
+    return torch.from_numpy(largest_products(rows, min(count, len(rows)))).sort().values
 
 
 def _matrices(cells: Cells, values: Tensor) -> tuple[Matrix, Matrix]:

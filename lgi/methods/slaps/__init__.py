@@ -33,8 +33,8 @@ def _epoch_seconds(model: Model, settings: SlapsSettings, size: Size) -> float:
 _CORA = {"generator_activation": "relu", "denoiser_width": 512, "weight_decay": 0.05}
 _CITESEER = {"k": 20, "denoiser_width": 1024, "lr": 0.001, "denoiser_lr": 0.01, "weight_decay": 0.05}
 _CITESEER |= {"denoiser_edge_dropout": 0.5}
-_PUBMED = {"generator": "full", "generator_activation": "relu", "masked_share": 0.05, "denoiser_lr": 0.01}
-_PUBMED |= {"denoiser_edge_dropout": 0.5}
+# The authors give one recipe for each generator, and this one validated better.
+_PUBMED = {"denoising_weight": 100.0, "masked_share": 0.05, "denoiser_lr": 0.01, "edge_dropout": 0.25}
 _DIGITS = {"generator": "full", "generator_activation": "relu"}  # The authors give none, and this validated best.
 
 SLAPS = Method(
