@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 import torch
+from pins import CURVES, read
 from test_training import planted
+from tiny_runs import tiny_setup, train_tiny
 
 from lgi import ProductManifold, sample_neighbors
 from lgi.methods.ddgm.learners import torch_learner
@@ -20,6 +22,14 @@ def start(model, nodes=300, **settings):
     task = NodeTask(data, 0, Settings(), torch.device("cuda"))
     learner = torch_learner(task, parse_model(model), Settings(backend="triton", **settings))
     return learner, Monitor(learner)
+
+
+@pytest.mark.parametrize("path", CURVES, ids=lambda path: path.stem)
+def test_a_method_trains_on_a_gpu(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    case = read(path)
+    record, _ = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]), device=torch.device("cuda"))
+    assert record.result.status == "ok"
 
 
 @pytest.mark.parametrize("model", ["MLP", "GAT", "GCN-dDGM-EHS", "GATv2-dDGM-EHS"])

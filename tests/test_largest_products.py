@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 import torch
+from scipy import sparse
 
-from lgi.nn.cosines import DenseRows
+from lgi.nn.cells import Cells
+from lgi.nn.cosines import DenseRows, SparseRows
 from lgi.nn.largest_products import largest_products, suits
 
 
@@ -42,6 +44,18 @@ def test_many_rows_get_their_most_similar_ones_though_all_cosines_are_nearly_one
     assert (partners[::10] == expected).float().mean() > 0.99
     torch.testing.assert_close(cosines, (rows.units[:, None] * rows.units[partners]).sum(dim=2))
     assert cosines.requires_grad
+
+
+@pytest.mark.parametrize(("density", "unused"), [(0.2, "add_gram_rows"), (0.04, "largest_products")])
+def test_many_sparse_rows_get_their_most_similar_ones_by_the_search_that_suits_them(density, unused, monkeypatch):
+    monkeypatch.delattr(f"lgi.nn.cosines.{unused}")
+    x = sparse.random_array((5003, 200), density=density, format="csr", dtype=np.float32, rng=2)
+    cells, values = Cells.of(x, torch.device("cpu"))
+    partners, cosines = SparseRows(cells, values[:, None]).nearest(8)
+    units = torch.nn.functional.normalize(torch.from_numpy(x.toarray()).double())
+    exact = units[::10] @ units.T
+    torch.testing.assert_close(cosines[::10], exact.gather(1, partners[::10]).float())
+    torch.testing.assert_close(cosines[::10].sort(descending=True).values, exact.topk(8).values.float())
 
 
 def test_a_diverged_embedding_gives_cosines_that_are_not_numbers():

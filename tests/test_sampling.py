@@ -117,3 +117,13 @@ def test_points_out_of_range_are_refused(target, value):
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         sample_neighbors(**{"z": torch.zeros(10, 12), "manifold": MANIFOLD} | options)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("given", "expected"), [({}, "False False"), ({"PYKEOPS_VERBOSE": "1"}, "True True")])
+def test_keops_prints_its_formulas_only_on_request(given, expected):
+    pytest.importorskip("pykeops")
+    program = "import lgi.sampling.keops, pykeops, keopscore; print(pykeops.verbose, keopscore.verbose)"
+    plain = {name: value for name, value in os.environ.items() if "KEOPS_VERBOSE" not in name}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=plain | given, text=True)
+    assert printed.splitlines()[-1] == expected

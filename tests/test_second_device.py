@@ -1,4 +1,4 @@
-"""Every method's training on a device other than the CPU: a simulated one always, and a GPU if there is one."""
+"""Every method's training on a simulated device other than the CPU. `test_cuda.py` does the same on a GPU."""
 
 import numpy as np
 import pytest
@@ -10,27 +10,14 @@ from tiny_runs import tiny_setup, train_tiny
 from lgi.methods import all_methods
 from lgi.methods.names import parse_model
 
-every_case = pytest.mark.parametrize("path", CURVES, ids=lambda path: path.stem)
 
-
-def status_on(device, path):
-    case = read(path)
-    record, _ = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]), device=device)
-    return record.result.status
-
-
-@every_case
+@pytest.mark.parametrize("path", CURVES, ids=lambda path: path.stem)
 def test_a_method_keeps_its_tensors_on_the_runs_device(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    case = read(path)
     with second_device() as device:
-        assert status_on(device, path) == "ok"
-
-
-@pytest.mark.gpu
-@every_case
-def test_a_method_trains_on_a_gpu(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert status_on(torch.device("cuda"), path) == "ok"
+        record, _ = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]), device=device)
+    assert record.result.status == "ok"
 
 
 def test_the_cases_cover_every_method():

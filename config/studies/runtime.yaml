@@ -1,5 +1,7 @@
 title: Runtime
 description: The paper's Tables 5 to 8 for every backend, and how sampling scales to a million nodes.
+claims:
+  symbolic: [Tables 5 and 6, Tables 7 and 8]
 timings:
   Tables 5 and 6:
     description: An epoch against the number of dDGM modules.

@@ -49,7 +49,8 @@ def time_case(case: Case, points: Path, device_type: str, threads: int, limits: 
             torch.cuda.synchronize()
         return Lap(time.perf_counter() - wall, time.process_time() - cpu)
 
-    warm_up_seconds = sum(lap(warm_up).wall for _ in range(WARM_UP_EPOCHS + 1 if on_gpu else 1))
+    may_be_replayed = on_gpu and case.measure != "sampling"
+    warm_up_seconds = sum(lap(warm_up).wall for _ in range(WARM_UP_EPOCHS + 1 if may_be_replayed else 1))
     return replace(
         repeat(partial(lap, work), case.clock, limits, pause),
         warm_up_seconds=warm_up_seconds,

@@ -15,6 +15,7 @@ from lgi.nn.largest_products import largest_products, suits
 from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
 
 _BLOCK_VALUES = 2**20
+_BLOCK_VALUES_ON_A_GPU = 2**25  # A GPU would spend its time on starting many small blocks.
 _NEARLY_DENSE = 0.05  # From this share of non-zeros on, sparse products are slower than a dense search.
 
 
@@ -35,7 +36,8 @@ class DenseRows:
         if units.is_cpu and suits(units.numpy()):
             partners = _largest_by_bounds(units.numpy(), count)
         else:
-            partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count)
+            values = _BLOCK_VALUES if units.is_cpu else _BLOCK_VALUES_ON_A_GPU
+            partners = _largest(lambda start, stop: matmul(units[start:stop], units.T), size, count, values)
         rows = torch.arange(size, device=units.device).repeat_interleave(partners.shape[1])
         cosines = Cells(rows, partners.flatten(), (size, size)).sample(self.units, self.units)
         return partners, cosines.view_as(partners)
@@ -74,9 +76,9 @@ class SparseRows:
         return _largest(lambda start, stop: _gram_rows(matrices, start, stop, size), size, count)
 
 
-def _largest(block_of: Callable[[int, int], Tensor], size: int, count: int) -> Tensor:
+def _largest(block_of: Callable[[int, int], Tensor], size: int, count: int, values: int = _BLOCK_VALUES) -> Tensor:
     """By blocks of rows, so that the whole square is never held."""
-    step, count = _BLOCK_VALUES // size + 1, min(count, size)
+    step, count = values // size + 1, min(count, size)
     blocks = (block_of(start, min(start + step, size)) for start in range(0, size, step))
     return torch.cat([block.topk(count, sorted=False).indices for block in blocks]).sort().values
 

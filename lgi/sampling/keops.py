@@ -15,7 +15,9 @@ from torch import Tensor
 from lgi.sampling.features import VANISHING, point_features
 from lgi.sampling.problem import Draws, Problem
 
-os.environ.setdefault("PYKEOPS_VERBOSE", "0")  # Otherwise KeOps prints each formula that it compiles.
+# Otherwise KeOps prints each formula that it compiles. Its core is loaded before it reads the first of these.
+os.environ.setdefault("PYKEOPS_VERBOSE", "0")
+os.environ.setdefault("KEOPS_VERBOSE", os.environ["PYKEOPS_VERBOSE"])
 from pykeops.torch import LazyTensor
 
 _PRIME = 1531  # small enough for an approximate division to find the right quotient
