@@ -30,11 +30,13 @@ test-slurm: install
 test-install: install
 	LGI_TEST_INSTALL=1 $(BIN)/python -m pytest tests/test_packaging.py -k fresh_environment
 
-# These two build an environment each under .venv, with the CUDA build of torch.
+# These two build an environment each under .venv, with the CUDA build of torch. A machine with a GPU often has an older
+# torch, so the tests of `make gpu` must load with the lowest.
 test-lowest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . $(FOR_TESTS)
 	$(call test_versions,.venv/lowest)
+	.venv/lowest/bin/python -m pytest -m gpu --collect-only -qq $(GPU_TESTS)
 
 test-newest: install
 	$(if $(CONDA),,$(error make test-newest needs micromamba, mamba or conda))

@@ -3,7 +3,7 @@ study: quickstart # a name in config/studies, or the path of a study file
 mirror: null # a folder searched before any download; also the variable LGI_MIRROR
 device: auto # auto, cpu or cuda
 threads: 1 # per training job; small graphs train fastest as many one-thread jobs
-jobs_per_gpu: 1 # on a workstation; small graphs leave most of a GPU idle
+jobs_per_gpu: 1 # on a workstation, the jobs that take turns on one GPU
 checkpoint_seconds: 60 # between a run's checkpoints
 job_hours: 12 # the longest time limit that a cluster job asks for
 redo: nothing # other-code: train again the runs that another version of lgi/ made

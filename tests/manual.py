@@ -23,8 +23,8 @@ def commands(page):
 
 
 def section(page, heading):
-    """The text under a third-level heading."""
-    return (ROOT / page).read_text().split(f"### {heading}\n")[1].split("\n#")[0]
+    """The text under a heading of the second or third level."""
+    return (ROOT / page).read_text().split(f"## {heading}\n")[1].split("\n#")[0]
 
 
 def row_labels(runs):

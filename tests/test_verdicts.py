@@ -14,6 +14,7 @@ from lgi.analysis.pairing import pair_the_best, with_model_parts
 from lgi.analysis.selection import best_within_folds, chosen, mark_chosen
 from lgi.analysis.timing_table import join_timings, tabulate_timings
 from lgi.benchmark.cases import Timing
+from lgi.recorded.compact_report import CompactReport
 from lgi.study.plan import load_study
 
 
@@ -89,6 +90,11 @@ def test_planted_timings_decide_the_claim_of_speed_only_on_a_gpu(untrained, spee
     for machine, expected in {"NVIDIA H100": verdict, "cpu (2 threads)": "inconclusive"}.items():
         timings = join_timings(tables).assign(machine=machine)
         assert verdict_of(replace(untrained, timings=timings), "symbolic") == expected
+
+
+def test_a_study_that_only_times_lists_no_claim_about_scores():
+    study = load_study(ROOT / "config/studies/runtime.yaml")
+    assert [claim.number for claim in decide_claims(CompactReport(study, ROOT).read()[0])] == [6]
 
 
 @pytest.mark.slow

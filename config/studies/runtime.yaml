@@ -1,5 +1,9 @@
 title: Runtime
 description: The paper's Tables 5 to 8 for every backend, and how sampling scales to a million nodes.
+limits:
+  - The verdict holds for Cora and CiteSeer on the device that was timed. On a fast GPU, graphs this small mostly measure how
+    fast the host starts kernels, and only the epochs of triton are replayed as CUDA graphs.
+  - The epochs of dense, keops and the trees also record scores and curves, which the baseline called paper skips.
 claims:
   symbolic: [Tables 5 and 6, Tables 7 and 8]
 timings:

@@ -38,7 +38,7 @@ def decide_claims(evidence: Evidence) -> list[ClaimResult]:
             is_published=claim.of_the_paper,
         )
         for key, claim in CLAIMS.items()
-        if key in study.claims or (study.claims and claim.of_the_paper)
+        if key in study.claims or (study.claims and study.experiments and claim.of_the_paper)
     ]
     start = claim_results[-1].number + 1 if claim_results else 1
     return claim_results + [
