@@ -3,8 +3,9 @@ description: The field's methods for learning a graph, beside the paper's models
 limits:
   - The slow rivals have four seeds where a claim rests on them, which is the fewest that give a verdict, and else three.
     On a public split the intervals cover the seeds, and say nothing of other splits.
-  - Each rival has its authors' settings where they give some for the dataset. On Digits, validation chose SLAPS's generator,
-    and the scaling of the features for LDS and Pro-GNN. Nothing else of theirs is tuned.
+  - Each rival has its authors' settings where they give some for the dataset. Validation chose between their two recipes
+    for SLAPS on PubMed. On Digits it chose SLAPS's generator, and the scaling of the features for LDS and Pro-GNN. Nothing
+    else of theirs is tuned.
   - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
   - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
