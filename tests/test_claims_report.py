@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from test_verdicts import claim_results, planted, verdict_of
 
+from lgi.analysis.claims import decide_claims
 from lgi.analysis.evidence import Evidence
 from lgi.analysis.selection import best_within_folds, chosen, mark_chosen
 from lgi.analysis.summary import summarize
@@ -190,6 +191,18 @@ def test_a_forest_plot_puts_each_estimate_where_it_is(finished):
     assert squares == [each.by_dataset[name].difference for each in products.findings for name in names]
     corners = axis.patches[0].get_xy()[:3, 0]
     assert list(corners) == [finding.pooled.low, finding.pooled.difference, finding.pooled.high]
+
+
+@pytest.mark.parametrize(("protocol", "count"), [("official", "4 seeds"), ("cv10", "4 folds")])
+def test_a_forest_plot_counts_seeds_where_a_dataset_has_one_split(protocol, count, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.yaml").write_text(
+        f"experiments: {{main: {{datasets: cora, models: [GCN, MLP], protocol: {protocol}, seeds: 4}}}}\n"
+        "comparisons: {The graph helps: {experiments: main, first: GCN, second: MLP}}"
+    )
+    evidence = planted(Evidence.at_hand(load_study(tmp_path / "mine.yaml"), "cpu"), lambda runs: np.zeros(len(runs)))
+    (drawn,) = forest(*decide_claims(evidence), evidence.titles)
+    assert count in [text.get_text() for text in drawn.figure.axes[2].texts]
 
 
 @pytest.mark.slow

@@ -83,8 +83,9 @@ def _lines(finding: Finding, titles: dict[str, str]) -> list[_Line]:
     lines = []
     for name in sorted(finding.by_dataset, key=[*titles, *finding.by_dataset].index):
         pairs = finding.check.pairs[name]
-        count, noun = len(pairs.first), "case" if finding.check.unit == "times" else "fold"
-        folds = f"{count} of {pairs.planned} folds" if count < pairs.planned else f"{count} {noun}{'s' * (count > 1)}"
+        count = len(pairs.first)
+        noun = "case" if finding.check.unit == "times" else "seed" if pairs.are_seeds else "fold"
+        folds = f"{count} of {pairs.planned} {noun}s" if count < pairs.planned else f"{count} {noun}{'s' * (count > 1)}"
         lines.append(_Line(titles.get(name, name), finding.by_dataset[name], finding.weights.get(name, 0), folds))
     if finding.pooled and len(lines) > 1:
         spread = number_text(finding.pooled.between, finding.check.unit).lstrip("+")
