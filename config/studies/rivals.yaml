@@ -11,7 +11,8 @@ limits:
   - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
     exact method does so in each of its 1,000 epochs. Both run on the most attacked graphs.
   - For LDS, IDGL and Pro-GNN, k belongs to the graph that they start from where a dataset has none.
-  - Of the rivals that compare all pairs, only SLAPS runs on PubMed, and none on the larger tables.
+  - Of the rivals that compare all pairs, only SLAPS runs on PubMed and on the tables with five labels per class. None runs
+    on those with many labels.
   - The splits of Wine, Breast cancer and Digits have the published sizes, but are ours.
   - A run's seconds are by the clock, on one thread that other work sometimes shared. The table of epochs has CPU time and memory.
 geometry: false
@@ -58,7 +59,7 @@ experiments:
       - &five {datasets: [mnist-test-pca, optdigits, mfeat-factors, texture, segmentation], protocol: few_labels, seeds: 5}
       - *tabular
   five labels: {<<: *five, models: *quick}
-  five labels denoising: {<<: *five, datasets: [mfeat-factors, segmentation], models: SLAPS, seeds: 4}
+  five labels denoising: {<<: *five, models: SLAPS}
 
   many labels baselines:
     <<:
@@ -138,7 +139,6 @@ comparisons:
     - {<<: *few, first: LGI, second: &fixed [Laplace, Poisson]}
     - {<<: *few, first: GCN-dDGM*-EHS, second: *fixed}
     - experiments: [published labels, published labels rivals, digits rivals, five labels, five labels denoising]
-      datasets: [wine-few, breast-cancer-few, digits-few, mfeat-factors, segmentation]
       first: SLAPS
       second: *fixed
   With many labels, a learned graph beats the best method without one:
