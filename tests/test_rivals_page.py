@@ -69,3 +69,22 @@ def test_each_score_in_brackets_is_a_published_one():
     }
     assert quoted
     assert quoted == pytest.approx({place: scores[place] for place in quoted}, abs=ROUNDING)
+
+
+def test_each_cost_is_a_recorded_one_to_two_digits(runs):
+    timings = pd.read_csv(ROOT / "results/recorded/rivals.timings.csv", index_col="method")
+    public = runs[runs["experiment"].str.match("graph|no graph denoising")]
+    seconds = public.groupby([public["dataset"].str.removesuffix("-no-edges"), "label"])["seconds"].mean()
+    recorded = {
+        "An epoch, ms": 1000 * timings["seconds"],
+        "Memory, MB": timings["peak_mb"],
+        "A run on Cora, s": seconds["cora"],
+        "A run on CiteSeer, s": seconds["citeseer"],
+    }
+    quoted = {
+        (model.replace("`", ""), column): float(text.replace(",", ""))
+        for model, column, text in model_cells(section("docs/rivals.md", "What a run costs"))
+        if text and column != "Epochs"
+    }
+    assert quoted
+    assert quoted == {(label, column): float(f"{recorded[column][label]:.2g}") for label, column in quoted}
