@@ -32,10 +32,17 @@ def row_labels(runs):
     return (runs["model"] + ", " + runs["variant"].fillna("")).str.removesuffix(", ")
 
 
+def tables(markdown):
+    """The header and the rows of each table, as the texts of their cells."""
+    for table in re.findall(r"^\|.*(?:\n\|.*)+", markdown, re.MULTILINE):
+        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n"))
+        yield header, rows
+
+
 def model_cells(markdown):
     """The model, the column and the text of each cell in the tables of models."""
-    for table in re.findall(r"^\| Model .*(?:\n\|.*)+", markdown, re.MULTILINE):
-        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n"))
-        for model, *values in rows:
-            for column, value in zip(header[1:], values, strict=True):
-                yield model, column, value
+    for header, rows in tables(markdown):
+        if header[0] == "Model":
+            for model, *values in rows:
+                for column, value in zip(header[1:], values, strict=True):
+                    yield model, column, value

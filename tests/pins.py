@@ -41,8 +41,12 @@ def run_ids_of(path):
     return found
 
 
+def setup_of(case):
+    return tiny_setup(case["data"], case["model"], **case["settings"])
+
+
 def curves_of(case):
-    record, history = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]))
+    record, history = train_tiny(setup_of(case))
     assert record.result.status == "ok", record.result.message
     names = ("task_loss", "graph_loss", "val_loss")
     return {"revision": record.revision} | {

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import torch
-from pins import CURVES, read
+from pins import CURVES, read, setup_of
 from test_training import planted
-from tiny_runs import tiny_setup, train_tiny
+from tiny_runs import train_tiny
 
 from lgi import ProductManifold, sample_neighbors
 from lgi.methods.ddgm.learners import torch_learner
@@ -27,8 +27,7 @@ def start(model, nodes=300, **settings):
 @pytest.mark.parametrize("path", CURVES, ids=lambda path: path.stem)
 def test_a_method_trains_on_a_gpu(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    case = read(path)
-    record, _ = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]), device=torch.device("cuda"))
+    record, _ = train_tiny(setup_of(read(path)), device=torch.device("cuda"))
     assert record.result.status == "ok"
 
 

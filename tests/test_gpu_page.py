@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from manual import ROOT, section
+from manual import ROOT, section, tables
 
 METHODS = ["paper", "textbook", "keops-knn", "dense", "keops", "triton"]
 
@@ -15,10 +15,9 @@ def timings():
 
 
 def rows_under(heading):
-    lines = [line for line in section("docs/gpu-performance.md", heading).split("\n") if line.startswith("|")]
-    header, _, *rows = ([cell.strip(" `").replace(",", "") for cell in line.split("|")[1:-1]] for line in lines)
+    ((header, rows),) = tables(section("docs/gpu-performance.md", heading))
     assert rows
-    return [dict(zip(header, row, strict=True)) for row in rows]
+    return [{name.strip("`"): text.replace(",", "") for name, text in zip(header, row, strict=True)} for row in rows]
 
 
 def assert_quotes(row, cases):

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 import torch
-from pins import CURVES, read
+from pins import CURVES, read, setup_of
 from second_device import WrongDeviceError, second_device
-from tiny_runs import tiny_setup, train_tiny
+from tiny_runs import train_tiny
 
 from lgi.methods import all_methods
 from lgi.methods.names import parse_model
@@ -14,9 +14,8 @@ from lgi.methods.names import parse_model
 @pytest.mark.parametrize("path", CURVES, ids=lambda path: path.stem)
 def test_a_method_keeps_its_tensors_on_the_runs_device(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    case = read(path)
     with second_device() as device:
-        record, _ = train_tiny(tiny_setup(case["data"], case["model"], **case["settings"]), device=device)
+        record, _ = train_tiny(setup_of(read(path)), device=device)
     assert record.result.status == "ok"
 
 
