@@ -20,10 +20,11 @@ torch.set_num_threads(2)
 layer, x = DDGM(4).requires_grad_(False), torch.randn(600, 4)
 draw = lambda seed: layer(x, seed=seed).log_prob
 wanted = [draw(seed) for seed in range(40)]
+loader = DataLoader(range(2), None, collate_fn=draw, num_workers=1, timeout=300, multiprocessing_context="fork")
 with ThreadPoolExecutor(4) as pool:
     assert all(map(torch.equal, pool.map(draw, range(40)), wanted))
-loader = DataLoader(range(2), None, collate_fn=draw, num_workers=1, timeout=300, multiprocessing_context="fork")
-assert [torch.allclose(*pair) for pair in zip(loader, wanted)] == [True, True]
+    # The fork comes while the threads are idle. An ending thread holds a lock of MKL's, even after it has been joined.
+    assert [torch.allclose(*pair) for pair in zip(loader, wanted)] == [True, True]
 """
 
 
