@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Iterable
 from dataclasses import replace
 
 from lgi.report.blocks import Row, Table
@@ -12,7 +13,9 @@ _PROSE_WIDTHS = {2: [0.27, 0.4, 0.25], 3: [0.4, 0.13, 0.2, 0.17], 4: [0.3, 0.13,
 _LETTERS_PER_LINE = 120
 # A page holds 78 lines. The rest is left for a heading, the caption, the rules and the footnotes.
 _LINES_OF_PROSE, _LINES_OF_NUMBERS = 60, 46
-_MOST_COLUMNS = 12  # More would be shrunk until they could not be read.
+# A table with more columns, or more letters across, would be shrunk until it could not be read.
+_MOST_COLUMNS, _MOST_LETTERS = 12, 150
+_LETTERS_BETWEEN_COLUMNS = 3
 
 
 def prose_widths(table: Table) -> list[float]:
@@ -25,15 +28,31 @@ def pieces(table: Table) -> list[Table]:
 
 def _by_columns(table: Table) -> list[Table]:
     """Tables of about equal width, each without the rows that are empty in its columns."""
-    count = len(table.columns)
-    if count <= _MOST_COLUMNS:
+    count, most = len(table.columns), _most_columns(table)
+    if table.prose or count <= most:
         return [table]
-    width, cut = math.ceil(count / math.ceil(count / _MOST_COLUMNS)), []
+    width, cut = math.ceil(count / math.ceil(count / most)), []
     for own in (slice(start, start + width) for start in range(0, count, width)):
         rows = [replace(row, entries=row.entries[own]) for row in table.rows]
         filled = [row for row in rows if any(entry != NOTHING for entry in row.entries)]
         cut.append(replace(table, columns=table.columns[own], rows=filled))
     return cut
+
+
+def _most_columns(table: Table) -> int:
+    """How many neighbouring columns fit beside the rows' labels, wherever they start."""
+    labels = _letters([table.corner, *(row.label for row in table.rows)])
+    room = max(_MOST_LETTERS - labels, _MOST_LETTERS // 2)  # No cut makes very long labels fit.
+    cells = [[f"{entry.text}\n{entry.note}" for entry in row.entries] for row in table.rows]
+    widths = [_letters(column) + _LETTERS_BETWEEN_COLUMNS for column in zip(table.columns, *cells, strict=True)]
+    for most in range(_MOST_COLUMNS, 1, -1):
+        if all(sum(widths[start : start + most]) <= room for start in range(len(widths))):
+            return most
+    return 1
+
+
+def _letters(texts: Iterable[str]) -> int:
+    return max(len(line) for text in texts for line in text.split("\n"))
 
 
 def _by_rows(table: Table) -> list[list[Row]]:
