@@ -110,3 +110,4 @@ timings:
     assert "Seconds per 100 epochs" in workflow.page
     assert workflow.page.count("data:image/png") == 2
     assert "Nothing to be done" in workflow.run(study, "device=cpu")
+    assert "The report of 6 of 6 timings is " in workflow.lgi(study, "report")

@@ -82,8 +82,9 @@ def _copy_picture(path: Path, folder: Path) -> None:
 
 
 def _announce(evidence: Evidence, folder: Path) -> None:
-    runs = evidence.runs.drop_duplicates("run_id")
+    runs, timings = evidence.runs.drop_duplicates("run_id"), evidence.timings
+    rows, noun = (timings, "timings") if runs.empty and not timings.empty else (runs, "runs")
     print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
-    finished, skipped = ((runs["status"] == status).sum() for status in ("ok", "skipped"))
+    finished, skipped = ((rows["status"] == status).sum() for status in ("ok", "skipped"))
     aside = f", with {skipped:,} more skipped as too large," if skipped else ""
-    print(f"The report of {finished:,} of {len(runs):,} runs{aside} is {folder.resolve() / 'index.html'}")
+    print(f"The report of {finished:,} of {len(rows):,} {noun}{aside} is {folder.resolve() / 'index.html'}")
