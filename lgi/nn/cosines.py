@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 
 from lgi.nn.cells import Cells
 from lgi.nn.large import matmul
-from lgi.nn.largest_products import largest_products, suits
+from lgi.nn.largest_products import is_tall, largest_products, suits
 from lgi.nn.sparse_gram import Matrix, add_gram_rows, gram_gradient, shared_entries
 
 _BLOCK_VALUES = 2**20
@@ -66,9 +66,9 @@ class SparseRows:
         return partners, products.new_zeros(partners.numel()).index_add(0, pairs, products).view_as(partners)
 
     def _partners(self, count: int) -> Tensor:
-        cells, (size, width) = self.cells, self.cells.shape
-        if len(self.units) >= _NEARLY_DENSE * size * width:
-            dense = self.units.new_zeros(size, width, self.units.shape[1])
+        cells, (size, width), heads = self.cells, self.cells.shape, self.units.shape[1]
+        if is_tall(size, width * heads) and len(self.units) >= _NEARLY_DENSE * size * width:
+            dense = self.units.new_zeros(size, width, heads)
             dense[cells.rows, cells.columns] = self.units.detach()
             if suits(rows := dense.flatten(1).numpy()):
                 return _largest_by_bounds(rows, count)

@@ -14,10 +14,14 @@ _SAMPLED_ROWS = 2048
 _TILE = 512
 
 
+def is_tall(size: int, width: int) -> bool:
+    """Whether a matrix of this shape repays the cost of its principal components."""
+    return size >= max(5000, 10 * width)
+
+
 def suits(rows: np.ndarray) -> bool:
-    """Whether `largest_products` takes this matrix, and repays the cost of its principal components."""
-    is_tall = len(rows) >= max(5000, 10 * rows.shape[1])
-    return is_tall and rows.dtype == np.float32 and bool(np.isfinite(rows).all())
+    """Whether `largest_products` takes this matrix, and is worth calling on it."""
+    return is_tall(*rows.shape) and rows.dtype == np.float32 and bool(np.isfinite(rows).all())
 
 
 def largest_products(rows: np.ndarray, count: int) -> np.ndarray:
