@@ -28,8 +28,10 @@ def pieces(table: Table) -> list[Table]:
 
 def _by_columns(table: Table) -> list[Table]:
     """Tables of about equal width, each without the rows that are empty in its columns."""
+    if table.prose:
+        return [table]
     count, most = len(table.columns), _most_columns(table)
-    if table.prose or count <= most:
+    if count <= most:
         return [table]
     width, cut = math.ceil(count / math.ceil(count / most)), []
     for own in (slice(start, start + width) for start in range(0, count, width)):
@@ -43,12 +45,16 @@ def _most_columns(table: Table) -> int:
     """How many neighbouring columns fit beside the rows' labels, wherever they start."""
     labels = _letters([table.corner, *(row.label for row in table.rows)])
     room = max(_MOST_LETTERS - labels, _MOST_LETTERS // 2)  # No cut makes very long labels fit.
-    cells = [[f"{entry.text}\n{entry.note}" for entry in row.entries] for row in table.rows]
+    cells = [_texts(row) for row in table.rows]
     widths = [_letters(column) + _LETTERS_BETWEEN_COLUMNS for column in zip(table.columns, *cells, strict=True)]
     for most in range(_MOST_COLUMNS, 1, -1):
         if all(sum(widths[start : start + most]) <= room for start in range(len(widths))):
             return most
     return 1
+
+
+def _texts(row: Row) -> list[str]:
+    return [f"{entry.text}\n{entry.note}" for entry in row.entries]
 
 
 def _letters(texts: Iterable[str]) -> int:
@@ -69,7 +75,7 @@ def _by_rows(table: Table) -> list[list[Row]]:
 def _lines(table: Table, row: Row) -> int:
     if not table.prose:
         return 1 + max((len(entry.note.splitlines()) for entry in row.entries), default=0)
-    cells = [row.label, *(f"{entry.text}\n{entry.note}" for entry in row.entries)]
+    cells = [row.label, *_texts(row)]
     return max(
         sum(len(textwrap.wrap(line, int(share * _LETTERS_PER_LINE))) for line in cell.splitlines())
         for cell, share in zip(cells, prose_widths(table), strict=False)
