@@ -154,8 +154,11 @@ def test_a_lock_whose_owner_cannot_be_checked_takes_resume(killed, tmp_path, cha
 
 def test_a_lock_stays_while_its_owner_or_one_of_its_jobs_lives(killed, monkeypatch):
     monkeypatch.setattr("lgi.jobs.owners._SECONDS_TO_DIE", 0)
-    launch = killed()["launch"]
-    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, env=os.environ | {"LGI_LAUNCH": launch}) as survivor:
+    variables = os.environ | {"LGI_LAUNCH": killed()["launch"]}
+    with subprocess.Popen(["cat"], bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables) as survivor:
+        # Popen can return before the system shows the child's variables, so wait for an echo.
+        survivor.stdin.write(b"\n")
+        survivor.stdout.readline()
         assert f"`kill {survivor.pid}`" in free_the_folder(unproven_too=False)
         killed(pid=survivor.pid, command=["cat"])
         assert "still running" in free_the_folder(unproven_too=False)
