@@ -21,7 +21,7 @@ from lgi.pipeline.study.experiments import make_setup
 from lgi.pipeline.study.inputs import input_files
 from lgi.pipeline.study.plan import Study
 from lgi.pipeline.study.prerequisites import prerequisites_of
-from lgi.report.analysis.spreadsheet import write_csv
+from lgi.report.analysis.spreadsheet import check_output, write_table
 
 _ROLES = ("train", "val", "test")
 _MOST_SEEDS = 1000
@@ -35,6 +35,7 @@ def export_folds(study: Study, config: Config, name: str, given: dict[str, objec
     dataset = find_dataset(name, catalogue() | study.datasets)
     stored = [path for path in (dataset.data_path, dataset.raw_path) if path]
     refuse_to_overwrite([output], [*input_files(study, config.study_path), *stored])
+    check_output(output)
     setup = make_setup(dataset, parse_model("MLP"), given)  # the splits are the same for every model
     data, settings = _data_of(dataset, config), setup.settings
     ids = getattr(data, "ids", None)
@@ -49,7 +50,7 @@ def export_folds(study: Study, config: Config, name: str, given: dict[str, objec
         table[f"seed{seed}"] = roles = np.full(len(data.y), "", dtype=object)
         for role, items in zip(_ROLES, split, strict=True):
             roles[items] = role
-    write_csv(pd.DataFrame(table), output)
+    write_table(pd.DataFrame(table), output)
     print(f"{output}: the role of {len(data.y):,} rows under each of {seeds} seeds of {settings.protocol}")
 
 

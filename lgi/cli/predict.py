@@ -15,7 +15,7 @@ from lgi.methods.lgi.inference.new_rows import NewRows, edge_options, read_new_r
 from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.pipeline.safe_outputs import refuse_to_overwrite
 from lgi.report.analysis.predictions import prediction_table
-from lgi.report.analysis.spreadsheet import write_csv
+from lgi.report.analysis.spreadsheet import check_output, write_table
 
 _OPTIONS = ("id", "edges", "source", "target", "sheet", "build", "decimal", "encoding")
 
@@ -27,6 +27,7 @@ def predict(given: Namespace) -> None:
             raise InputError(f"there is no file {path}")
     output = given.output or given.rows.with_suffix(".predictions.csv")
     refuse_to_overwrite([output], inputs)
+    check_output(output)
     options = {name: value for name in _OPTIONS if (value := getattr(given, name, None)) is not None}
     if ("source" in options) != ("target" in options):
         raise InputError("--source and --target go together")
@@ -42,7 +43,7 @@ def predict(given: Namespace) -> None:
         columns[f"weight {rank}"] = weights.astype(float).round(4)
     columns["warning"], warnings = _warnings(model, rows)
     table = prediction_table(rows.ids, model.arrays["classes"], answer.probabilities)
-    write_csv(table.join(pd.DataFrame(columns)), output)
+    write_table(table.join(pd.DataFrame(columns)), output)
     print(*rows.notes, *notes, *warnings, f"{output}: {len(table):,} predictions", sep="\n")
 
 

@@ -49,10 +49,13 @@ def clean(tmp_path_factory):
     return data, folder
 
 
-def predict(monkeypatch, model, rows, *arguments):
-    output = rows.parent / "answers.csv"
-    monkeypatch.setattr(sys, "argv", ["lgi", "predict", str(model), str(rows), "-o", str(output), *arguments])
+def predict_into(monkeypatch, model, rows, output):
+    monkeypatch.setattr(sys, "argv", ["lgi", "predict", str(model), str(rows), "-o", str(output)])
     main()
+
+
+def predict(monkeypatch, model, rows):
+    predict_into(monkeypatch, model, rows, output := rows.parent / "answers.csv")
     return pd.read_csv(output)
 
 
@@ -64,6 +67,36 @@ def test_every_format_trains_and_predicts_as_a_csv_does(tmp_path, monkeypatch, c
     WRITERS[suffix](path, TABLE.iloc[:, ::-1])
     expected = predict(monkeypatch, folder / "model.npz", folder / "table.csv")
     pd.testing.assert_frame_equal(predict(monkeypatch, folder / "model.npz", path), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("o.XLSX", pd.read_excel), ("o.parquet", pd.read_parquet), ("o.tsv", pd.read_table), ("o.csv.gz", pd.read_csv)],
+)
+def test_predictions_are_written_in_the_format_of_their_suffix(tmp_path, monkeypatch, clean, name, read):
+    model, rows = clean[1] / "model.npz", clean[1] / "table.csv"
+    predict_into(monkeypatch, model, rows, tmp_path / name)
+    expected = predict(monkeypatch, model, rows).drop(columns="warning")
+    pd.testing.assert_frame_equal(read(tmp_path / name).drop(columns="warning"), expected)
+
+
+def test_ids_stay_text_in_a_workbook(tmp_path, monkeypatch, clean):
+    ids = ["=1+1", "007", "#N/A", "-x"]
+    TABLE[:4].assign(id=ids).to_csv(tmp_path / "new.csv")
+    predict_into(monkeypatch, clean[1] / "model.npz", tmp_path / "new.csv", tmp_path / "out.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"][1:]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(name, "s") for name in ids]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("o.xls", "cannot be written as .xls"), ("o.npz", "as .npz"), ("o.xlsx", "control character")]
+)
+def test_an_output_that_cannot_be_written_is_refused(tmp_path, monkeypatch, capsys, clean, name, cause):
+    TABLE[:2].assign(id=["a", "b\ac"]).to_csv(tmp_path / "new.csv")
+    with pytest.raises(SystemExit):
+        predict_into(monkeypatch, clean[1] / "model.npz", tmp_path / "new.csv", tmp_path / name)
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / name).exists()
 
 
 @pytest.mark.parametrize("suffix", WRITERS)

@@ -58,11 +58,11 @@ def _unpacked_bytes(path: Path, complaint: str) -> int:
 
 
 def missing_library(path: Path) -> str | None:
-    """The message to show if the library that reads this file is not installed."""
+    """The message to show if the library for this file is not installed."""
     kind = format_of(path)
     if kind not in _LIBRARIES or find_spec(_LIBRARIES[kind]):
         return None
-    return f"reading it needs lgi's extra `{kind}`; install that with: pip install {_LIBRARIES[kind]}"
+    return f"this format needs lgi's extra `{kind}`; install that with: pip install {_LIBRARIES[kind]}"
 
 
 @contextmanager
