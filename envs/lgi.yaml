@@ -12,6 +12,7 @@ dependencies:
       - scipy==1.17.1
       - pykeops==2.3
       - triton>=3.6; sys_platform == "linux"
+      - charset-normalizer==3.5.3
       - filelock==4.7.0
       - gensim==4.4.0; python_version < "3.14"
       - jinja2==3.1.6

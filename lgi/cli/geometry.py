@@ -28,7 +28,7 @@ def describe_geometry(parser: ArgumentParser) -> None:
     add("--dimension", type=int, help="the total dimension; by default it is chosen from 4 to 12")
     add("--seed", type=int, default=0, help="the seed of every random choice")
     add("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
-    add("--encoding", help="the text's encoding if not UTF-8, such as cp1252")
+    add("--encoding", help="the text's encoding if not UTF-8, UTF-16 or Windows-1252")
     add("--runs", type=Path, help="instead, ask of this runs.csv whether the geometry predicts the best signature")
 
 

@@ -151,7 +151,7 @@ def _describe_init(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--label", help="the column to predict; by default it is guessed")
     parser.add_argument("--sheet", help="the worksheet of an Excel file; by default the first")
     parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
-    parser.add_argument("--encoding", help="the text's encoding if not UTF-8, such as cp1252")
+    parser.add_argument("--encoding", help="the text's encoding if not UTF-8, UTF-16 or Windows-1252")
 
 
 def _describe_predict(parser: argparse.ArgumentParser) -> None:
@@ -167,7 +167,7 @@ def _describe_predict(parser: argparse.ArgumentParser) -> None:
         "--build", help="the function of a Python file that returns a PyG Data; by default as in training"
     )
     parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
-    parser.add_argument("--encoding", help="the text's encoding; by default UTF-8, or else that of the training data")
+    parser.add_argument("--encoding", help="the text's encoding; by default Unicode, or else that of the training data")
 
 
 def _on_a_study(arguments: argparse.Namespace) -> None:

@@ -88,7 +88,7 @@ def test_so_does_an_edge_list(tmp_path, edges):
         (NODES.replace("skin", "NA"), "'NA' may be a class or may mean unlabelled"),
         (NODES.replace("skin", "nerve"), "one class"),
         (NODES + "Total,108.75,-435,\n", "line 32 says 'Total'"),
-        (NODES.encode("utf-16"), "save it as CSV in UTF-8"),
+        (NODES.encode("utf-16-le"), "save it as CSV in UTF-8"),
         ("name;size;kind\n" + "".join(f"c{row};{row + 1},250;{row % 2}\n" for row in range(30)), "set decimal"),
         (NODES[:80].rpartition("\n")[0], "ten folds need at least 10"),
         ("", "it is empty"),

@@ -1,17 +1,15 @@
-"""The rows of a text file, plain or gzipped, as the csv module parses them."""
+"""The rows of a text file, as the csv module parses them."""
 
 import csv
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from statistics import mode
 
-from lgi.data.readers.tables.file_formats import MOST_COLUMNS, check_columns, check_table_bytes
+from lgi.data.readers.tables.file_formats import MOST_COLUMNS, check_columns
+from lgi.data.readers.tables.text_files import TextFile
 from lgi.errors import InputError
 
 SEPARATORS = ",;\t| "
@@ -28,11 +26,9 @@ class OpenQuoteError(InputError):
     """An unclosed quote, which would merge several rows into one cell."""
 
 
-def text_rows(path: Path, encoding: str | None) -> dict[str, RowReader]:
+def text_rows(file: TextFile) -> dict[str, RowReader]:
     """The file's rows under each separator that it may have."""
-    if _is_gzipped(path):
-        _check_archive(path)
-    return {separator: partial(_rows, path, encoding or "utf-8-sig", separator) for separator in SEPARATORS}
+    return {separator: partial(_rows, file, separator) for separator in SEPARATORS}
 
 
 def head_of(rows: RowReader) -> list[Row]:
@@ -74,36 +70,12 @@ def starts_comment(cell: str) -> bool:
     return cell.startswith(COMMENT_MARKS) and not _SPREADSHEET_ERROR.fullmatch(cell)
 
 
-def _is_gzipped(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
-def _check_archive(path: Path) -> None:
-    try:
-        with gzip.open(path) as file:
-            while file.read(2**22):
-                check_table_bytes(file.tell())
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"it is not a whole gzip file ({error})") from None
-
-
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    try:
-        with gzip.open(path, "rt", encoding=encoding) if _is_gzipped(path) else path.open(encoding=encoding) as file:
-            yield from file
-    except (UnicodeError, LookupError):
-        raise InputError(
-            f"it is not {encoding} text; save it as CSV in UTF-8, or set encoding: (as in cp1252). "
-            "Other formats go by their suffix: .gz, .xlsx, .parquet, .h5ad and .npz"
-        ) from None
-
-
-def _rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
+def _rows(file: TextFile, separator: str) -> Iterator[Row]:
     spanned: list[str] = []  # The lines of the row that is being parsed.
 
     def lines() -> Iterator[str]:
         # With the extra line, a quote that is left open on the last one spans two lines, as it does elsewhere.
-        for text in chain(_lines(path, encoding), ["\n"]):
+        for text in chain(file.lines(), ["\n"]):
             if separator == " ":
                 text = text.replace("\t", " ").strip() + "\n"
             elif len(text) > 100 * MOST_COLUMNS:

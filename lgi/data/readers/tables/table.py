@@ -20,6 +20,7 @@ from lgi.data.readers.tables.file_formats import EXCEL, PARQUET, check_size, for
 from lgi.data.readers.tables.header import UnusualRows, body, find_header, without_mark
 from lgi.data.readers.tables.numbers import Block, read_numbers
 from lgi.data.readers.tables.spellings import as_text, normalise_name
+from lgi.data.readers.tables.text_files import open_text
 from lgi.data.readers.tables.typed_files import parquet_frame, sheet_rows
 from lgi.errors import InputError, unknown
 
@@ -235,5 +236,6 @@ def open_rows(path: Path, options: Mapping[str, Any]) -> tuple[dict[str, RowRead
         cells = [frame.columns, *frame.itertuples(index=False, name=None)]
         rows, notes = [(number, [as_text(value) for value in row]) for number, row in enumerate(cells)], []
     else:
-        return text_rows(path, options.get("encoding")), []
+        file = open_text(path, options.get("encoding"))
+        return text_rows(file), file.notes
     return {"": lambda: iter(rows)}, notes

@@ -1,6 +1,5 @@
 """A user's new rows, in any format, as the columns that a model was trained on."""
 
-import gzip
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,17 +9,16 @@ import numpy as np
 import pandas as pd
 
 from lgi.data.prepared.matrices import Matrix
-from lgi.data.readers.tables.delimited import text_rows
 from lgi.data.readers.tables.file_formats import EXCEL, TEXT, check_size, format_of, read_by_library
 from lgi.data.readers.tables.spellings import normalise_name, quoted
 from lgi.data.readers.tables.table import RowTable, Table, open_table
+from lgi.data.readers.tables.text_files import WINDOWS, open_text
 from lgi.data.readers.user.categories import indicators
 from lgi.data.readers.user.identifiers import read_ids, refuse_summary_row
 from lgi.data.readers.user.node_files import NodeFile, open_nodes
 from lgi.errors import InputError
 
 _OF_THE_MATRIX = ("layer", "obsm", "obsp", "build")
-_BLOCK_LETTERS = 2**22
 
 
 class NewRows(NamedTuple):
@@ -60,17 +58,12 @@ def edge_options(reading: Mapping[str, Any], options: Mapping[str, Any]) -> dict
 
 
 def _encoding_of(path: Path, reading: Mapping[str, Any]) -> dict[str, Any]:
-    """Take the training file's encoding, unless this file is UTF-8, which that encoding would garble unnoticed."""
+    """Take the training file's encoding, unless this file is Unicode, which that encoding would garble unnoticed."""
     if "encoding" not in reading or format_of(path) != TEXT:
         return {}
-    check_size(path)
-    text_rows(path, None)  # It refuses an archive that is damaged or too large.
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with suppress(UnicodeError), opener(path, "rt", encoding="utf-8") as file:
-        header = file.readline()
-        while file.read(_BLOCK_LETTERS):
-            pass
-        if "\0" not in header:  # UTF-16 may decode too, with zeros between its letters.
+    with suppress(InputError):
+        file = open_text(path, None)
+        if next(file.lines()) and file.encoding != WINDOWS:
             return {}
     return {"encoding": reading["encoding"]}
 
