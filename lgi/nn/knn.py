@@ -1,17 +1,16 @@
 """Exact nearest neighbours, with the arguments and results of PyG's functions of the same names."""
 
 import math
-import operator
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from lgi.errors import unknown
-from lgi.geometry.sampling.neighbors import LARGEST_TEMPERATURE, draw
-from lgi.geometry.sampling.problem import Problem
+from lgi.geometry.sampling.neighbors import largest_coordinate, nearest_neighbors
 
 _FLOWS = ("source_to_target", "target_to_source")
+_HARMLESS_EXPONENT = 10  # Points within 2^±10 of unit size are searched as they are.
 
 
 def knn(
@@ -36,7 +35,12 @@ def knn(
     Returns:
         int64 [2, pairs], with the points of `y` in row 0, ascending, and their neighbours in row 1, nearest first.
     """
-    return _pairs(_nearest(x, y, k, batch_x, batch_y, cosine=cosine, skips_itself=False))
+    if batch_x is None and batch_y is not None:
+        batch_x = batch_y.new_zeros(len(x))
+    if batch_y is None and batch_x is not None:
+        batch_y = batch_x.new_zeros(len(y))
+    x, y = _unit_sized(x, y, cosine=cosine)
+    return _pairs(nearest_neighbors(y, k, batch_y, allow_self=True, bank=x, bank_batch=batch_x), neighbors_first=False)
 
 
 def knn_graph(
@@ -64,82 +68,32 @@ def knn_graph(
     """
     if flow not in _FLOWS:
         raise unknown("flow", flow, _FLOWS)
-    pairs = _pairs(_nearest(x, x, k, batch, batch, cosine=cosine, skips_itself=not loop))
-    return pairs.flip(0) if flow == "source_to_target" else pairs
+    (x,) = _unit_sized(x, cosine=cosine)
+    return _pairs(nearest_neighbors(x, k, batch, allow_self=loop), neighbors_first=flow == "source_to_target")
 
 
-def _pairs(neighbors: Tensor) -> Tensor:
-    found = neighbors >= 0
+def _pairs(neighbors: Tensor, *, neighbors_first: bool) -> Tensor:
+    """List the pairs [2, pairs] of a row and its neighbours, without the padding."""
     rows = torch.arange(len(neighbors), device=neighbors.device)[:, None].expand_as(neighbors)
-    if found.all():
-        return torch.stack([rows, neighbors]).flatten(1)
-    return torch.stack([rows[found], neighbors[found]])
+    pairs = torch.stack([neighbors, rows] if neighbors_first else [rows, neighbors]).flatten(1)
+    if len(neighbors) == 0 or neighbors[:, -1].min().item() >= 0:
+        return pairs
+    return pairs[:, neighbors.flatten() >= 0]
 
 
-@torch.no_grad()
-def _nearest(
-    x: Tensor, y: Tensor, k: int, batch_x: Tensor | None, batch_y: Tensor | None, *, cosine: bool, skips_itself: bool
-) -> Tensor:
-    """Find each row of `y`'s neighbours [M, k] by a draw at the largest temperature. -1 pads."""
-    if operator.index(k) < 1:
-        raise ValueError(f"k must be at least 1; got {k}")
-    device, is_one_set = y.device, x is y and batch_x is batch_y
-    if len(x) == 0 or len(y) == 0:
-        return torch.empty(len(y), 0, dtype=torch.int64, device=device)
-    x, y = _unit_sized(x, y, cosine=cosine)
-    clouds_x = clouds_y = order_x = order_y = None
-    if batch_x is not None or batch_y is not None:
-        x, clouds_x, order_x = _by_cloud(x, batch_x)
-        y, clouds_y, order_y = (x, clouds_x, order_x) if is_one_set else _by_cloud(y, batch_y)
-    rows = torch.arange(len(y), device=y.device)
-    problem = Problem(
-        queries=y,
-        references=x,
-        exclude=rows if skips_itself else torch.full_like(rows, -1),
-        signature="E",
-        scales=x.new_ones(1),
-        temperature=x.new_full((), LARGEST_TEMPERATURE),
-        k=min(int(k), len(x)),
-        seed=0,  # It only breaks ties.
-        query_graphs=clouds_y,
-        reference_graphs=clouds_x,
-    )
-    found = draw(problem, "auto").indices
-    if order_x is not None:
-        found = order_x[found].masked_fill(found < 0, -1)
-    if order_y is not None:
-        found = torch.empty_like(found).index_copy_(0, order_y, found)
-    return found.to(device)
-
-
-def _unit_sized(x: Tensor, y: Tensor, *, cosine: bool) -> tuple[Tensor, Tensor]:
-    """Convert two sets of points to float32 of about unit size, with the same neighbours."""
-    sets = [each.detach().unsqueeze(1) if each.dim() == 1 else each.detach() for each in ([x] if x is y else [x, y])]
-    if any(each.dim() != 2 for each in sets) or sets[0].shape[1] != sets[-1].shape[1]:
-        raise ValueError(f"points must have the shapes [N, F] and [M, F]; got {tuple(x.shape)} and {tuple(y.shape)}")
-    if x.is_mps:  # Apple's GPUs have no float64, which the sampler needs.
-        sets = [each.cpu() for each in sets]
-    if any(each.dtype != torch.float32 for each in sets):
-        sets = [each.double() for each in sets]
-        if not cosine:  # float32 would lose small gaps between large coordinates.
-            sets = [each - sets[0].mean(dim=0) for each in sets]
-    largest = max(each.abs().max().item() for each in sets)
-    if not all(math.isfinite(each.sum().item()) or each.isfinite().all() for each in sets):
+def _unit_sized(*sets: Tensor, cosine: bool) -> list[Tensor]:
+    """Convert sets of points to float32 of about unit size, with the same neighbours."""
+    points = [each.detach().unsqueeze(1) if each.dim() == 1 else each.detach() for each in sets]
+    if any(each.dim() != 2 or each.shape[1] != points[0].shape[1] for each in points):
+        shapes = " and ".join(str(tuple(each.shape)) for each in sets)
+        raise ValueError(f"points must have the shapes [N, F] and [M, F]; got {shapes}")
+    if any(each.dtype != torch.float32 for each in points) and not points[0].is_mps:  # which has no float64
+        points = [each.double() for each in points]
+        if not cosine and len(points[0]):  # float32 would lose small gaps between large coordinates.
+            points = [each - points[0].mean(dim=0) for each in points]
+    sizes = [largest_coordinate(each) for each in points]
+    if not all(map(math.isfinite, sizes)):
         raise ValueError("points must be finite")
-    # A power of two rounds nothing.
-    sets = [each * 2.0 ** -max(math.frexp(largest)[1], -120) for each in sets]
-    points = [(normalize(each, eps=1e-30) if cosine else each).float() for each in sets]
-    return points[0], points[-1]
-
-
-def _by_cloud(points: Tensor, batch: Tensor | None) -> tuple[Tensor, Tensor, Tensor | None]:
-    """Sort points by their clouds. Return them, their clouds, and their earlier places if any has moved."""
-    if batch is None:
-        return points, points.new_zeros(len(points), dtype=torch.int64), None
-    if batch.shape != points.shape[:1] or batch.is_floating_point():
-        raise ValueError(f"a batch must hold one integer for each of {len(points)} points; got {tuple(batch.shape)}")
-    batch = batch.to(points.device, torch.int64)
-    if (batch.diff() >= 0).all():
-        return points, batch, None
-    clouds, order = batch.sort(stable=True)
-    return points[order], clouds, order
+    if abs(exponent := math.frexp(max(sizes))[1]) > _HARMLESS_EXPONENT:
+        points = [each * 2.0 ** -max(exponent, -120) for each in points]  # A power of two rounds nothing.
+    return [(normalize(each, eps=1e-30) if cosine else each).float() for each in points]

@@ -80,13 +80,14 @@ def test_the_seed_alone_decides_the_graph(target):
 def test_one_seed_gives_one_graph_at_any_thread_count():
     program = """
 import torch, numba
-from lgi import ProductManifold, sample_neighbors
+from lgi import ProductManifold, knn_graph, sample_neighbors
 z, manifold = torch.randn(1500, 12), ProductManifold("EHS")
 for backend in ("tree", "dense"):
     graphs = []
     for threads in (1, 2, 5):
         torch.set_num_threads(threads)
-        graphs.append(sample_neighbors(z, manifold, seed=0, backend=backend))
+        nearest = knn_graph(z[:, :3].round(), 5)[0].view(-1, 5)
+        graphs.append(torch.cat([sample_neighbors(z, manifold, seed=0, backend=backend), nearest]))
         assert torch.get_num_threads() == threads
         if backend == "tree" and threads > 1:  # One thread needs no pool.
             assert numba.get_num_threads() == threads

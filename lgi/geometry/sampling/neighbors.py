@@ -37,7 +37,7 @@ def sample_neighbors(
         z: Tangent vectors [N, manifold.tangent_dim].
         manifold: Gives the distance d.
         k: Draws per node.
-        temperature: T. At zero all nodes are equally likely; a large T gives the nearest ones.
+        temperature: T. At zero all nodes are equally likely; `math.inf` gives the nearest ones, with ties at random.
         seed: One seed gives one result on one backend, at any number of threads. Without a seed, each call takes
             a new one from torch's global generator, so `torch.manual_seed` applies.
         batch: The graph of each node [N], in any order. Draws stay inside a graph.
@@ -52,7 +52,7 @@ def sample_neighbors(
         ValueError: For input that is not finite or has the wrong shape.
     """
     if not isinstance(temperature, Tensor):
-        temperature = torch.tensor(temperature, dtype=torch.float64, device="cpu")
+        temperature = torch.tensor(min(temperature, LARGEST_TEMPERATURE), dtype=torch.float64, device="cpu")
     request = (z, manifold, k, temperature, seed_of_draw(seed, z.device), batch, backend)
     options: dict[str, Any] = {"squared": squared, "allow_self": allow_self}
     if needs_operator(z, manifold):
@@ -89,9 +89,16 @@ def _check_numbers(z: Tensor, scales: Tensor, temperature: Tensor) -> None:
         raise NonFiniteError("the manifold's scales must be finite")
     if not all(0 <= value < math.inf for value in temperature.flatten().tolist()):
         raise NonFiniteError(f"temperature must be finite and not negative; got {temperature.tolist()}")
-    largest = z.detach().abs().max().item() if z.numel() else 0
-    if not largest <= LARGEST_COORDINATE:
+    if not (largest := largest_coordinate(z)) <= LARGEST_COORDINATE:
         raise NonFiniteError(f"z must be finite and at most {LARGEST_COORDINATE:g} in size; got {largest}")
+
+
+def largest_coordinate(z: Tensor) -> float:
+    """Find the greatest absolute value, which is NaN if any value is."""
+    if not z.numel():
+        return 0.0
+    least, greatest = z.detach().aminmax()
+    return max(greatest.item(), -least.item())
 
 
 def draw(problem: Problem, backend: str) -> Draws:
@@ -123,7 +130,28 @@ def draw_neighbors(
         return _draw_in_graphs(padded(z, manifold), *law, int(k), seed, batch, backend, allow_self, bank)
     if backend not in ("auto", "dense"):
         raise ValueError(f"{type(manifold).__name__} has a distance of its own, so it needs the backend auto or dense")
-    return _draw_in_graphs(z, *law, int(k), seed, batch, "dense", allow_self, bank, manifold.distance)
+    return _draw_in_graphs(z, *law, int(k), seed, batch, "dense", allow_self, bank, distance=manifold.distance)
+
+
+def nearest_neighbors(
+    z: Tensor,
+    k: int,
+    batch: Tensor | None,
+    *,
+    allow_self: bool,
+    bank: Tensor | None = None,
+    bank_batch: Tensor | None = None,
+) -> Tensor:
+    """Find the Euclidean nearest neighbours [N, k] of points of about unit size, among themselves or in a bank.
+
+    With a `bank`, `batch` and `bank_batch` are given together. Ties fall in the same way in each call.
+    """
+    _check_k(k)
+    _check_batch(batch, z)
+    _check_batch(bank_batch, z if bank is None else bank)
+    law = ("E", z.new_ones(1), z.new_full((), LARGEST_TEMPERATURE), False)
+    k = max(1, min(int(k), len(z if bank is None else bank)))
+    return _draw_in_graphs(z, *law, k, 0, batch, "auto", allow_self, bank, bank_batch).indices
 
 
 def _draw_in_graphs(
@@ -138,24 +166,23 @@ def _draw_in_graphs(
     backend: str,
     allow_self: bool,
     bank: Tensor | None = None,
+    bank_batch: Tensor | None = None,
     distance: Callable[[Tensor, Tensor], Tensor] | None = None,
 ) -> Draws:
     if z.is_mps and distance is None:  # Apple's GPUs have no float64, which every backend needs.
         law = (signature, scales, temperature, squared)
         indices, keys = _draw_in_graphs(
-            z.cpu(), *law, k, int(seed), batch, backend, allow_self, None if bank is None else bank.cpu()
+            z.cpu(), *law, k, int(seed), batch, backend, allow_self, None if bank is None else bank.cpu(), bank_batch
         )
         return Draws(indices.to(z.device), keys.float().to(z.device))
-    if len(z) == 0:
-        return Draws(torch.empty(0, k, dtype=torch.int64, device=z.device), z.new_empty(0, k))
-    points, order = z.detach().float(), None
-    if batch is not None:
-        batch, order = batch.to(z.device, torch.int64).sort(stable=True)
-        points = points[order]
+    if len(z) == 0 or (bank is not None and len(bank) == 0):
+        return Draws(torch.full((len(z), k), -1, device=z.device), z.new_full((len(z), k), torch.inf))
+    points, graphs, order = own = _by_graph(z, batch)
+    references, reference_graphs, reference_order = own if bank is None else _by_graph(bank, bank_batch)
     any_row = allow_self or bank is not None
     problem = Problem(
         queries=points,
-        references=points if bank is None else bank,
+        references=references,
         exclude=torch.full((len(z),), -1, device=z.device) if any_row else torch.arange(len(z), device=z.device),
         signature=signature,
         scales=scales.to(points),
@@ -163,15 +190,28 @@ def _draw_in_graphs(
         k=k,
         seed=seed,
         squared=squared,
-        query_graphs=batch,
-        reference_graphs=batch,
+        query_graphs=graphs,
+        reference_graphs=reference_graphs,
         distance=distance,
     )
     indices, keys = draw(problem, backend)
+    if reference_order is not None:
+        indices = reference_order[indices].masked_fill(indices < 0, -1)
     if order is None:
         return Draws(indices, keys)
-    indices = order[indices].masked_fill(indices < 0, -1)
     return Draws(*(torch.empty_like(each).index_copy_(0, order, each) for each in (indices, keys)))
+
+
+def _by_graph(z: Tensor, batch: Tensor | None) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    """Sort points by graph. Return them as float32, their graphs, and their earlier rows if they were reordered."""
+    points = z.detach().float()
+    if batch is None:
+        return points, None, None
+    graphs = batch.to(z.device, torch.int64)
+    if graphs.is_cpu and (graphs.numpy()[1:] >= graphs.numpy()[:-1]).all():  # Asking would make a GPU wait.
+        return points, graphs, None
+    graphs, order = graphs.sort(stable=True)
+    return points[order], graphs, order
 
 
 def draw_by_operator(
@@ -231,10 +271,18 @@ def _shape_of_result(
 def _check_shapes(z: Tensor, manifold: ProductManifold, k: int, temperature: Tensor, batch: Tensor | None) -> None:
     if z.dim() != 2 or z.shape[1] != manifold.tangent_dim:
         raise ValueError(f"z must have shape [nodes, {manifold.tangent_dim}]; got {tuple(z.shape)}")
-    if operator.index(k) < 1:
-        raise ValueError(f"k must be at least 1; got {k}")
     if temperature.numel() != 1:
         raise ValueError(f"temperature must be one number; got shape {tuple(temperature.shape)}")
+    _check_k(k)
+    _check_batch(batch, z)
+
+
+def _check_k(k: int) -> None:
+    if operator.index(k) < 1:
+        raise ValueError(f"k must be at least 1; got {k}")
+
+
+def _check_batch(batch: Tensor | None, z: Tensor) -> None:
     if batch is not None and (batch.shape != z.shape[:1] or batch.is_floating_point()):
         raise ValueError(
             f"batch must hold one integer for each of {len(z)} nodes; got {batch.dtype} {tuple(batch.shape)}"

@@ -6,9 +6,10 @@ from torch import Tensor
 
 from lgi.geometry.kernels.cpu.jit import aligned, component_kinds
 from lgi.geometry.kernels.cpu.lanes import WIDTH
+from lgi.geometry.kernels.cpu.nearest import LARGEST_K, UNANSWERED, Points, nearest
 from lgi.geometry.kernels.cpu.points import EXTRA_FEATURES, describe_points, rotate, sample_covariance
 from lgi.geometry.kernels.cpu.threads import share_threads
-from lgi.geometry.kernels.cpu.tree_build import FEW_POINTS, build_forest
+from lgi.geometry.kernels.cpu.tree_build import FEW_POINTS, build_forest, order_points
 from lgi.geometry.kernels.cpu.tree_search import Queries, home_leaves, search
 from lgi.geometry.kernels.cpu.tree_walk import AXES_PER_STEP, Law
 from lgi.geometry.sampling.neighbors import LARGEST_TEMPERATURE
@@ -16,6 +17,8 @@ from lgi.geometry.sampling.problem import Draws, Problem
 
 _NEGLIGIBLE_ENERGY = 1.5  # in units of T·d
 _FEWEST_TO_ROTATE = 400  # points in a graph; with fewer, finding the axes costs more than they save
+# Nearest neighbours are found sooner without a tree, up to so many points or queries in a graph, or so many per axis.
+_MOST_TO_SCAN, _MOST_TO_SCAN_PER_AXIS = 128, 16
 
 
 def draw(problem: Problem) -> Draws:
@@ -29,7 +32,7 @@ def draw(problem: Problem) -> Draws:
     )
     references = _array(problem.references)
     queries = references if problem.queries is problem.references else _array(problem.queries)
-    drawn = _draw(queries, references, *_graphs(problem), _array(problem.exclude), problem.signature, law, problem.k)
+    drawn = _draw(queries, references, *_starts(problem), _array(problem.exclude), problem.signature, law, problem.k)
     return Draws(*(torch.from_numpy(each).to(problem.queries.device) for each in drawn))
 
 
@@ -51,9 +54,8 @@ def draw_among(
     """
     law = _law(signature, scales, z.shape[1] // len(signature), min(temperature, LARGEST_TEMPERATURE), squared, seed)
     starts = np.array([0, len(z)]) if starts is None else np.unique(starts)  # an empty graph would shift the noise
-    graph = np.arange(len(starts) - 1).repeat(np.diff(starts))
     exclude = np.full(len(z), -1) if allow_self else np.arange(len(z))
-    return _draw(z, z, starts, graph, exclude, signature, law, k)[0]
+    return _draw(z, z, starts, starts, exclude, signature, law, k)[0]
 
 
 def _law(signature: str, scales: np.ndarray, dim: int, temperature: float, squared: bool, seed: int) -> Law:
@@ -63,8 +65,8 @@ def _law(signature: str, scales: np.ndarray, dim: int, temperature: float, squar
 def _draw(
     queries: np.ndarray,
     references: np.ndarray,
+    query_starts: np.ndarray,
     starts: np.ndarray,
-    graph: np.ndarray,
     exclude: np.ndarray,
     signature: str,
     law: Law,
@@ -72,7 +74,54 @@ def _draw(
 ) -> tuple[np.ndarray, np.ndarray]:
     if len(references) == 0:
         return np.full((len(queries), k), -1), np.full((len(queries), k), np.inf)
-    threads = share_threads()
+    if signature != "E" or law.temperature < np.float32(LARGEST_TEMPERATURE) or k > LARGEST_K:
+        return _sample(queries, references, query_starts, starts, exclude, signature, law, k)
+    indices, distances = _find_nearest(queries, references, query_starts, starts, exclude, k, int(law.seed))
+    keys = distances * np.float64(law.temperature * law.scales[0] ** (1 + law.squared))
+    if law.squared:
+        keys *= distances
+    if len(rows := np.flatnonzero(indices[:, 0] == UNANSWERED)):
+        indices[rows], keys[rows] = _sample(
+            queries[rows], references, rows.searchsorted(query_starts), starts, exclude[rows], signature, law, k
+        )
+    return indices, keys
+
+
+def _find_nearest(
+    queries: np.ndarray,
+    references: np.ndarray,
+    query_starts: np.ndarray,
+    starts: np.ndarray,
+    exclude: np.ndarray,
+    k: int,
+    seed: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    threads, most_to_scan = share_threads(), max(_MOST_TO_SCAN, _MOST_TO_SCAN_PER_AXIS * references.shape[1])
+    if np.minimum(starts[1:] - starts[:-1], query_starts[1:] - query_starts[:-1]).max() <= most_to_scan:
+        forest, order, query_order = None, np.arange(len(references)), np.arange(len(queries))
+    else:
+        forest = build_forest(starts, _in_whole_vectors(references), references.shape[1])
+        order = forest.order
+        query_order = order if queries is references else order_points(query_starts, _in_whole_vectors(queries))
+    sets = Points(queries, query_starts, query_order), Points(references, starts, order)
+    return nearest(*sets, forest, exclude, k, seed, threads)
+
+
+def _in_whole_vectors(z: np.ndarray) -> np.ndarray:
+    return np.pad(z, [(0, 0), (0, -z.shape[1] % WIDTH)]) if z.shape[1] % WIDTH else z
+
+
+def _sample(
+    queries: np.ndarray,
+    references: np.ndarray,
+    query_starts: np.ndarray,
+    starts: np.ndarray,
+    exclude: np.ndarray,
+    signature: str,
+    law: Law,
+    k: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    threads, graph = share_threads(), np.arange(len(starts) - 1).repeat(query_starts[1:] - query_starts[:-1])
     features, flat = _describe(references, signature, law)
     width = references.shape[1] + signature.count("S")
     largest = (starts[1:] - starts[:-1]).max()
@@ -121,10 +170,18 @@ def _principal_axes(flat: np.ndarray, width: int, law: Law) -> tuple[np.ndarray,
     return axes, max(1, int((lost * law.temperature > _NEGLIGIBLE_ENERGY).sum()))
 
 
-def _graphs(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
-    """Where each graph's references start, and each query's graph, with graphs numbered from zero."""
+def _starts(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """Find where each graph starts, and where the last one ends, among the queries and among the references."""
     if problem.query_graphs is None or problem.reference_graphs is None:
-        return np.array([0, len(problem.references)]), np.zeros(len(problem.queries), np.int64)
-    query_graphs, reference_graphs = _array(problem.query_graphs), _array(problem.reference_graphs)
-    names = np.union1d(query_graphs, reference_graphs)
-    return np.append(np.searchsorted(reference_graphs, names), len(reference_graphs)), names.searchsorted(query_graphs)
+        return np.array([0, len(problem.queries)]), np.array([0, len(problem.references)])
+    of_queries, of_references = _array(problem.query_graphs), _array(problem.reference_graphs)
+    if problem.query_graphs is problem.reference_graphs:
+        starts = np.concatenate([[0], (of_queries[1:] != of_queries[:-1]).nonzero()[0] + 1, [len(of_queries)]])
+        return starts, starts
+    names = np.union1d(
+        _array(problem.query_graphs.unique_consecutive()), _array(problem.reference_graphs.unique_consecutive())
+    )
+    query_starts, starts = (
+        np.append(graphs.searchsorted(names), len(graphs)) for graphs in (of_queries, of_references)
+    )
+    return query_starts, starts

@@ -41,7 +41,7 @@ def build_forest(starts: np.ndarray, flat: np.ndarray, axes: int) -> Forest:
     height, leaves, sizes, firsts, salts = _lay_out(starts)
     nodes, first_root = len(sizes) - leaves, len(sizes) - (len(starts) - 1)
     tables = aligned(leaves, axes, WIDTH), aligned(nodes, axes, 2, WIDTH), aligned(nodes, WIDTH)
-    forest = Forest(height, first_root, _order_points(starts, flat), sizes, firsts, salts, *tables)
+    forest = Forest(height, first_root, order_points(starts, flat), sizes, firsts, salts, *tables)
     _fill_blocks(forest.order, sizes, firsts, *tables, flat)
     return forest
 
@@ -83,7 +83,7 @@ def _lay_out(starts: np.ndarray) -> tuple[int, int, np.ndarray, np.ndarray, np.n
     return height, leaves, sizes[:block], firsts[:block], salts[:block]
 
 
-def _order_points(starts: np.ndarray, flat: np.ndarray) -> np.ndarray:
+def order_points(starts: np.ndarray, flat: np.ndarray) -> np.ndarray:
     """Halve every range of points along its widest axis, round after round, until each is one leaf."""
     entries = np.arange(len(flat))  # a point's index in the low half, its sort key in the high half
     ranges = _ranges_between(starts[None], FEW_POINTS)
