@@ -22,5 +22,8 @@ from .nn.latent_graph import LatentGraph as LatentGraph
 from .nn.prat import PRATConv as PRATConv
 from .nn.predictor import Prediction as Prediction
 from .nn.workspace import Workspace as Workspace
+from .pipeline.runs.loading import Run as Run
+from .pipeline.runs.loading import load_run as load_run
+from .report.loading import load_study as load_study
 
 __version__: str

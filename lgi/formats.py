@@ -21,11 +21,15 @@ def check_version(path: Path, found: int, known: int) -> None:
         raise InputError(f"{path} has format version {found}, from a newer release; this one reads up to {known}")
 
 
-def read_npz(path: Path, remedy: str, version: int | None = None) -> dict[str, np.ndarray]:
-    """Read one of lgi's npz files. If `version` is given, the file must have that version or an earlier one."""
+def read_npz(path: Path, remedy: str, version: int | None = None, skip: tuple[str, ...] = ()) -> dict[str, np.ndarray]:
+    """Read one of lgi's npz files, without the arrays whose names start with one of `skip`.
+
+    If `version` is given, the file must have that version or an earlier one.
+    """
     try:
         with path.open("rb") as file:
-            arrays = dict(np.load(file))
+            stored = np.load(file)
+            arrays = {name: stored[name] for name in stored if not name.startswith(skip)}
         found = 0 if version is None else int(arrays.pop("format_version"))
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, NotImplementedError) as error:
         raise DamagedFileError(f"{path} is damaged ({error}); {remedy}") from None

@@ -31,7 +31,8 @@ rule train:
         + command(
             "train",
             '{params.setup:q} {params.seeds} --device "$LGI_DEVICE" --threads {threads} '
-            '--jobs-per-gpu "$LGI_JOBS_PER_GPU" --checkpoint-seconds "$LGI_CHECKPOINT_SECONDS"',
+            '--jobs-per-gpu "$LGI_JOBS_PER_GPU" --checkpoint-seconds "$LGI_CHECKPOINT_SECONDS" '
+            '--keep-networks "$LGI_KEEP_NETWORKS"',
             wrapper='bash "$LGI_ROOT/scripts/train_every_seed.sh" {params.status_after_crash} ',
         )
 

@@ -20,6 +20,7 @@ def main(
     threads: int = 1,
     jobs_per_gpu: int = 0,
     checkpoint_seconds: float = 60,
+    keep_networks: int = 1,
 ) -> None:
     """Train those of the seeds above AFTER that have no record, or an outdated one. NOTE names the seed in training."""
     parsed = Setup.from_json(setup)
@@ -36,6 +37,7 @@ def main(
             threads=threads,
             jobs_per_gpu=jobs_per_gpu,
             checkpoint_seconds=checkpoint_seconds,
+            keep_networks=bool(keep_networks),
         )
     except UserModelError:
         pass  # The log names each failed seed. A failed job would also hold up the predictions and the saved models.

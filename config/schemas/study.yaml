@@ -8,6 +8,7 @@ properties:
   description: {type: string}
   limits: {type: array, items: {type: string}, description: What the study leaves out.}
   geometry: {type: [boolean, array, string], items: {type: string}, description: The datasets whose geometry is reported.}
+  keep_networks: {type: boolean, description: "Whether runs keep the weights, graph and embedding of their scored epoch."}
   datasets: {type: object}
   models: {type: object, description: Models of the study's own. They run its author's code.}
   settings: {type: object, description: Values for every experiment that does not give its own.}

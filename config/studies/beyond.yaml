@@ -1,4 +1,5 @@
 title: Beyond the paper
+keep_networks: false
 description: The model LGI with one set of defaults, against its rivals and against itself without each of its parts.
 limits:
   - LGI's design and defaults were chosen on validation rows of these datasets. A validation row is another fold's test row.

@@ -1,4 +1,5 @@
 title: Latent graph inference on product manifolds
+keep_networks: false
 description: >-
   Every table and figure of arXiv 2211.16199, at the paper's epochs, with the controls that could refute its method.
 limits:

@@ -1,4 +1,5 @@
 title: Open readings of the paper
+keep_networks: false
 description: >-
   The paper leaves some details of the dDGM module open. Each reading is trained at full length. Those of the network are tried
   on graphs that enter no verdict, and the studies of the paper take one only if its validation score, averaged over these

@@ -1,4 +1,5 @@
 title: Where a learned graph matters
+keep_networks: false
 description: The field's methods for learning a graph, beside the paper's models, LGI, fixed graphs and no graph at all.
 limits:
   - The slow rivals have four seeds where a claim rests on them, which is the fewest that give a verdict, and else three.

@@ -14,11 +14,12 @@ from lgi.training.checkpoints import Checkpoint
 from lgi.training.epochs import Epoch, make_epoch
 from lgi.training.learners.base import Learner
 from lgi.training.learners.building import make_learner
+from lgi.training.learners.weights import stored_state
 from lgi.training.method import Model
 from lgi.training.monitor import Monitor
 from lgi.training.run_state import RunState
 from lgi.training.runs.metrics import STALLED
-from lgi.training.runs.records import History, Result
+from lgi.training.runs.records import MOST_DRAWN_NODES, History, Result, ScoredEpoch
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.base import Assessment, Task
 
@@ -62,10 +63,11 @@ def train(
         run.monitor.curves(),
         run.graphs,
         chosen.answers,
-        chosen.embedding,
+        _for_drawing(chosen.embedding),
         chosen.edge_weights,
         learner.network.spaces,
         tested=chosen.tested,
+        scored=_scored_epoch(learner, chosen) if result.status == "ok" else None,
     )
     return Outcome(result, history, learner)
 
@@ -109,6 +111,18 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
         per_target=chosen.metrics | learner.network.metrics(),
     )
     return result, chosen
+
+
+def _scored_epoch(learner: Learner, chosen: Assessment) -> ScoredEpoch:
+    neighbors = None if chosen.neighbors is None else chosen.neighbors.int().cpu().numpy()
+    return ScoredEpoch(stored_state(learner.network), neighbors, chosen.embedding)
+
+
+def _for_drawing(embedding: np.ndarray | None) -> np.ndarray | None:
+    if embedding is None or len(embedding) > MOST_DRAWN_NODES:
+        return None
+    with np.errstate(over="ignore"):
+        return embedding.astype(np.float16)
 
 
 def has_stalled(curves: dict[str, np.ndarray], trivial_score: float) -> bool:

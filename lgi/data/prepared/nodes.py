@@ -45,6 +45,11 @@ class NodeData:
         return ~np.isnan(self.y) if self.is_regression else self.y != UNLABELLED
 
     @property
+    def names(self) -> np.ndarray:
+        """The nodes' ids or, if they have none, their numbers as text."""
+        return np.arange(len(self.y)).astype(str) if self.ids is None else self.ids
+
+    @property
     def is_regression(self) -> bool:
         return self.y.dtype.kind == "f"
 

@@ -22,6 +22,7 @@ def train_seeds(
     threads: int,
     jobs_per_gpu: int,
     checkpoint_seconds: float,
+    keep_networks: bool = True,
 ) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the rule's shell ignores it, and as yet there is nothing to save
     with reserve_gpu(jobs_per_gpu):
@@ -38,7 +39,7 @@ def train_seeds(
         print(f"device={device} chose {chosen.type}; CUDA_VISIBLE_DEVICES is {visible}", flush=True)
         try:
             with stop_request() as stop:
-                run_seeds(setup, seeds, chosen, checkpoint_seconds, stop)
+                run_seeds(setup, seeds, chosen, checkpoint_seconds, stop, keep_networks=keep_networks)
         except StoppedError:
             print(f"{JOB_STOPPED}. The same command carries on from here.", flush=True)
             raise SystemExit(128 + signal.SIGTERM) from None

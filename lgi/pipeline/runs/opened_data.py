@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from lgi.data.kinds import LINKS, MOLECULES, NODES, SUBGRAPHS
@@ -24,31 +26,33 @@ class OpenedData(NamedTuple):
     make_task: Callable[[int, int], Task]  # of a split and a seed
     counts: dict[str, int]
     content_hash: str
+    ids: np.ndarray | None = None  # of the nodes, if they are scored as one graph
 
 
-def open_data(setup: Setup, device: torch.device) -> OpenedData:
-    return {NODES: _nodes, SUBGRAPHS: _subgraphs, MOLECULES: _molecules}[setup.task](setup, device)
+def open_data(setup: Setup, device: torch.device, directory: Path = Path()) -> OpenedData:
+    return {NODES: _nodes, SUBGRAPHS: _subgraphs, MOLECULES: _molecules}[setup.task](setup, device, directory)
 
 
-def _nodes(setup: Setup, device: torch.device) -> OpenedData:
-    data, settings, rewire = NodeData.load(setup.data_path), setup.settings, setup.model.method.inputs.rewire
+def _nodes(setup: Setup, device: torch.device, directory: Path) -> OpenedData:
+    path, settings, rewire = directory / setup.data_path, setup.settings, setup.model.method.inputs.rewire
+    data = NodeData.load(path)
 
     def make_task(split: int, seed: int) -> Task:
-        files = [load_arrays(each.path(setup.data_path)) for each in setup.derivations(split)]
+        files = [load_arrays(each.path(path)) for each in setup.derivations(split)]
         derived = {name: array for arrays in files for name, array in arrays.items()}
         if settings.protocol == LINKS:
             return LinkTask(data, split, settings, device, derived)
         given = replace(data, edge_index=resolve_name(rewire)(data, settings, split, seed)) if rewire else data
         return NodeTask(given, split, settings, device, setup.metric, derived)
 
-    return OpenedData(make_task, data.counts, data.content_hash())
+    return OpenedData(make_task, data.counts, data.content_hash(), data.names)
 
 
-def _subgraphs(setup: Setup, device: torch.device) -> OpenedData:
-    graph = MappedGraph.open(setup.mapped_path)
+def _subgraphs(setup: Setup, device: torch.device, directory: Path) -> OpenedData:
+    graph = MappedGraph.open(directory / setup.mapped_path)
 
     def make_task(split: int, seed: int) -> Task:
-        batches = Batches(graph, setup.batching(split), setup.subgraphs_path(split))
+        batches = Batches(graph, setup.batching(split), directory / setup.subgraphs_path(split))
         return SubgraphTask(batches, setup.settings, device, setup.metric, uses_graph=setup.model.takes_graph)
 
     nodes, features = graph.x.shape
@@ -56,8 +60,8 @@ def _subgraphs(setup: Setup, device: torch.device) -> OpenedData:
     return OpenedData(make_task, counts, str(graph.data_hash))
 
 
-def _molecules(setup: Setup, device: torch.device) -> OpenedData:
-    data = MoleculeData.load(setup.data_path)
+def _molecules(setup: Setup, device: torch.device, directory: Path) -> OpenedData:
+    data = MoleculeData.load(directory / setup.data_path)
 
     def make_task(split: int, seed: int) -> Task:
         return MoleculeTask(data, split, setup.settings, device, setup.metric)

@@ -119,6 +119,15 @@ class Setup:
         model = (parse_model if isinstance(given["model"], str) else user_model)(given["model"])
         return cls(**given | {"model": model, "settings": model.make_settings(given["settings"])})
 
+    def with_code_moved(self, source: Path, target: Path) -> "Setup":
+        """Return the setup with its model's code in the folder `target`, if that is a user's and lies in `source`."""
+        definition = self.model.method.definition or {}
+        paths = {key: Path(definition[key]) for key in ("file", "folder") if key in definition}
+        moved = {
+            key: str(target / each.relative_to(source)) for key, each in paths.items() if each.is_relative_to(source)
+        }
+        return replace(self, model=user_model(definition | moved)) if moved else self
+
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the setup as JSON, because a method's hooks cannot be pickled."""
         return Setup.from_json, (self.to_json(),)

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from pkgutil import resolve_name
 from threading import Event
 
+import numpy as np
 import torch
 
 from lgi import __version__
@@ -27,7 +29,15 @@ from lgi.training.tasks.mini_batches import SECONDS_BETWEEN_REPORTS
 from lgi.training.trainer import train
 
 
-def run_seeds(setup: Setup, seeds: Iterable[int], device: torch.device, checkpoint_seconds: float, stop: Event) -> None:
+def run_seeds(
+    setup: Setup,
+    seeds: Iterable[int],
+    device: torch.device,
+    checkpoint_seconds: float,
+    stop: Event,
+    *,
+    keep_networks: bool = True,
+) -> None:
     """Train each seed in turn. Once `stop` is set, save a checkpoint and raise StoppedError.
 
     An error in a user's model costs only its seed. UserModelError is raised once the other seeds have run.
@@ -43,7 +53,7 @@ def run_seeds(setup: Setup, seeds: Iterable[int], device: torch.device, checkpoi
             setup.checkpoint_path(seed), checkpoint_seconds, stop, revision=setup.revision, data_hash=data.content_hash
         )
         try:
-            _run_seed(setup, seed, data, device, checkpoint)
+            _run_seed(setup, seed, data, device, checkpoint, keep_network=keep_networks)
         except (Exception, SystemExit) as error:
             if isinstance(error, StoppedError | FullDiskError) or setup.model.method.definition is None:
                 raise
@@ -58,14 +68,16 @@ def run_seeds(setup: Setup, seeds: Iterable[int], device: torch.device, checkpoi
         raise UserModelError(failures[0])
 
 
-def _run_seed(setup: Setup, seed: int, data: OpenedData, device: torch.device, checkpoint: Checkpoint) -> None:
+def _run_seed(
+    setup: Setup, seed: int, data: OpenedData, device: torch.device, checkpoint: Checkpoint, *, keep_network: bool
+) -> None:
     model, settings, split = setup.model, setup.settings, seed % setup.splits
     label = f"{setup.dataset} {model.name} seed {seed} on {device.type}"
     if reason := model.method.cost.skip_reason(settings, data.counts):
         result, history, layers = Result(status="skipped", metric=setup.metric, message=reason), History({}, {}), []
     else:
         task = data.make_task(split, seed)
-        settings, choice = _choose_recipe(setup, task)
+        settings, choice = choose_recipe(setup, task)
         report = _reporter(label, settings.epochs)
         result, history, learner = train(task, model, settings, seed, report, checkpoint)
         result = replace(result, per_target=result.per_target | choice)
@@ -89,13 +101,17 @@ def _run_seed(setup: Setup, seed: int, data: OpenedData, device: torch.device, c
         backend=choose_backend(settings.backend, device) if samples else None,
         threads=torch.get_num_threads(),
     )
-    write_record(setup.record_path(seed), record, history)
+    scored = None
+    if keep_network and history.scored:
+        portable = setup.with_code_moved(Path.cwd(), Path())  # The working folder may be moved or copied.
+        scored = replace(history.scored, ids=data.ids, setup=np.array(portable.to_json()))
+    write_record(setup.record_path(seed), record, replace(history, scored=scored))
     checkpoint.path.unlink(missing_ok=True)
     outcome = f"validation {result.val_score:.3f}" if result.status == "ok" else result.message
     print(f"{label}: {result.status}, {outcome}, {result.epochs_run} epochs in {result.seconds:.1f} s", flush=True)
 
 
-def _choose_recipe(setup: Setup, task: Task) -> tuple[Settings, dict[str, float]]:
+def choose_recipe(setup: Setup, task: Task) -> tuple[Settings, dict[str, float]]:
     """Return the settings of a run on this task, and the column of runs.csv that says whether they were adapted."""
     adaptation = setup.model.method.overrides.adaptation
     if adaptation is None or not setup.adapted:

@@ -47,6 +47,7 @@ class Study:
     text_hash: str
     geometry: list[str]  # The datasets whose geometry the report gives.
     unread_settings: list[str]  # These are settings of the whole study that none of its runs reads.
+    keep_networks: bool  # It decides no result, and so is in no id.
 
     @property
     def default_experiments(self) -> list[Experiment]:
@@ -145,6 +146,7 @@ def load_study(path: Path) -> Study:
         limits=content.get("limits", []),
         geometry=geometry,
         unread_settings=unread(list(shared), [cell.setup for each in experiments for cell in each.cells], known),
+        keep_networks=content.get("keep_networks", True),
         report_items=report_items,
         claims=claims,
         comparisons=comparisons,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
@@ -31,3 +32,12 @@ class FlatWeights:
                 views[name] = vector[start : start + shape.numel()].view(shape)
             start += shape.numel()
         return views
+
+
+def stored_state(network: nn.Module) -> dict[str, np.ndarray]:
+    """The dense tensors of a network's state, as arrays. NumPy has no bfloat16, so that is widened."""
+    return {
+        name: (value.float() if value.dtype == torch.bfloat16 else value).numpy(force=True)
+        for name, value in network.state_dict().items()
+        if isinstance(value, Tensor) and value.layout == torch.strided
+    }

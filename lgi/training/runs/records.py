@@ -1,4 +1,4 @@
-"""Run records: a JSON file of results and provenance, with an npz of curves and graphs beside it. Imports no torch."""
+"""Run records: a JSON file of results and provenance, with an npz of curves, graphs and weights. Imports no torch."""
 
 import json
 import shutil
@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from lgi import formats
+from lgi.data.prepared.arrays import pack_texts, unpack_texts
 from lgi.errors import DamagedFileError
 from lgi.files import atomic, file_sha256, short_hash, write_json
 
 # The code that can change a run's numbers. Its fingerprint is their provenance, and marks timings as outdated.
 _NUMERICAL_SOURCES = ("geometry", "nn", "data", "training", "methods")
 _OPTIONAL = ("probabilities", "embedding", "edge_weights", "tested")
+_SCORED, _WEIGHTS = "scored.", "weights."
 _REMEDY = "delete it and its run is done again"
 DRAWN_GRAPHS = 12  # the first test graphs, whose kept edges GIL stores
 MOST_DRAWN_NODES = 6000  # more points only overplot
@@ -65,6 +67,29 @@ class Record:
 
 
 @dataclass(frozen=True)
+class ScoredEpoch:
+    """The network of the epoch that a run's scores belong to. It is for users, and no report reads it."""
+
+    weights: dict[str, np.ndarray]  # the network's state
+    neighbors: np.ndarray | None = None  # [N, k] in the first of the graphs that were scored; -1 pads
+    embedding: np.ndarray | None = None  # [N, tangent_dim], from which those were drawn
+    ids: np.ndarray | None = None  # [N] text
+    setup: np.ndarray | None = None  # JSON text, from which the network is built again
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        own = {_SCORED + name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return pack_texts(own) | {_WEIGHTS + name: value for name, value in self.weights.items()}
+
+    @classmethod
+    def from_arrays(cls, stored: dict[str, np.ndarray]) -> "ScoredEpoch | None":
+        weights, own = (
+            {name.removeprefix(prefix): value for name, value in stored.items() if name.startswith(prefix)}
+            for prefix in (_WEIGHTS, _SCORED)
+        )
+        return cls(weights, **unpack_texts(own)) if own else None
+
+
+@dataclass(frozen=True)
 class History:
     curves: dict[str, np.ndarray]  # name -> [epochs]
     graphs: dict[int, np.ndarray]  # epoch -> the last module's neighbours [N, k]
@@ -75,6 +100,7 @@ class History:
     window: int | None = None  # if the curves are thinned: each value is the mean of a window of so many epochs
     omitted: frozenset[str] = frozenset()  # what the run had beside its curves, and its recorded form lacks
     tested: np.ndarray | None = None  # [test nodes, 2] of a user's data: the true and the predicted class or value
+    scored: ScoredEpoch | None = None
 
     @property
     def parts(self) -> dict[str, dict[str, np.ndarray]]:
@@ -97,6 +123,8 @@ def source_fingerprint() -> str:
 def write_record(path: Path, record: Record, history: History) -> None:
     arrays = {f"curve.{name}": curve for name, curve in history.curves.items()}
     arrays |= {name: array for part in history.parts.values() for name, array in part.items()}
+    if history.scored is not None:
+        arrays |= history.scored.arrays()
     content = {name: value for name, value in asdict(record).items() if value or name not in ("reused", "revision")}
     write_files(path, {"format_version": formats.RUN_RECORD, **content}, arrays)
 
@@ -132,9 +160,10 @@ def parse_record(content: dict[str, Any], path: Path) -> Record:
         raise DamagedFileError(f"{path} is damaged ({error}); {_REMEDY}") from None
 
 
-def read_history(path: Path) -> History:
-    """The curves and graphs of the record at `path`."""
-    return parse_history(formats.read_npz(path.with_suffix(".npz"), _REMEDY))
+def read_history(path: Path, *, with_scored: bool = False) -> History:
+    """Read the curves and graphs of the record at `path`. Its scored epoch, which may be large, must be asked for."""
+    skip = () if with_scored else (_SCORED, _WEIGHTS)
+    return parse_history(formats.read_npz(path.with_suffix(".npz"), _REMEDY, skip=skip))
 
 
 def parse_history(stored: dict[str, np.ndarray]) -> History:
@@ -142,7 +171,7 @@ def parse_history(stored: dict[str, np.ndarray]) -> History:
     graphs = {int(name.removeprefix("graph.")): stored[name] for name in stored if name.startswith("graph.")}
     parts: dict[str, Any] = {name: stored.get(name) for name in _OPTIONAL}
     history = History(curves, graphs, **parts)
-    history = replace(history, spaces=str(stored.get("spaces", "")))
+    history = replace(history, spaces=str(stored.get("spaces", "")), scored=ScoredEpoch.from_arrays(stored))
     if "window_means" not in stored:
         return history
     window = int(stored["window"])

@@ -15,7 +15,6 @@ from lgi.data.scaling.scaler import fit_scaler
 from lgi.data.splits import Split, has_one_split, node_split
 from lgi.nn.graphs import StaticGraph
 from lgi.training.runs.metrics import TEST_TO_TRAIN
-from lgi.training.runs.records import MOST_DRAWN_NODES
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.base import Assessment, Batch, Draw, Infer
 from lgi.training.tasks.held_out import HeldOut
@@ -120,7 +119,7 @@ class NodeTask(WholeGraphTask):
             tested=tested,
             trivial_score=self.objective.trivial_score(self.train_labels),
             answers=self.objective.answers(outputs[self.tensor(~self.data.labelled)]),
-            embedding=None if embedding is None or len(self.y) > MOST_DRAWN_NODES else embedding.half().cpu().numpy(),
+            embedding=None if embedding is None else embedding.float().cpu().numpy(),
         )
 
     def _score(self, outputs: Tensor, draws: list[Draw]) -> Assessment:
