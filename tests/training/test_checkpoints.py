@@ -1,5 +1,5 @@
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 from threading import Event
 
 import numpy as np
@@ -53,7 +53,7 @@ def test_a_run_stopped_after_every_epoch_ends_as_an_unbroken_one(make, model, se
     resumed = train(task, model, settings, 3, checkpoint=stopping(tmp_path / "state.npz"))
     assert replace(resumed.result, seconds=0) == replace(unbroken.result, seconds=0)
     assert same_weights(resumed, unbroken)
-    np.testing.assert_equal(vars(resumed.history), vars(unbroken.history))
+    np.testing.assert_equal(asdict(resumed.history), asdict(unbroken.history))
 
 
 @devices
