@@ -3,10 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from lgi.data.readers.tables.numbers import is_number
-from lgi.data.readers.tables.spellings import MISSING, normalise_name
+from lgi.data.readers.tables.number_spellings import NO_NUMBER, is_bound, is_number
+from lgi.data.readers.tables.spellings import MISSING, normalise_name, quoted
+from lgi.data.readers.tables.table import place
+from lgi.data.readers.user.labels import ambiguous_labels
 from lgi.data.readers.user.node_arrays import ArrayTable
 from lgi.data.readers.user.node_files import NodeFile
 from lgi.data.splits import FOLDS
@@ -19,6 +22,7 @@ _SPLIT_VALUES = {"train", "training", "val", "valid", "validation", "test"}
 _MOST_CLASSES, _MOST_CATEGORIES = 20, 50
 _IMBALANCE = 5  # The ratio of the largest class to the smallest at which accuracy misleads.
 _VALUES_TRIED = 200
+_NUMERIC_SHARE = 0.9
 
 
 class _Column(NamedTuple):
@@ -28,21 +32,26 @@ class _Column(NamedTuple):
     is_unique: bool
 
 
-def guess_roles(file: NodeFile, label: str | None) -> dict[str, Any]:
-    """Guess the keys of a study's dataset, such as `label`, `id` and `categorical`."""
+def guess_roles(file: NodeFile, label: str | None) -> tuple[dict[str, Any], list[str]]:
+    """Guess the keys of a study's dataset, such as `label` and `id`, with the reason for each that may surprise."""
     table = file.table
     names = [name for name in table.columns if name not in table.index_columns]
     if isinstance(table, ArrayTable):  # Its other arrays are the features, the edges and the masks.
         names = [table.column(label or "y")]
     if not names:
         raise InputError("it has no column that could be the label")
-    columns = {name: _describe(name, texts) for name, texts in table.texts(names).items()}
+    texts = table.texts(names)
+    columns = {name: _describe(name, texts[name]) for name in names}
     target = columns.pop(table.column(label), None) if label else None
     if label and target is None:
         raise InputError(f"{label!r} is the table's index, and cannot be the label")
     splits = [name for name, each in columns.items() if _is_split(each)]
     target = target or columns.pop(_guess_label([each for each in columns.values() if each.name not in splits]))
     roles: dict[str, Any] = {"label": target.name}
+    remarks = []
+    if len(target.counts) == 2 and (doubtful := ambiguous_labels(target.counts.index)):
+        roles["unlabelled"] = []
+        remarks.append(f"The label {quoted(doubtful)} is taken for a class, as there is only one other.")
     if _is_measured(target):
         roles["task"] = "regression"
     elif target.counts.max() >= _IMBALANCE * target.counts.min():
@@ -60,16 +69,37 @@ def guess_roles(file: NodeFile, label: str | None) -> dict[str, Any]:
         unused = [name for name, each in columns.items() if _is_no_feature(each)]
         categorical = [name for name, each in columns.items() if not each.is_numeric and name not in unused]
         roles |= {key: found for key, found in (("categorical", categorical), ("ignore", unused)) if found}
-    return roles
+        remarks += [f"{name!r} is ignored, as {_why_no_feature(columns[name], texts[name])}." for name in unused]
+        remarks += [
+            f"{name!r} is categorical, as {_first_word(texts[name])}."
+            for name in categorical
+            if _has_digits(columns[name])
+        ]
+    return roles, remarks
 
 
 def _describe(name: str, texts: pd.Series) -> _Column:
-    """Summarise a column. One with a few words among its numbers is numeric, so that the reader reports them."""
-    counts = texts.value_counts()
-    counts = counts[[value.casefold() not in MISSING for value in counts.index]]
-    tried = counts[:_VALUES_TRIED]
-    numbers = sum(count for value, count in tried.items() if is_number(value) or value.casefold() in ("true", "false"))
-    return _Column(name, counts, numbers >= 0.9 * tried.sum(), len(counts) == len(texts))
+    counts = texts[texts != ""].value_counts()
+    of_numbers, of_words = (counts[~counts.index.str.casefold().isin(gaps)] for gaps in (NO_NUMBER, MISSING))
+    if _is_numeric(of_numbers[:_VALUES_TRIED]) and (len(of_numbers) > 1 or len(of_words) == len(of_numbers)):
+        return _Column(name, of_numbers, True, len(of_numbers) == len(texts))
+    if len(of_words) != 1:  # Beside one other word, None or - is a value.
+        counts = of_words
+    return _Column(name, counts, False, len(counts) == len(texts))
+
+
+def _is_numeric(counts: pd.Series) -> bool:
+    """Whether nearly all cells, or nearly all of many values, are numbers. The reader then names the others."""
+    is_plain = np.array([_is_plain(value) for value in counts.index], dtype=bool)
+    if counts[is_plain].sum() >= _NUMERIC_SHARE * counts.sum():
+        return True
+    return len(counts) > _MOST_CLASSES and is_plain.sum() + sum(map(is_bound, counts.index)) >= _NUMERIC_SHARE * len(
+        counts
+    )
+
+
+def _is_plain(text: str) -> bool:
+    return is_number(text) or text.casefold() in ("true", "false")
 
 
 def _guess_label(columns: list[_Column]) -> str:
@@ -111,3 +141,22 @@ def _is_no_feature(column: _Column) -> bool:
         or is_varied_text
         or (column.is_unique and bool(_ID_NAME.fullmatch(normalise_name(column.name))))
     )
+
+
+def _why_no_feature(column: _Column, texts: pd.Series) -> str:
+    if column.counts.empty:
+        return "it has no values"
+    if column.is_numeric:
+        return "it seems to name the rows"
+    return f"{_first_word(texts)}, and its {len(column.counts):,} values are too many for categories"
+
+
+def _has_digits(column: _Column) -> bool:
+    """Whether most values start with a digit, so that the user may take the column for numeric."""
+    return 2 * column.counts[column.counts.index.str.match(r"\W*\d")].sum() > column.counts.sum()
+
+
+def _first_word(texts: pd.Series) -> str:
+    words = (at for at, text in enumerate(texts) if text.casefold() not in MISSING and not _is_plain(text))
+    row = next(words, 0)
+    return f"{quoted([texts.iloc[row]])} on {place(texts, row)} is not a number"

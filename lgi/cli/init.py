@@ -21,6 +21,7 @@ from lgi.yaml_files import CONFIG
 
 _COMMENTS = {
     "label": "The column to predict. A row with an empty label gets a prediction.",
+    "unlabelled": "The labels that mean none, as an empty one does. All others are classes.",
     "task": "The label is a measured value, and is scored by R². For classes, write classification.",
     "metric": "The classes differ much in size, so each counts equally. The default is accuracy.",
     "id": "The name of each row. It is no feature.",
@@ -97,15 +98,15 @@ def init(arguments: Namespace) -> None:
     reading = {key: value for key in ("sheet", "decimal", "encoding") if (value := getattr(arguments, key))}
     with located(data.name):
         file = open_nodes(data, reading, [arguments.label] if arguments.label else [])
-        options = guess_roles(file, arguments.label) | reading
-    options, remarks = _fix_leaks(file, options)
+        roles, reasons = guess_roles(file, arguments.label)
+    options, remarks = _fix_leaks(file, roles | reading)
     command = f"lgi run {shlex.quote(str(output))}"
     nodes = os.path.relpath(data.parent.resolve() / data.name, output.resolve().parent)
     texts = {"title": _yaml(data.stem), "name": _yaml(name), "nodes": _yaml(nodes)}
     write_text(output, _STUDY.format(command=command, entries=_entries(options, is_table=file.x is None), **texts))
     print(f"Wrote {output}, with these guesses:")
     print("\n".join(f"  {key}: {_yaml(value)}" for key, value in options.items() if key not in reading))
-    print(*remarks, f"Check them, and then type: {command}", sep="\n")
+    print(*dict.fromkeys(file.table.notes), *reasons, *remarks, f"Check them, and then type: {command}", sep="\n")
 
 
 def _fix_leaks(file: NodeFile, options: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -128,7 +129,7 @@ def _with_role(options: dict[str, Any], key: str, value: str | bool) -> dict[str
     if key == "ignore":
         return options | {key: [*options.get(key, []), value]}
     lists = {kind: [name for name in options.get(kind, []) if name != value] for kind in ("categorical", "ignore")}
-    return {name: each for name, each in (options | lists | {key: value}).items() if each != []}
+    return {name: each for name, each in (options | lists | {key: value}).items() if each or name not in lists}
 
 
 def _name_for(data: Path) -> str:

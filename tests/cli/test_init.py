@@ -114,3 +114,56 @@ def test_a_word_among_numbers_is_named_and_no_file_is_overwritten(init, visits, 
         init("visits.csv")
     assert "visits.yaml exists" in capsys.readouterr().err
     assert (tmp_path / "visits.yaml").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("form", "gap", "factor"),
+    [
+        ("{}%", "", 0.01),
+        ("${},000", "", 1000),
+        ("{},00 €", "", 1),
+        ("({}.0)", "", -1),
+        ("{}", ".", 1),
+        ("{}", "unknown", 1),
+    ],
+)
+def test_formatted_numbers_are_features(init, tmp_path, form, gap, factor):
+    values = np.random.default_rng(0).integers(10, 40, 120) * np.resize([1, 1, np.nan], 120)
+    cells = [gap if np.isnan(value) else form.format(int(value)) for value in values]
+    noise(120).assign(amount=cells).to_csv("table.csv", index=False)
+    init("table.csv")
+    options, data = read_back(tmp_path / "table.yaml")
+    assert options == {"label": "kind"}
+    np.testing.assert_allclose(data.x[:, 3], values * factor, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        (["<25" if row % 3 else str(25 + row) for row in range(120)], "line 3, column 'c': '<25' is a bound"),
+        ([f"{row} kg" for row in range(120)], "'c' is ignored, as '0 kg' on line 2 is not a number"),
+        (["0", "1", "2", "3+"] * 30, "'c' is categorical, as '3+' on line 5 is not a number"),
+        ([""] * 120, "'c' is ignored, as it has no values"),
+    ],
+)
+def test_a_column_that_gives_no_numbers_has_its_reason(init, cells, said):
+    noise(120).assign(c=cells).to_csv("table.csv", index=False)
+    assert said in init("table.csv")
+
+
+@pytest.mark.parametrize("name", ["kind", "result"])
+@pytest.mark.parametrize("classes", [["+", "-"], ["Mild", "None"], ["-1", "0"], ["1", "unknown"]])
+def test_a_class_may_look_like_a_missing_value(init, tmp_path, name, classes):
+    table = noise(60)
+    table.assign(**{name: np.array(classes)[(table.pop("kind") == "a").astype(int)]}).to_csv("table.csv", index=False)
+    init("table.csv")
+    options, data = read_back(tmp_path / "table.yaml")
+    assert (options["label"], data.class_names.tolist(), data.labelled.all()) == (name, classes, True)
+
+
+@pytest.mark.parametrize(("labels", "doubtful"), [(["None", "Mild", "Severe"], "None"), (["+", "-", "NA"], "NA")])
+def test_beside_two_classes_such_a_label_is_asked_about(init, labels, doubtful):
+    noise(60).assign(kind=labels * 20).to_csv("table.csv", index=False)
+    said = init("table.csv")
+    assert "label: kind" in said
+    assert f"the label {doubtful!r} may be a class or may mean unlabelled" in said

@@ -16,6 +16,7 @@ from user_files import noise, read_entry
 from lgi.cli.main import main
 from lgi.data.readers.tables import file_formats
 from lgi.errors import InputError
+from lgi.methods.lgi.inference.new_rows import read_new_rows
 from lgi.methods.lgi.inference.stored_model import StoredModel
 
 TABLE = noise(40).set_axis([f"c{row}" for row in range(40)])
@@ -182,3 +183,18 @@ def test_a_sparse_matrix_whose_parts_disagree_is_refused(tmp_path):
     np.savez(tmp_path / "nodes.npz", **parts, y=np.arange(40) % 2)
     with pytest.raises(InputError, match="do not fit together"):
         read_entry(tmp_path, nodes="nodes.npz")
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_an_npz_obeys_the_limit_on_columns(tmp_path, is_sparse):
+    def read(width):
+        x = sparse.eye_array(10, width, format="csr", dtype=np.float32)
+        parts = {f"x_{part}": getattr(x, part) for part in ("data", "indices", "indptr", "shape")}
+        np.savez(tmp_path / "nodes.npz", **parts if is_sparse else {"x": x.toarray()}, y=np.arange(10) % 2)
+        return read_entry(tmp_path, nodes="nodes.npz")
+
+    assert read(50_000).x.shape == (10, 50_000)
+    with pytest.raises(InputError, match="50,001 columns; the limit is 50,000"):
+        read(50_001)
+    # A model that was saved with more columns still answers.
+    assert read_new_rows(tmp_path / "nodes.npz", list(map(str, range(50_001))), {}, {}).x.shape == (10, 50_001)

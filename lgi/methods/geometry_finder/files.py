@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ import pandas as pd
 
 from lgi.data.prepared.matrices import Matrix
 from lgi.data.readers.tables import delimited
-from lgi.data.readers.tables.numbers import is_number
+from lgi.data.readers.tables.number_spellings import NO_NUMBER, is_bound, is_number
 from lgi.data.readers.tables.spellings import canonical
 from lgi.data.readers.tables.table import RowTable, open_rows
 from lgi.data.readers.user.edge_list import read_edge_list
 from lgi.data.readers.user.identifiers import read_ids, refuse_summary_row
+from lgi.data.readers.user.matrix_market import is_matrix_market, read_graph
 from lgi.data.readers.user.node_files import NodeFile, open_nodes
 from lgi.errors import InputError, located
 
@@ -62,6 +63,10 @@ def read_edges(path: Path, nodes: Nodes | None, options: Mapping[str, Any]) -> N
         if nodes is not None:
             edge_index, notes = read_edge_list(path, nodes.ids.tolist(), options)
             return replace(nodes, edge_index=edge_index, notes=[*nodes.notes, *notes])
+        if is_matrix_market(path):
+            edge_index, _, notes = read_graph(path, options)
+            used, places = np.unique(edge_index, return_inverse=True)
+            return Nodes(ids=(used + 1).astype(str), edge_index=places.reshape(2, -1), notes=notes)
         rows = _split_rows(path, options)[1]
         body = [row for _, row in rows() if _holds_data(row)]
         # A first row that shares no cell with the others is a header. As an edge, it would join nothing anyway.
@@ -99,7 +104,7 @@ def _open(path: Path, options: Mapping[str, Any]) -> NodeFile:
     If that row is numbers, as `numpy.savetxt` writes it, the columns are called c1, c2 and so on.
     """
     named = [options[key] for key in ("id", "label") if key in options]
-    if path.suffix.lower() not in _TEXT_SUFFIXES:
+    if path.suffix.lower() not in _TEXT_SUFFIXES or is_matrix_market(path):
         return open_nodes(path, options, named)
     separator, rows = _split_rows(path, options)
     head = [row for row in delimited.head_of(rows) if _holds_data(row[1])]
@@ -126,5 +131,6 @@ def _open(path: Path, options: Mapping[str, Any]) -> NodeFile:
 
 def _has_numbers(column: pd.Series) -> bool:
     """Whether many of its values are numbers. The others are then missing, or mistakes that get reported."""
-    values = column[column != ""][:1000]
-    return 4 * sum(is_number(text) or text.casefold() in ("true", "false") for text in values) > len(values)
+    values = list(islice((text for text in column if text.casefold() not in NO_NUMBER), 1000))
+    numbers = sum(is_number(text) or is_bound(text) or text.casefold() in ("true", "false") for text in values)
+    return 4 * numbers > len(values)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from lgi.data.readers.tables.delimited import COMMENT_MARKS, Row, RowReader, guess_separator, head_of, starts_comment
 from lgi.data.readers.tables.file_formats import check_columns
-from lgi.data.readers.tables.numbers import is_number, to_number
-from lgi.data.readers.tables.spellings import MISSING, normalise_name
+from lgi.data.readers.tables.number_spellings import NO_NUMBER, is_number, number_in
+from lgi.data.readers.tables.spellings import normalise_name
 from lgi.errors import InputError, unknown
 
 _ADD_A_HEADER = "add a header, which is a first line that names each column"
@@ -147,7 +147,7 @@ def _are_row_names(texts: list[str]) -> bool:
 
 def _looks_like_data(cells: list[str]) -> bool:
     """Whether a row is mostly numbers. Numbers in order, such as years or wavelengths, may be a header."""
-    numbers = [to_number(cell.replace(",", "."), ".") for cell in cells if is_number(cell) and cell.count(",") < 2]
+    numbers = [number for number in map(number_in, cells) if number is not None]
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
     return 2 * len(numbers) >= len(cells) and not in_order
@@ -161,11 +161,11 @@ def _names_units(rows: list[list[str]]) -> bool:
     """Whether the first row has more words than numbers in the columns, at least two, that are numeric below it."""
     cells = []
     for first, *others in zip(*rows, strict=True):
-        known = [cell for cell in others if cell.casefold() not in MISSING]
+        known = [cell for cell in others if cell.casefold() not in NO_NUMBER]
         if len(known) > 1 and all(map(is_number, known)):
             cells.append(first)
     numbers = sum(map(is_number, cells))
-    words = sum(cell.casefold() not in MISSING for cell in cells) - numbers
+    words = sum(cell.casefold() not in NO_NUMBER for cell in cells) - numbers
     return len(cells) > 1 and (words > numbers or set(cells) == {"-"})  # A dash is the unit of a pure number.
 
 

@@ -1,77 +1,77 @@
-"""Cells of text as numbers, with a decimal point or a decimal comma."""
+"""Columns of text as numbers. The cells together must show whether the decimal mark is a point or a comma."""
 
 import math
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from sys import intern
 
 import numpy as np
 
-from lgi.data.readers.tables.spellings import MISSING, quoted
+from lgi.data.readers.tables.amounts import read_amounts
+from lgi.data.readers.tables.number_spellings import (
+    OTHER_MARK,
+    TWO_READINGS,
+    UNIT_SIGN,
+    CellError,
+    is_readable,
+    to_number,
+    why_no_number,
+)
+from lgi.data.readers.tables.spellings import normalise_name, quoted
 from lgi.errors import InputError
 
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
-_SWAP_MARKS = str.maketrans(".,", ",.")
-_WORDS = dict.fromkeys(MISSING, math.nan) | {"true": 1.0, "false": 0.0}
-_OTHER_MARK = {".": ",", ",": "."}
 _LARGEST = float(np.finfo(np.float32).max)
 
-
-class Block(NamedTuple):
-    """Some rows of a table."""
-
-    cells: list[str]  # Row after row.
-    width: int
-    place: Callable[[int, int], str]  # Where a cell is, in words.
-
-    def cite(self, index: int) -> str:
-        return f"{self.place(*divmod(index, self.width))}: {quoted([self.cells[index].strip()])}"
+Blocks = Callable[[], Iterator[list[str]]]  # Each call starts at the top. A block has the cells of some whole rows.
 
 
-def to_number(text: str, mark: str) -> float:
-    """Parse a cell, with NaN for a missing value. Raise ValueError for a text that is not a number."""
-    if mark == ",":
-        text = text.translate(_SWAP_MARKS) if "." in text else text.replace(",", ".")
-    if "_" in text:  # Python would read 2024_01 as a number.
-        raise ValueError(text)
-    try:
-        return float(text) if text else math.nan
-    except ValueError:
-        text = text.strip().casefold().replace("−", "-")
-        if text in _WORDS:
-            return _WORDS[text]
-        return float(re.sub(r"[^\d.+-]", "", text) if _GROUPED.fullmatch(text) else text)
+@dataclass
+class DecimalMarks:
+    """What is known of a table's decimal marks. Reading its numbers adds to it."""
 
-
-def is_number(text: str) -> bool:
-    """Whether a text is a number in digits, with either decimal mark."""
-    return any(map(str.isdecimal, text)) and (_is_readable(text, ".") or _is_readable(text, ","))
+    plain: str | None = None  # That of the numbers without a unit.
+    is_given: bool = False
+    comma_is_likely: bool = False
+    by_column: dict[str, str] = field(default_factory=dict)  # Those of percentages and money, by normalised name.
 
 
 def read_numbers(
-    blocks: Callable[[], Iterator[Block]], decimal: str | None, *, comma_is_likely: bool = False, advice: str = ""
-) -> tuple[np.ndarray, str | None]:
-    """Parse cells as numbers, with NaN for missing ones, and return the decimal mark too if they show it.
+    blocks: Blocks, names: Sequence[str], row_place: Callable[[int], str], marks: DecimalMarks, advice: str
+) -> tuple[np.ndarray, list[str]]:
+    """Parse the columns `names`, with NaN for missing values, and with notes. `row_place` says where a row is.
 
-    Without `decimal`, all the cells together must decide the mark. The values are float32 only if that loses nothing.
+    The values are float32 only if that loses nothing.
     """
-    reading = _read_with(blocks(), decimal or ".")
-    may_be_comma = "," in reading.marks_seen or (comma_is_likely and reading.marks_seen)
-    if not decimal and (may_be_comma or reading.fault):
-        other = _read_with(blocks(), ",")
-        if not reading.fault and not other.fault:
-            _refuse_difference(blocks(), reading, other)
-        reading = max(reading, other, key=lambda each: (not each.fault, each.cells_read))
-    if reading.fault:
-        place, text = reading.fault
-        if _is_readable(text, _OTHER_MARK[reading.mark]):
-            raise InputError(
-                f"{place} has another decimal mark than {'expected; see decimal:' if decimal else 'the rest'}"
-            )
-        raise InputError(f"{place} is not a number{advice}")
-    return np.concatenate(reading.values), reading.mark if reading.marks_seen else decimal
+
+    def refusal(error: CellError, row: int, at: int) -> InputError:
+        return InputError(f"{row_place(row)}, column {names[at]!r}: {quoted([error.text.strip()])} {error.cause}")
+
+    try:
+        reading = _read_plain(blocks, len(names), marks, advice)
+    except CellError as error:
+        raise refusal(error, *divmod(error.index, len(names))) from None
+    if reading.marks_seen:
+        marks.plain = reading.mark
+    values = np.concatenate(reading.values, dtype=float if reading.with_units else None).reshape(-1, len(names))
+    percentages, notes = [], []
+    for at, texts in _columns(blocks, reading.with_units, len(names)).items():
+        key = normalise_name(names[at])
+        known = marks.by_column.get(key, marks.plain if marks.is_given else None)
+        try:
+            column = read_amounts(texts, known, marks.plain, advice)
+        except CellError as error:
+            raise refusal(error, error.index, at) from None
+        values[:, at] = column.values
+        if column.mark:
+            marks.by_column[key] = column.mark
+        if column.is_percent:
+            percentages.append(names[at])
+        if (row := column.doubtful) is not None:
+            notes.append(f"In column {names[at]!r}, {texts[row].strip()!r} is read as {column.values[row]:.12g}.")
+    if percentages:
+        notes.append(f"Percentages are read as fractions, so that 50% is 0.5: {quoted(percentages)}.")
+    return values, notes
 
 
 @dataclass
@@ -79,55 +79,71 @@ class _Reading:
     mark: str
     values: list[np.ndarray] = field(default_factory=list)
     marks_seen: set[str] = field(default_factory=set)
-    cells_read: int = 0
-    fault: tuple[str, str] | None = None  # The place and text of the first cell that is no number.
+    with_units: set[int] = field(default_factory=set)  # The columns that have percentages or sums of money.
+    fault: tuple[int, str] | None = None  # The index and text of the first cell that is no number.
 
 
-def _read_with(blocks: Iterator[Block], mark: str) -> _Reading:
-    reading = _Reading(mark)
-    for block in blocks:
-        texts, joined = block.cells, "".join(block.cells)
-        reading.marks_seen |= {each for each in _OTHER_MARK if each in joined}
-        try:
-            values = _convert(texts, joined, mark)
-        except ValueError:
-            index = next(index for index, text in enumerate(texts) if not _is_readable(text, mark))
-            reading.cells_read, reading.fault = reading.cells_read + index, (block.cite(index), texts[index])
-            reading.values.clear()
-            break
-        if (huge := np.abs(values) > _LARGEST).any():
-            raise InputError(f"{block.cite(int(huge.argmax()))} is infinite, or too large for 32 bits")
-        narrow = values.astype(np.float32)
-        reading.values.append(
-            (narrow if np.array_equal(narrow, values, equal_nan=True) else values).reshape(-1, block.width)
-        )
-        reading.cells_read += len(texts)
+def _read_plain(blocks: Blocks, width: int, marks: DecimalMarks, advice: str) -> _Reading:
+    """Read the cells that have no unit, with the one decimal mark that fits them all."""
+    reading = _read_with(blocks, width, marks.plain or ".")
+    may_be_comma = "," in reading.marks_seen or (marks.comma_is_likely and reading.marks_seen)
+    if not marks.plain and (may_be_comma or reading.fault):
+        other = _read_with(blocks, width, ",")
+        if not reading.fault and not other.fault:
+            _refuse_difference(blocks, reading, other)
+        reading = max(reading, other, key=lambda each: each.fault[0] if each.fault else math.inf)
+    if reading.fault:
+        index, text = reading.fault
+        raise CellError(index, text, why_no_number(text, is_mark_given=bool(marks.plain), advice=advice))
     return reading
 
 
-def _convert(texts: list[str], joined: str, mark: str) -> np.ndarray:
-    """Parse a block of cells. Plain numbers and gaps, which most blocks hold, take a much faster path."""
-    if "_" not in joined and _OTHER_MARK[mark] not in joined:
+def _read_with(blocks: Blocks, width: int, mark: str) -> _Reading:
+    reading, start = _Reading(mark), 0
+    for texts in blocks():
+        joined = "".join(texts)
+        values = _convert_quickly(texts, joined, mark)
+        if values is None and UNIT_SIGN.search(joined):
+            reading.with_units |= {index % width for index, text in enumerate(texts) if UNIT_SIGN.search(text)}
+            texts = ["" if UNIT_SIGN.search(text) else text for text in texts]
+            joined = "".join(texts)
+        reading.marks_seen |= {each for each in OTHER_MARK if each in joined}
+        try:
+            values = np.array([to_number(text, mark) for text in texts]) if values is None else values
+        except ValueError:
+            reading.fault = next((at, text) for at, text in enumerate(texts, start) if not is_readable(text, mark))
+            reading.values.clear()
+            break
+        if (huge := np.abs(values) > _LARGEST).any():
+            raise CellError(start + int(huge.argmax()), texts[huge.argmax()], "is infinite, or too large for 32 bits")
+        narrow = values.astype(np.float32)
+        reading.values.append(narrow if np.array_equal(narrow, values, equal_nan=True) else values)
+        start += len(texts)
+    return reading
+
+
+def _convert_quickly(texts: list[str], joined: str, mark: str) -> np.ndarray | None:
+    """Parse a block if it holds only plain numbers and gaps, as most do."""
+    if "_" not in joined and OTHER_MARK[mark] not in joined:
         plain = texts if mark == "." else [text.replace(",", ".") for text in texts]
         with suppress(ValueError):
             return np.array(plain, dtype=float)
         with suppress(ValueError):
             return np.array(["nan" if text in ("", "NA") else text for text in plain], dtype=float)
-    return np.array([to_number(text, mark) for text in texts], dtype=float)
+    return None
 
 
-def _is_readable(text: str, mark: str) -> bool:
-    try:
-        to_number(text, mark)
-    except ValueError:
-        return False
-    return True
-
-
-def _refuse_difference(blocks: Iterator[Block], one: _Reading, other: _Reading) -> None:
-    for block, values, other_values in zip(blocks, one.values, other.values, strict=True):
+def _refuse_difference(blocks: Blocks, one: _Reading, other: _Reading) -> None:
+    start = 0
+    for texts, values, other_values in zip(blocks(), one.values, other.values, strict=True):
         if (differs := ~np.isnan(values) & (values != other_values)).any():
-            raise InputError(
-                f"{block.cite(int(differs.argmax()))} may have a decimal mark or a thousands mark; "
-                "set decimal: '.' or decimal: ','"
-            )
+            raise CellError(start + int(differs.argmax()), texts[differs.argmax()], TWO_READINGS)
+        start += len(texts)
+
+
+def _columns(blocks: Blocks, places: set[int], width: int) -> dict[int, list[str]]:
+    columns: dict[int, list[str]] = {at: [] for at in sorted(places)}
+    for texts in blocks() if places else ():
+        for at, column in columns.items():
+            column += map(intern, texts[at::width])  # Equal texts share their memory.
+    return columns

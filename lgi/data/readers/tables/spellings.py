@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-"])
+MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."])
 # An exponent must have its sign, as programs write it, because 1E5 may be a well of a plate.
 _WRITTEN_AS_FLOAT = re.compile(r"-0|[+-]?\d+(\.0*|,00?|(\.\d+)?[eE]\+\d\d)")
 _MOST_PADDED_BYTES = 2**24

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from operator import itemgetter
@@ -18,7 +18,7 @@ from lgi.data.prepared.nodes import WARNING
 from lgi.data.readers.tables.delimited import Row, RowReader, text_rows
 from lgi.data.readers.tables.file_formats import EXCEL, PARQUET, check_size, format_of
 from lgi.data.readers.tables.header import UnusualRows, body, find_header, without_mark
-from lgi.data.readers.tables.numbers import Block, read_numbers
+from lgi.data.readers.tables.numbers import Blocks, DecimalMarks, read_numbers
 from lgi.data.readers.tables.spellings import as_text, normalise_name
 from lgi.data.readers.tables.text_files import open_text
 from lgi.data.readers.tables.typed_files import parquet_frame, sheet_rows
@@ -33,7 +33,7 @@ class Table(ABC):
     noun = "column"
 
     def __init__(self, columns: list[str], decimal: str | None = None) -> None:
-        self.columns, self.decimal = columns, decimal
+        self.columns, self.marks = columns, DecimalMarks(decimal, is_given=bool(decimal))
         self.index_columns = [name for name in columns if _INDEX_NAME.fullmatch(name)]
         self.notes: list[str] = []
         self._spellings = {normalise_name(without_mark(name)): name for name in columns[:1]}
@@ -70,8 +70,11 @@ class Table(ABC):
 
     def numbers_in(self, texts: pd.DataFrame, advice: str = "") -> np.ndarray:
         cells = texts.to_numpy(dtype=object).ravel().tolist()
-        block = Block(cells, texts.shape[1], lambda row, at: f"{place(texts, row)}, column {texts.columns[at]!r}")
-        values, self.decimal = read_numbers(lambda: iter([block]), self.decimal, advice=advice)
+        return self._parse(lambda: iter([cells]), list(texts.columns), partial(place, texts), advice)
+
+    def _parse(self, blocks: Blocks, names: Sequence[str], row_place: Callable[[int], str], advice: str) -> np.ndarray:
+        values, notes = read_numbers(blocks, names, row_place, self.marks, advice)
+        self.notes += notes
         return values
 
     @property
@@ -82,10 +85,6 @@ class Table(ABC):
 
 def place(texts: pd.DataFrame | pd.Series, row: int) -> str:
     return f"{texts.index.name} {texts.index[row]}"
-
-
-def _cell_place(lines: np.ndarray, names: Sequence[str], row: int, column: int) -> str:
-    return f"line {lines[row]}, column {names[column]!r}"
 
 
 class RowTable(Table):
@@ -105,6 +104,7 @@ class RowTable(Table):
         self._places = {name: at for at, name in enumerate(header) if name}
         self._unnamed = [at for at, name in enumerate(header) if not name]
         super().__init__(list(self._places), decimal)
+        self.marks.comma_is_likely = self._separator == ";"
         if self._header.has_row_names:
             self.notes.append("Each row has one cell more than the header, and its first was taken as its name.")
 
@@ -124,7 +124,7 @@ class RowTable(Table):
         pick = itemgetter(slice(places[0], places[-1] + 1)) if is_run else itemgetter(*places)
         parts: list[tuple[np.ndarray, np.ndarray]] = []
 
-        def blocks() -> Iterator[Block]:
+        def blocks() -> Iterator[list[str]]:
             """Yield the numeric cells. A wrong decimal mark restarts this, so the texts are kept only once."""
             for number, rows in enumerate(self._batches()):
                 if number == len(parts):
@@ -132,9 +132,12 @@ class RowTable(Table):
                 cells: list[str] = []
                 for _, row in rows:
                     cells += pick(row)
-                yield Block(cells, len(numeric), partial(_cell_place, parts[number][0], numeric))
+                yield cells
 
-        values, self.decimal = read_numbers(blocks, self.decimal, comma_is_likely=self._separator == ";", advice=advice)
+        def row_place(row: int) -> str:
+            return f"line {np.concatenate([lines for lines, _ in parts])[row]}"
+
+        values = self._parse(blocks, numeric, row_place, advice)
         return self._frame(of_text, parts), values
 
     def _texts_in(self, rows: list[Row], names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -212,16 +215,21 @@ def unused_index_name(taken: Sequence[str]) -> str:
 def open_table(path: Path, options: Mapping[str, Any], names: Sequence[str], hints: Sequence[str] = ()) -> Table:
     """Open the table whose header holds `names` and the most of `hints`.
 
-    The options are encoding, decimal and sheet.
+    The options are encoding, decimal and sheet, and the `column_marks` that another table has shown.
     """
+    table: Table
     if format_of(path) == PARQUET:
-        return FrameTable(parquet_frame(path), options.get("decimal"))
-    readings, notes = open_rows(path, options)
-    try:
-        table = RowTable(readings, names, hints, options.get("decimal", "." if format_of(path) == EXCEL else None))
-    except InputError as error:
-        raise InputError(" ".join([str(error), *(f"({note})" for note in notes)])) from None
-    table.notes += notes
+        table = FrameTable(parquet_frame(path), options.get("decimal"))
+    else:
+        readings, notes = open_rows(path, options)
+        try:
+            table = RowTable(readings, names, hints, options.get("decimal"))
+        except InputError as error:
+            raise InputError(" ".join([str(error), *(f"({note})" for note in notes)])) from None
+        table.notes += notes
+    if format_of(path) == EXCEL:
+        table.marks.plain = options.get("decimal", ".")
+    table.marks.by_column |= options.get("column_marks", {})
     return table
 
 

@@ -1,4 +1,4 @@
-"""A user's edge list: two ids on each row, with or without a header, or two rows of ids."""
+"""A user's edge list: two ids on each row, with or without a header, or two rows of ids, or a matrix."""
 
 import re
 from array import array
@@ -13,6 +13,7 @@ from lgi.data.readers.tables.delimited import COMMENT_MARKS, Row, guess_separato
 from lgi.data.readers.tables.header import Header, without_mark
 from lgi.data.readers.tables.spellings import canonical, normalise_name, quoted
 from lgi.data.readers.tables.table import open_rows
+from lgi.data.readers.user.matrix_market import is_matrix_market, read_graph_of
 from lgi.errors import InputError, unknown
 
 _END_NAMES = [("source", "target"), ("from", "to"), ("src", "dst"), ("id 1", "id 2"), ("node1", "node2")]
@@ -57,6 +58,8 @@ class _Layout(NamedTuple):
 
 def read_edge_list(path: Path, ids: Sequence[str], options: Mapping[str, Any]) -> tuple[np.ndarray, list[str]]:
     """Read each edge once, with notes on how the file was read. The options are encoding, source and target."""
+    if is_matrix_market(path):
+        return read_graph_of(path, ids, options)
     known = _Ids(ids)
     readings, notes = open_rows(path, {"encoding": options.get("encoding")})
     heads = {separator: head_of(rows) for separator, rows in readings.items()}

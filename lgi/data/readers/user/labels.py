@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lgi.data.prepared.nodes import UNLABELLED
+from lgi.data.readers.tables.number_spellings import number_in
 from lgi.data.readers.tables.spellings import MISSING, canonical, distinct_values, text_array
 from lgi.data.readers.tables.table import Table
 from lgi.data.splits import FOLDS
@@ -32,9 +33,7 @@ def encode_labels(texts: pd.Series, options: Mapping[str, Any]) -> Labels:
     none = {"", *map(canonical, unlabelled or [])}
     notes = []
     values = [value for value in spellings if value not in none]
-    ambiguous = [value for value in values if value.casefold() in MISSING]
-    if "-1" in values and set(values) != {"-1", "1"}:  # Beside 1 alone, it is the usual name of the negative class.
-        ambiguous.append("-1")
+    ambiguous = ambiguous_labels(values)
     if ambiguous and unlabelled is None:
         raise InputError(
             f"the label {ambiguous[0]!r} may be a class or may mean unlabelled; "
@@ -50,7 +49,8 @@ def encode_labels(texts: pd.Series, options: Mapping[str, Any]) -> Labels:
                 f"the labels {alike} look like one class; spell them alike, or set task: classification to keep both"
             )
         notes.append(f"The labels {alike} are two classes.")
-    if "task" not in options and is_numeric and _look_measured(numbers.to_numpy(float)):
+    sizes = numbers.to_numpy(float) if is_numeric else np.array([number_in(value) for value in values], dtype=float)
+    if "task" not in options and not np.isnan(sizes).any() and _look_measured(sizes):
         raise InputError(
             f"the label has {len(values):,} values that look measured; {_ADVICE}, or else task: classification"
         )
@@ -58,6 +58,12 @@ def encode_labels(texts: pd.Series, options: Mapping[str, Any]) -> Labels:
     classes = {value: number for number, value in enumerate(ordered)}
     y = np.array([classes.get(value, UNLABELLED) for value in spellings], dtype=np.int64)[codes]
     return Labels(y, text_array([spellings[value] for value in ordered]), notes)
+
+
+def ambiguous_labels(values: Collection[str]) -> list[str]:
+    """The labels that may mean unlabelled. Beside + or beside 1 alone, - and -1 are the negative class."""
+    found = [value for value in values if value.casefold() in MISSING and not (value == "-" and "+" in values)]
+    return [*found, "-1"] if "-1" in values and set(values) != {"-1", "1"} else found
 
 
 def read_targets(texts: pd.Series, table: Table, options: Mapping[str, Any]) -> Labels:

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib import format as npy
 from scipy import sparse
 
 from lgi.data.prepared.edges import distinct_edges
 from lgi.data.prepared.matrices import Matrix, checked_matrix, dense
-from lgi.data.readers.tables.file_formats import check_size
+from lgi.data.readers.tables.file_formats import check_columns, check_size
 from lgi.data.readers.tables.spellings import as_text
 from lgi.data.readers.tables.table import Table
 from lgi.data.readers.user.node_files import NodeFile
@@ -64,8 +65,23 @@ class ArrayTable(Table):
 
 
 def open_npz(path: Path, options: Mapping[str, Any]) -> NodeFile:
+    """Open an npz. One that is too wide is refused, unless a saved model has that `width`."""
     check_size(path)
-    return open_arrays(np.load(path), options)
+    stored = np.load(path)
+    if (width := _width(path, ArrayTable(stored))) != options.get("width"):
+        check_columns(width)
+    return open_arrays(stored, options)
+
+
+def _width(path: Path, table: ArrayTable) -> int:
+    """Count the columns of x without reading it. A faulty x has none here, and gets its message when it is read."""
+    with suppress(*_UNREADABLE, KeyError, IndexError, TypeError):
+        if (prefix := _sparse_prefix(table)) is not None:
+            return int(table.array(f"{prefix}shape")[1])
+        with zipfile.ZipFile(path) as archive, archive.open(f"{table.column('x')}.npy") as file:
+            is_first_version = npy.read_magic(file) == (1, 0)
+            return (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(file)[0][1]
+    return 0
 
 
 def open_arrays(arrays: Mapping[str, Any], options: Mapping[str, Any]) -> NodeFile:

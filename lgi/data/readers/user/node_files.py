@@ -10,6 +10,8 @@ from scipy import sparse
 
 from lgi.data.readers.tables.file_formats import H5AD, NPZ, PYTHON, format_of
 from lgi.data.readers.tables.table import Table, open_table
+from lgi.data.readers.user.matrix_market import is_matrix_market
+from lgi.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,5 +40,7 @@ def open_nodes(path: Path, options: Mapping[str, Any], names: Sequence[str], hin
         from lgi.data.readers.user.pyg_objects import open_pyg
 
         return open_pyg(path, options)
+    if is_matrix_market(path):
+        raise InputError("it is a Matrix Market file, which can give a graph's edges, but is no table of nodes")
     table = open_table(path, options, names, hints)
     return NodeFile(table=table, default_id=table.find("id"))

@@ -105,8 +105,10 @@ def interpret(file: NodeFile, options: Mapping[str, Any], *, has_edge_list: bool
             "the row numbers that serve as ids. A column of ids would remove the doubt."
         )
     reading = {name: options[name] for name in _KEPT_OPTIONS if name in options}
-    if table.decimal and file.x is None:
-        reading["decimal"] = table.decimal
+    if table.marks.plain and file.x is None:
+        reading["decimal"] = table.marks.plain
+    if table.marks.by_column:
+        reading["column_marks"] = table.marks.by_column
     if options.get("blocks"):
         reading["blocks"] = True
     if file.has_pos:
@@ -134,7 +136,7 @@ def interpret(file: NodeFile, options: Mapping[str, Any], *, has_edge_list: bool
         if data.official_splits is None:
             raise
         data = replace(data, leak=np.array(str(error)))
-    return replace(data, notes=np.array([*table.notes, *about_ids, *labels.notes, *notes], dtype=str))
+    return replace(data, notes=np.array([*dict.fromkeys(table.notes), *about_ids, *labels.notes, *notes], dtype=str))
 
 
 def _refuse_totals(numbers: np.ndarray, texts: pd.DataFrame) -> None:

@@ -35,10 +35,13 @@ def read_new_rows(path: Path, features: list[str], reading: Mapping[str, Any], o
     Columns are found by name, and others are left out.
     """
     kept = {name: reading[name] for name in _OF_THE_MATRIX if name in reading} | _encoding_of(path, reading)
+    kept["width"] = len(features)
     if not reading.get("pos"):
         kept["ignore"] = ["pos"]
     if "sheet" in reading and format_of(path) == EXCEL and _has_sheet(path, reading["sheet"]):
         kept["sheet"] = reading["sheet"]
+    if "column_marks" in reading and "decimal" not in options:
+        kept["column_marks"] = reading["column_marks"]
     if "decimal" in reading and "decimal" not in options:
         # The training data's mark settles what 5.600 means. A file that it cannot read must show its own.
         with suppress(InputError):
