@@ -80,7 +80,7 @@ class _Checks:
     def _compiler(self) -> str:
         if triton_supports(self._device):
             if reason := why_no_triton():
-                raise _MinorError(f"{reason}. Until then, sampling takes the slower dense backend")
+                raise _MinorError(f"{reason}. Until then, graphs are drawn on the CPU, which is slower")
             return "Triton starts"
         if find_spec("pykeops") and not shutil.which(os.environ.get("CXX", "g++")):
             raise _MinorError("the keops backend needs a C++ compiler. Install g++, or name one in CXX")

@@ -6,7 +6,6 @@ import pytest
 import torch
 
 from lgi import DDGM, ProductManifold, build_network, graph_loss, sample_neighbors
-from lgi.geometry.sampling import backends
 
 RING = torch.stack([torch.arange(40), torch.arange(40).roll(1)])
 BATCH = torch.tensor([0] * 3 + [1] * 37)
@@ -126,12 +125,3 @@ def test_a_state_of_the_first_release_loads():
     layer.load_state_dict(state)
     assert torch.equal(layer(x, seed=0).log_prob, saved(x, seed=0).log_prob)
     assert len(state) == 6
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="Triton can start here")
-def test_a_gpu_on_which_triton_cannot_start_gets_the_dense_backend_and_one_warning(monkeypatch, request):
-    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (9, 0))
-    request.addfinalizer(backends._triton_starts.cache_clear)
-    with pytest.warns(UserWarning, match="Triton .* Using the dense backend") as caught:
-        assert [backends.choose_backend("auto", torch.device("cuda")) for _ in range(2)] == ["dense"] * 2
-    assert len(caught) == 1

@@ -26,9 +26,8 @@ def choose_backend(backend: str, device: torch.device) -> str:
     check_backend(backend)
     if backend != "auto":
         return backend
-    if device.type in ("cpu", "mps"):
-        return "tree"
-    return "triton" if triton_supports(device) and _triton_starts() else "dense"
+    # Without Triton, the host's tree beats comparing all pairs on the card, which takes quadratic time.
+    return "triton" if triton_supports(device) and _triton_starts() else "tree"
 
 
 def triton_supports(device: torch.device) -> bool:
@@ -54,5 +53,5 @@ def why_no_triton() -> str | None:
 @cache
 def _triton_starts() -> bool:
     if reason := why_no_triton():
-        warnings.warn(f"{reason}. Using the dense backend, which is slower on large graphs.", stacklevel=2)
+        warnings.warn(f"{reason}. Drawing on the CPU, which is slower.", stacklevel=2)
     return reason is None

@@ -169,11 +169,11 @@ def _draw_in_graphs(
     bank_batch: Tensor | None = None,
     distance: Callable[[Tensor, Tensor], Tensor] | None = None,
 ) -> Draws:
-    if z.is_mps and distance is None:  # Apple's GPUs have no float64, which every backend needs.
-        law = (signature, scales, temperature, squared)
-        indices, keys = _draw_in_graphs(
-            z.cpu(), *law, k, int(seed), batch, backend, allow_self, None if bank is None else bank.cpu(), bank_batch
-        )
+    # Apple's GPUs have no float64, which every backend needs.
+    if not z.is_cpu and distance is None and (z.is_mps or choose_backend(backend, z.device) == "tree"):
+        law = (signature, _on_host(scales), temperature.cpu().nan_to_num(), squared)
+        bank = None if bank is None else _on_host(bank)
+        indices, keys = _draw_in_graphs(_on_host(z), *law, k, int(seed), batch, backend, allow_self, bank, bank_batch)
         return Draws(indices.to(z.device), keys.float().to(z.device))
     if len(z) == 0 or (bank is not None and len(bank) == 0):
         return Draws(torch.full((len(z), k), -1, device=z.device), z.new_full((len(z), k), torch.inf))
@@ -200,6 +200,11 @@ def _draw_in_graphs(
     if order is None:
         return Draws(indices, keys)
     return Draws(*(torch.empty_like(each).index_copy_(0, order, each) for each in (indices, keys)))
+
+
+def _on_host(numbers: Tensor) -> Tensor:
+    """Copy a device's numbers to the CPU, and put them in range: they may be unchecked, and the kernels trust them."""
+    return numbers.detach().cpu().float().nan_to_num().clamp(-LARGEST_COORDINATE, LARGEST_COORDINATE)
 
 
 def _by_graph(z: Tensor, batch: Tensor | None) -> tuple[Tensor, Tensor | None, Tensor | None]:

@@ -33,7 +33,7 @@ def draw(problem: Problem) -> Draws:
     references = _array(problem.references)
     queries = references if problem.queries is problem.references else _array(problem.queries)
     drawn = _draw(queries, references, *_starts(problem), _array(problem.exclude), problem.signature, law, problem.k)
-    return Draws(*(torch.from_numpy(each).to(problem.queries.device) for each in drawn))
+    return Draws(*(torch.from_numpy(each) for each in drawn))
 
 
 def draw_among(
