@@ -56,12 +56,13 @@ def test_the_trees_kernels_are_cached_too():
     assert start("tree").communicate()[0].split()[0] == "False"
 
 
-def test_jobs_that_need_a_kernel_at_once_compile_it_once(tmp_path):
+def test_jobs_that_need_a_kernel_at_once_compile_it_once_and_that_one_says_so(tmp_path):
     (tmp_path / "job.py").write_text(AT_ONCE)
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     jobs = [subprocess.Popen([sys.executable, tmp_path / "job.py"], env=environment, **pipes) for _ in range(2)]
     assert [job.stdout.readline() for job in jobs] == ["ready\n"] * 2
     for job in jobs:
         job.stdin.close()
-    assert sorted(job.stdout.read() for job in jobs) == ["42 0\n", "42 1\n"]
+    heard = sorted((job.stdout.read(), job.stderr.read().count("lgi is compiling")) for job in jobs)
+    assert heard == [("42 0\n", 0), ("42 1\n", 1)]
