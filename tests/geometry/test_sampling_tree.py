@@ -12,6 +12,7 @@ from llvmlite import binding
 from scipy import stats
 
 from lgi import ProductManifold
+from lgi.geometry.kernels.cpu.points import sample_covariance
 from lgi.geometry.sampling.neighbors import draw_neighbors
 from lgi.geometry.sampling.tree import draw_among
 
@@ -109,3 +110,11 @@ def test_the_noise_of_a_blocks_members_is_independent_between_members_and_querie
         null = stats.beta(table.shape[1] / 2 - 1, table.shape[1] / 2 - 1, loc=-1, scale=2)
         assert stats.kstest(correlations, null.cdf).pvalue > laws.SIGNIFICANCE
         assert 2 * null.sf(np.abs(correlations).max()) * len(correlations) > laws.SIGNIFICANCE
+
+
+@pytest.mark.parametrize("period", [2, 3, 4])
+def test_the_trees_axes_follow_the_points_when_all_evenly_spaced_ones_are_padding(period):
+    """Axes that were fitted to the padding alone would bound nothing, and the search would take quadratic time."""
+    flat = laws.clustered(128 * 12, 16).numpy()
+    flat[::period] = 0
+    np.testing.assert_allclose(sample_covariance(flat, 16), np.tril(np.cov(flat.T, bias=True)), atol=1e-6)

@@ -80,10 +80,9 @@ def _draw(
     keys = distances * np.float64(law.temperature * law.scales[0] ** (1 + law.squared))
     if law.squared:
         keys *= distances
-    if len(rows := np.flatnonzero(indices[:, 0] == UNANSWERED)):
-        indices[rows], keys[rows] = _sample(
-            queries[rows], references, rows.searchsorted(query_starts), starts, exclude[rows], signature, law, k
-        )
+    if (left := indices[:, 0] == UNANSWERED).any():
+        drawn, drawn_keys = _sample(queries, references, query_starts, starts, exclude, signature, law, k, left)
+        indices[left], keys[left] = drawn[left], drawn_keys[left]
     return indices, keys
 
 
@@ -120,7 +119,9 @@ def _sample(
     signature: str,
     law: Law,
     k: int,
+    wanted: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Draw at any temperature, for all queries or for those that the mask `wanted` marks."""
     threads, graph = share_threads(), np.arange(len(starts) - 1).repeat(query_starts[1:] - query_starts[:-1])
     features, flat = _describe(references, signature, law)
     width = references.shape[1] + signature.count("S")
@@ -140,6 +141,8 @@ def _sample(
         homes = home_leaves(*forest, graph, flat)
         order = homes.argsort(kind="stable")
         homes = homes[order]
+    if wanted is not None:
+        order, homes = order[wanted[order]], homes[wanted[order]]
     return search(forest, features, Queries(order, homes, graph, exclude, flat, query_features), law, k, threads)
 
 

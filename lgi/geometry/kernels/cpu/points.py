@@ -6,7 +6,18 @@ import numpy as np
 
 from lgi.geometry.kernels.cpu.jit import EUCLIDEAN, HYPERBOLIC, SPHERICAL, kernel, routine, stage
 from lgi.geometry.kernels.cpu.lane_math import Lanes, arc, log
-from lgi.geometry.kernels.cpu.lanes import WIDTH, full, gather_columns, load, permute, repeat, sqrt, store, where
+from lgi.geometry.kernels.cpu.lanes import (
+    WIDTH,
+    full,
+    gather_columns,
+    load,
+    permute,
+    repeat,
+    sqrt,
+    store,
+    summed,
+    where,
+)
 
 EXTRA_FEATURES = {"E": 0, "H": 3, "S": 1}
 _EXTRA_BY_KIND = tuple(EXTRA_FEATURES.values())
@@ -14,6 +25,7 @@ _SERIES = np.array([1 / math.factorial(power) for power in range(22)])  # of exp
 _SERIES_RANGE = 2.5  # up to which those terms give 11 digits
 _SMALLEST_NORM = 1e-30
 _COVARIANCE_SAMPLES = 128
+_LEAST_SHARE = 0.25  # of the variance, that those samples must show
 
 
 @kernel
@@ -83,10 +95,15 @@ def _radial_terms(v: np.ndarray, hyperbolic: bool, norms: np.ndarray, radial: np
 
 @kernel
 def sample_covariance(flat: np.ndarray, width: int) -> np.ndarray:
-    """The lower triangle of the covariance of some evenly spaced points, summed in a fixed order."""
-    count = 0
+    """The lower triangle of the covariance of some evenly spaced points, summed in a fixed order.
+
+    All points count if those few miss most of the variance, as they may where every second point is padding.
+    """
+    count, step = 0, max(1, len(flat) // _COVARIANCE_SAMPLES)
+    if _total_variance(flat, step) < _LEAST_SHARE * _total_variance(flat, np.int64(1)):
+        step = 1
     sums, products = np.zeros(width), np.zeros((width, width))
-    for point in range(0, len(flat), max(1, len(flat) // _COVARIANCE_SAMPLES)):
+    for point in range(0, len(flat), step):
         count += 1
         for row in range(width):
             offset = np.float64(flat[point, row]) - flat[0, row]
@@ -97,6 +114,18 @@ def sample_covariance(flat: np.ndarray, width: int) -> np.ndarray:
         for column in range(row + 1):
             products[row, column] = (products[row, column] - sums[row] * sums[column] / count) / count
     return products
+
+
+@routine
+def _total_variance(flat: np.ndarray, step: int) -> float:
+    columns, count, total = flat.shape[1], (len(flat) + step - 1) // step, full(0.0)
+    for start in range(0, columns, WIDTH):
+        sums = squares = full(0.0)
+        for at in range(start, flat.size, step * columns):
+            offset = load(flat, at) - load(flat, start)
+            sums, squares = sums + offset, squares + offset * offset
+        total = total + squares / count - (sums / count) * (sums / count)
+    return summed(total)
 
 
 @kernel

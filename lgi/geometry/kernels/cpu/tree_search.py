@@ -50,7 +50,7 @@ _SPARE_SLOTS = 48  # of a shortlist beyond 2k; once they are full, it is cut dow
 
 
 class Queries(NamedTuple):
-    order: np.ndarray  # the order in which to answer them; neighbours in it should be near each other
+    order: np.ndarray  # those to answer, in order; neighbours in it should be near each other
     homes: np.ndarray  # a leaf near each, in that order
     graph: np.ndarray
     exclude: np.ndarray
@@ -61,8 +61,8 @@ class Queries(NamedTuple):
 def search(
     forest: Forest, features: np.ndarray, queries: Queries, law: Law, k: int, threads: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each query's draws and their keys, padded with -1 and infinity."""
-    shape = (len(queries.order), k)
+    """The draws and their keys, padded with -1 and infinity. Only the rows in `queries.order` are filled."""
+    shape = (len(queries.exclude), k)
     indices, keys = np.empty(shape, np.int64), np.empty(shape, np.float64)
     scratches, by_column = aligned(threads, dtype=SCRATCH), aligned(threads, 2, features.shape[1], WIDTH)
     lists = aligned(threads, 4, (2 * min(k, len(features)) + _SPARE_SLOTS + PAIRS) * WIDTH)
@@ -157,22 +157,27 @@ def _search_chunk(
         scratch.queries[pair % WIDTH] = scratch.pair_points[pair] = 0  # unused lanes are read too
     measure_spacings(scratch, forest.leaves, queries.order, queries.homes, queries.flat, law, by_column)
     k, occupied, upcoming = keys.shape[1], np.int64(0), 0
-    trend = first_trend(k, len(features))
+    # Keys among equal points are noise alone, and would spoil the guesses for other points, as theirs would in turn.
+    apart = equal = first_trend(k, len(features))
     while occupied or upcoming < len(queries.order):
         while occupied < WIDTH and upcoming < len(queries.order):
             scratch.places[occupied], scratch.walks[occupied] = upcoming, 0
-            scratch.guesses[occupied] = first_guess(trend, scratch.spacings[upcoming])
+            spacing = scratch.spacings[upcoming]
+            scratch.guesses[occupied] = first_guess(apart if spacing else equal, spacing)
             occupied, upcoming = occupied + 1, upcoming + 1
         _queue_roots(scratch, occupied, forest, queries, law.seed, k)
         _walk(scratch, forest, features, queries, law, shortlist, by_column, indices, keys)
         waiting = np.int64(0)
         for lane in range(occupied):
             query, place, guess = scratch.queries[lane], scratch.places[lane], scratch.guesses[lane]
+            spacing = scratch.spacings[place]
+            trend = apart if spacing else equal
             if scratch.counts[lane] >= k:
-                trend = updated(trend, scratch.spacings[place], keys[query, k - 1])
+                trend = updated(trend, spacing, keys[query, k - 1])
+                apart, equal = (trend, equal) if spacing else (apart, trend)
             elif guess < np.inf:
                 scratch.places[waiting], scratch.walks[waiting] = place, scratch.walks[lane] + 1
-                scratch.guesses[waiting] = raised_guess(trend, scratch.spacings[place], guess, scratch.walks[waiting])
+                scratch.guesses[waiting] = raised_guess(trend, spacing, guess, scratch.walks[waiting])
                 waiting += 1
             else:
                 for rank in range(scratch.counts[lane], k):
