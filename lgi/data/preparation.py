@@ -21,6 +21,7 @@ READERS = {
     **dict.fromkeys(["su2", "plot3d", "field"], "builtin.flow_files"),
     **dict.fromkeys(["mixing", "blocks"], "builtin.generated_graphs"),
     **dict.fromkeys(["pmlb", "mnist"], "builtin.benchmark_tables"),
+    **dict.fromkeys(["digit_points", "hidden_clusters", "hidden_field"], "builtin.point_sets"),
     "attacked": "builtin.attacked",
     "motifs": "builtin.motifs",
     "planted": "builtin.planted",

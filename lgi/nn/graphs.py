@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, pad
 
 from lgi.geometry.kernels.cpu.scatter import scatter_rows
 from lgi.nn.sparse import SparseMatrix
@@ -113,13 +113,15 @@ class StaticGraph(EdgeList):
 class FixedDegreeGraph:
     """A graph in which each node aggregates from itself and k neighbours, so that gathers replace scatters.
 
-    `irregular` says that a row may hold -1 or the node itself; such entries are left out.
+    `irregular` says that a row may hold -1 or the node itself; such entries are left out. `factors` [N, k] multiply
+    the neighbours' messages.
     """
 
-    def __init__(self, neighbors: Tensor, *, irregular: bool) -> None:
+    def __init__(self, neighbors: Tensor, *, irregular: bool, factors: Tensor | None = None) -> None:
         own = torch.arange(len(neighbors), device=neighbors.device)[:, None]
         self.sources = torch.cat([own, neighbors], dim=1)
         self.absent: Tensor | None = None
+        self._factors = None if factors is None else pad(factors, (1, 0), value=1)
         self._weights: Tensor | None = None
         if irregular:
             self.absent = torch.cat([own < 0, (neighbors < 0) | (neighbors == own)], dim=1)
@@ -139,7 +141,7 @@ class FixedDegreeGraph:
 
     def propagate(self, x: Tensor) -> Tensor:
         if self._weights is None:
-            self._weights = self._normalize()
+            self._weights = self._with_factors(self._normalize())
         return weighted_gather(x, self.sources, self._weights)
 
     def gather(self, x: Tensor) -> Tensor:
@@ -150,7 +152,10 @@ class FixedDegreeGraph:
         """The softmax of `scores` [N, k + 1] over each row, applied to gathered `messages` [N, k + 1, F]."""
         if self.absent is not None:
             scores = scores.masked_fill(self.absent, -torch.inf)
-        return (scores.softmax(dim=1)[..., None] * messages).sum(dim=1)
+        return (self._with_factors(scores.softmax(dim=1))[..., None] * messages).sum(dim=1)
+
+    def _with_factors(self, weights: Tensor) -> Tensor:
+        return weights if self._factors is None else weights * self._factors
 
 
 def weighted_gather(x: Tensor, sources: Tensor, weights: Tensor) -> Tensor:

@@ -44,9 +44,14 @@ class LatentGraph:
 
         The gradient makes an edge likelier if its message helps more than the others that its target received.
         """
+        return self._per_edge(self.neighbor_weight)
+
+    @property
+    def neighbor_weight(self) -> Tensor:
+        """`edge_weight` as a table [N, k]."""
         change = self.neighbor_log_prob - self.neighbor_log_prob.detach()
         count = (self.neighbors >= 0).sum(dim=1, keepdim=True).clamp_min(1)
-        return self._per_edge(1 + change - change.sum(dim=1, keepdim=True) / count)
+        return 1 + change - change.sum(dim=1, keepdim=True) / count
 
     def _per_edge(self, table: Tensor) -> Tensor:
         return table[self.neighbors >= 0] if self.padded else table.flatten()

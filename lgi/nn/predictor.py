@@ -31,7 +31,8 @@ class Prediction:
 class Predictor(nn.Module):
     """The base of networks. `forward` takes features, a graph and, in a batch of graphs, each node's graph."""
 
-    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None) -> Prediction:
+    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None, pos: Tensor | None) -> Prediction:
+        """Call `forward`. A network that reads the nodes' positions replaces this."""
         return self(x, graph) if owners is None else self(x, graph, owners)
 
     @cached_property

@@ -35,7 +35,7 @@ def test_every_setting_has_a_frozen_default():
 
 def test_no_frozen_default_has_changed():
     """The hash never changes. A new class goes at the table's end, and a new setting of an old class in `later`."""
-    later = {"weight_init", "reward"}
+    later = {"weight_init", "graph_gradient", "reward"}
     groups = list(FROZEN_DEFAULTS.values())[: list(FROZEN_DEFAULTS).index("SlapsSettings") + 1]
     values = [[name, value] for group in groups for name, value in group.items() if name not in later]
     assert short_hash(sorted(values, key=str)) == "6c9cd79af6d1"

@@ -17,7 +17,13 @@ LAYERS = ("GCN", "GAT", "GATv2")
 
 def check_modules(model: Model, settings: Settings, dataset: "Dataset") -> None:
     settings.component_dim(model.signature or "")
+    settings.check_gradient()
     check_temperature(settings.log_temperature, settings.log_temperature_limit)
+
+
+def unread_without_reward(model: Model, settings: Settings, task: str) -> tuple[str, ...]:
+    of_the_reward = ("graph_loss_weight", "graph_loss_reduction", "graph_loss_term", "reward", "reward_beta")
+    return of_the_reward if settings.graph_gradient == "task" else ()
 
 
 def _refine_recipe(model: Model, dataset: "Dataset", given: dict[str, Any]) -> dict[str, Any]:
@@ -44,6 +50,7 @@ def compiles_settings(model: Model, settings: Settings) -> bool:
             and settings.squash != "none"
             and settings.detach_input
             and settings.edge_direction == "in"
+            and settings.graph_gradient == "reward"
             and settings.graph_loss_term == "log_prob"
         )
     )
@@ -69,7 +76,7 @@ DDGM = Method(
     name="{layer}-dDGM-{signature}",
     build="lgi.methods.ddgm.learners:build",
     reads=names_of(NetworkSettings, GraphLossSettings),
-    options=Options(layers=LAYERS, check=check_modules),
+    options=Options(layers=LAYERS, ignores=unread_without_reward, check=check_modules),
     inputs=Inputs(tasks=ANY_TASK),
     overrides=RecipeOverrides(
         refine=_refine_recipe,

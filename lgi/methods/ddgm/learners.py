@@ -12,6 +12,7 @@ from lgi.training.method import Model
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.base import Task
 from lgi.training.tasks.mini_batches import MiniBatchTask
+from lgi.training.tasks.molecules import MoleculeTask
 from lgi.training.tasks.nodes import NodeTask
 from lgi.training.tasks.objectives import Classes
 
@@ -20,7 +21,7 @@ def build(task: Task, model: Model, settings: Settings) -> Learner:
     if is_compiled(model, settings, task.device):
         if isinstance(task, NodeTask):
             return CompiledNodeLearner(task, _network(task, model, settings), settings)
-        if isinstance(task, MiniBatchTask):
+        if isinstance(task, MiniBatchTask) and not (isinstance(task, MoleculeTask) and task.pooling is None):
             return CompiledBatchLearner(task, _network(task, model, settings), settings)
     return torch_learner(task, model, settings)
 

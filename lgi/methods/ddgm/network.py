@@ -19,6 +19,7 @@ from lgi.training.method import Model
 from lgi.training.runs.settings import NetworkSettings, names_of
 
 _DIRECTIONS = ("in", "out", "both")
+_GRADIENTS = ("reward", "task")
 
 
 class NetworkOutput(NamedTuple):
@@ -41,6 +42,9 @@ class Network(Predictor):
             raise InputError(f"modules must be 1, 2 or 3; got {settings.modules}")
         if settings.edge_direction not in _DIRECTIONS:
             raise unknown("edge_direction", settings.edge_direction, _DIRECTIONS)
+        if settings.graph_gradient not in _GRADIENTS:
+            raise unknown("graph_gradient", settings.graph_gradient, _GRADIENTS)
+        settings.check_gradient()
         self.model = model
         self.settings = settings
         self.pooling = pooling
@@ -70,7 +74,7 @@ class Network(Predictor):
     def same_in_eval(self) -> bool:
         return self.settings.dropout == 0 and self.settings.sample_in_eval
 
-    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None) -> Prediction:
+    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None, pos: Tensor | None) -> Prediction:
         return Prediction(*self(x, graph, owners))
 
     def forward(
@@ -100,7 +104,8 @@ class Network(Predictor):
 
 def diffusion_graph(latent: LatentGraph, settings: NetworkSettings) -> Graph:
     if settings.edge_direction == "in":
-        return FixedDegreeGraph(latent.neighbors, irregular=latent.padded or settings.allow_self)
+        factors = latent.neighbor_weight if settings.graph_gradient == "task" else None
+        return FixedDegreeGraph(latent.neighbors, irregular=latent.padded or settings.allow_self, factors=factors)
     edges = latent.edge_index.flip(0)
     if settings.edge_direction == "both":
         count = len(latent.neighbors)

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
+from lgi.errors import InputError
 from lgi.methods.gil import GilSettings
 from lgi.nn.gil import GINEncoder, Selection, SubgraphGenerator, concrete_mask
 from lgi.nn.graphs import EdgeList
@@ -22,6 +23,8 @@ class SubgraphNetwork(Predictor):
     def __init__(self, task: Task, settings: Settings, keep: float | None = None) -> None:
         """Build a classifier of the share `keep` of each graph's edges or, without that, of the whole graph."""
         super().__init__()
+        if task.pooling is None:
+            raise InputError("GIN and GIL predict whole graphs, and this dataset has a target for each node")
         in_channels, out_channels = task.in_channels, task.outputs
         width, self.pooling = settings.width, settings.pooling
         self.options = settings if isinstance(settings, GilSettings) and keep is not None else GilSettings()

@@ -32,31 +32,36 @@ class UserNetwork(Predictor):
         super().__init__()
         self.module = _build(task, model, settings).to(task.device, torch.float32)
         self._outputs, self._pooling, self._on_links = task.outputs, task.pooling, settings.protocol == LINKS
-        self._takes_batch = "batch" in inspect.signature(self.module.forward).parameters
+        self._named = set(inspect.signature(self.module.forward).parameters)
         self._dense = (
             task.x.to_dense() if isinstance(task, WholeGraphTask) and isinstance(task.x, SparseMatrix) else None
         )
         if any(map(is_lazy, self.parameters())):
             batch = next(task.training_batches())
             with torch.no_grad():
-                self.eval().predict(batch.x, batch.graph, batch.owners)
+                self.eval().predict(batch.x, batch.graph, batch.owners, batch.pos)
         self.train()
 
-    def forward(self, x: Features, graph: EdgeList | None, owners: Tensor | None = None) -> Prediction:
+    def predict(self, x: Features, graph: EdgeList | None, owners: Tensor | None, pos: Tensor | None) -> Prediction:
+        return self(x, graph, owners, pos)
+
+    def forward(
+        self, x: Features, graph: EdgeList | None, owners: Tensor | None = None, pos: Tensor | None = None
+    ) -> Prediction:
         features = x if self._dense is None else self._dense
         assert isinstance(features, Tensor)
         # Copies, as a module that changes its input in place would change every later epoch's.
         inputs = features.clone(), None if graph is None else graph.edge_index.clone()
-        extra = {"batch": owners} if self._takes_batch else {}
+        extra = {name: value for name, value in {"batch": owners, "pos": pos}.items() if name in self._named}
         prediction = _as_prediction(self.module(*inputs, **extra))
-        pools_itself = owners is not None and self._takes_batch
+        pools_itself = self._pooling is not None and "batch" in self._named
         rows = int(owners[-1]) + 1 if owners is not None and pools_itself else len(features)
         self._check(prediction, rows, "graph" if pools_itself else "node")
-        if owners is None or pools_itself:
+        if owners is None or self._pooling is None or pools_itself:
             return prediction
         from torch_geometric.utils import scatter  # importing PyG takes seconds
 
-        return replace(prediction, outputs=scatter(prediction.outputs, owners, reduce=self._pooling or "mean"))
+        return replace(prediction, outputs=scatter(prediction.outputs, owners, reduce=self._pooling))
 
     def _check(self, prediction: Prediction, rows: int, kind: str) -> None:
         if prediction.outputs.shape != (rows, self._outputs):

@@ -74,7 +74,7 @@ WITH_DDGM = replace(
     WORKSPACE,
     name="{layer}-dDGM-{signature}-GW",
     reads=(*WORKSPACE.reads, *(name for name in ddgm.DDGM.reads if name != "modules")),
-    options=replace(WORKSPACE.options, layers=ddgm.LAYERS),
+    options=replace(WORKSPACE.options, layers=ddgm.LAYERS, ignores=ddgm.unread_without_reward),
     description=replace(WORKSPACE.description, reserved=True, learned_graph="kept"),
 )
 

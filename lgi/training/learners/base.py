@@ -89,14 +89,14 @@ class Learner(ABC):
     # The steps of an epoch.
 
     def predict(self, batch: Batch) -> Prediction:
-        return self.network.predict(batch.x, batch.graph, batch.owners)
+        return self.network.predict(batch.x, batch.graph, batch.owners, batch.pos)
 
     def losses(self, batch: Batch, prediction: Prediction) -> tuple[Tensor, Losses]:
         """Return the loss to minimise and the terms that are recorded, and update the running reward."""
         outputs, settings = batch.select(prediction.outputs), self.settings
         total = task_loss = self.task.objective.loss(outputs, batch.y)
         added = torch.zeros_like(task_loss)
-        if prediction.graphs:
+        if prediction.graphs and settings.graph_gradient == "reward":
             delta, nodes = self.advance_reward(batch, outputs)
             reduction, term = settings.graph_loss_reduction, settings.graph_loss_term
             added = graph_loss(prediction.graphs, delta, nodes, reduction=reduction, term=term)
@@ -118,7 +118,7 @@ class Learner(ABC):
             delta = self.reward(rewards, batch.items)
         if self.settings.reward == "centred":
             delta = delta - delta.mean()
-        if batch.owners is not None:
+        if self.task.pooling is not None:
             return delta[batch.owners], None
         return delta, torch.arange(len(delta), device=delta.device) if batch.rows is None else batch.rows
 

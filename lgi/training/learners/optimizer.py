@@ -12,7 +12,7 @@ class Adam:
         self, weights: Tensor, lr: float, weight_decay: float, *, decoupled: bool = False, warmup_steps: int = 0
     ) -> None:
         self._weights = weights
-        self._lr = lr
+        self.lr = lr
         self._weight_decay = weight_decay
         self._decoupled = decoupled
         self._warmup_steps = warmup_steps
@@ -24,11 +24,11 @@ class Adam:
 
     def _rate(self, step: float) -> float:
         """The learning rate of a step, counted from 1."""
-        return self._lr * min(1, step / self._warmup_steps) if self._warmup_steps else self._lr
+        return self.lr * min(1, step / self._warmup_steps) if self._warmup_steps else self.lr
 
     def step(self, gradient: Tensor) -> None:
         # Reading the count would make a GPU wait, so only a warm-up does.
-        rate = self._rate(self.state["step"].item() + 1) if self._warmup_steps else self._lr
+        rate = self._rate(self.state["step"].item() + 1) if self._warmup_steps else self.lr
         adam(
             params=[self._weights],
             grads=[gradient],

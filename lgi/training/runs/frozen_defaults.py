@@ -55,6 +55,7 @@ FROZEN_DEFAULTS: dict[str, dict[str, Any]] = {
         "detach_input": True,
         "sample_in_eval": True,
         "edge_direction": "in",
+        "graph_gradient": "reward",
         "backend": "auto",
     },
     "GraphLossSettings": {

@@ -180,6 +180,12 @@ class LatentLayerSettings:
         "Messages go from the drawn nodes to the node that drew them (`in`), the other way (`out`), or `both` ways",
         choices=("in", "out", "both"),
     )
+    graph_gradient: str = setting(
+        "reward",
+        "What trains the module: the paper's `reward`, or the `task`'s own loss through the "
+        "[edges' weights](library.md#the-layer-in-your-own-model)",
+        choices=("reward", "task"),
+    )
     backend: str = setting("auto", "The [sampler](sampling.md)", choices=("auto", "tree", "dense", "keops", "triton"))
 
 
@@ -220,6 +226,10 @@ class OptionalSettings:
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(LayerSettings, LatentLayerSettings):
     """The settings that `lgi.build_network` takes."""
+
+    def check_gradient(self) -> None:
+        if self.graph_gradient == "task" and self.edge_direction != "in":
+            raise InputError("graph_gradient: task weighs the edges that a node drew, so it needs edge_direction: in")
 
     def component_dim(self, signature: str) -> int:
         if self.dim_counts == "component":

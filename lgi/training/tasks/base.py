@@ -26,7 +26,8 @@ class Batch(NamedTuple):
     y: Tensor
     items: Tensor | None = None  # their places in the running reward; None for all of those, in order
     rows: Tensor | None = None  # their rows of the outputs, or [2, items] for pairs; None for the first rows
-    owners: Tensor | None = None  # each node's place among the items, if those are graphs
+    owners: Tensor | None = None  # each node's graph, in a batch of graphs
+    pos: Tensor | None = None  # the nodes' positions as given; scaled, they are also the last columns of x
     nodes: np.ndarray | None = None  # of a batch of parts: its nodes' ids in the whole graph, ascending
     node_labels: Tensor | None = None  # for the latent graph's homophily only
     environments: Tensor | None = None  # of generated graphs, as in MoleculeData
@@ -79,7 +80,7 @@ class Task(ABC):
     in_channels: int
     outputs: int  # the width of a network's output
     rewarded: int  # how many items the running reward has
-    pooling: str | None = None  # for whole graphs
+    pooling: str | None = None  # where whole graphs are predicted
     one_step: bool = False  # whether an epoch is a single batch
 
     @property

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from tqdm import tqdm
@@ -32,6 +33,10 @@ class MiniBatchTask(Task):
     def score(self, outputs: Tensor, y: Tensor) -> Tensor:
         return self.objective.score(outputs, y)
 
+    def test_groups(self) -> np.ndarray | None:
+        """A number for each test item, which those that are not independent share."""
+        return None
+
     def reported_batches(self, role: int) -> Iterator[Batch]:
         """The batches, with a line of progress in the log if they take long."""
         count, batches = self.batches(role)
@@ -53,7 +58,7 @@ class MiniBatchTask(Task):
             scores["test_latent_homophily"] = torch.div(*test.edges)
         metrics = self.objective.metrics(test.outputs, test.y)
         if self.has_fixed_test_set:
-            metrics |= part_scores(self.objective, test.outputs, test.y)
+            metrics |= part_scores(self.objective, test.outputs, test.y, self.test_groups())
         return Assessment(scores, metrics, trivial_score=self.objective.trivial_score(validation.y))
 
     def _scores(self, validation: _Pass) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""Inductive tasks on whole graphs, such as molecules."""
+"""Inductive tasks on many small graphs or sets of points, such as molecules. Each graph is predicted, or each node."""
 
 from collections.abc import Iterator
 
@@ -29,16 +29,22 @@ class MoleculeTask(MiniBatchTask):
         y = data.y[:, : settings.targets]
         self.objective = self._objective_for(y, metric)
         self._y = self.objective.encode(y)
-        self.pooling = settings.pooling
+        self.pooling = None if data.has_node_targets else settings.pooling
+        self.has_edges, self.has_positions = data.edge_index.size > 0, data.pos is not None
         self.has_fixed_test_set = has_one_split(data, settings.protocol)
         self.rewarded, self.in_channels, self.outputs = len(y), data.x.shape[1], self.objective.outputs
 
     def _objective_for(self, y: np.ndarray, metric: str) -> Objective:
         if metric == Regression.metric:
-            return Regression(y[self._split.train], self._data.target_names[: y.shape[1]].tolist())
+            return Regression(
+                y[self._data.targets_of(self._split.train)], self._data.target_names[: y.shape[1]].tolist()
+            )
         if self._data.class_names is None:
             return BinaryLabels(y.shape[1])
         return Classes(len(self._data.class_names), metric)
+
+    def test_groups(self) -> np.ndarray | None:
+        return self._data.take(self._split.test).as_one_graph()[1] if self._data.has_node_targets else None
 
     def batches(self, role: int) -> tuple[int, Iterator[Batch]]:
         molecules, size = self._split[role], max(_EVALUATION_BATCH, self._settings.batch_size)
@@ -50,14 +56,16 @@ class MoleculeTask(MiniBatchTask):
     def batch(self, molecules: np.ndarray) -> Batch:
         part = self._data.take(molecules)
         bonds, atom_owners = part.as_one_graph()
+        items = self._data.targets_of(molecules)
         if self._settings.symmetrize:
             bonds = symmetrized(bonds, len(part.x)).astype(np.int64)
         return Batch(
             self.tensor(self._scale(part.x).astype(np.float32, copy=False)),
             EdgeList(self.tensor(bonds), len(part.x), self._settings.self_loops),
-            self.tensor(self._y[molecules]),
-            items=self.tensor(molecules),
+            self.tensor(self._y[items]),
+            items=self.tensor(items),
             owners=self.tensor(atom_owners),
+            pos=None if part.pos is None else self.tensor(part.pos),
             environments=None if part.environments is None else self.tensor(part.environments),
             in_motif=None if part.in_motif is None else self.tensor(part.in_motif),
         )

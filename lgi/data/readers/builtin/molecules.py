@@ -1,6 +1,7 @@
 """QM9 and graph regression in the TU layout."""
 
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from lgi.data.readers.archives import find_one, unpacked
 from lgi.data.splits import FOLDS
 from lgi.errors import InputError
 
+_QM9_ELEMENTS = 5  # The first features are one-hot: H, C, N, O and F.
 _QM9_TARGETS = [
     *("mu [D]", "alpha [a0^3]", "HOMO [eV]", "LUMO [eV]", "gap [eV]", "R2 [a0^2]", "ZPVE [eV]"),
     *(f"{energy} [eV]" for energy in ("U0", "U", "H", "G")),
@@ -33,16 +35,30 @@ def read_qm9(dataset: Dataset, raw: Path) -> MoleculeData:
             chosen = np.sort(np.random.RandomState(0).permutation(len(molecules))[:size])
             molecules = [molecules[index] for index in chosen]
         x, edges, y = ([molecule[key] for molecule in molecules] for key in ("x", "edge_index", "y"))
-        return check_graphs(
-            MoleculeData(
-                x=torch.cat(x).float().numpy(),
-                edge_index=torch.cat(edges, dim=1).int().numpy(),
-                node_starts=np.cumsum([0, *map(len, x)]),
-                edge_starts=np.cumsum([0, *(bonds.shape[1] for bonds in edges)]),
-                y=torch.cat(y).float().numpy(),
-                target_names=np.array(_QM9_TARGETS),
-            )
+        names = dataset.options.get("targets", _QM9_TARGETS)
+        data = MoleculeData(
+            x=torch.cat(x).float().numpy(),
+            edge_index=torch.cat(edges, dim=1).int().numpy(),
+            node_starts=np.cumsum([0, *map(len, x)]),
+            edge_starts=np.cumsum([0, *(bonds.shape[1] for bonds in edges)]),
+            y=torch.cat(y).float()[:, [_QM9_TARGETS.index(name) for name in names]].numpy(),
+            target_names=np.array(names),
         )
+        if dataset.options.get("positions"):
+            pos = torch.cat([molecule["pos"] - molecule["pos"].mean(dim=0) for molecule in molecules])
+            data = _as_points(data, pos.float().numpy())
+        return check_graphs(data)
+
+
+def _as_points(data: MoleculeData, pos: np.ndarray) -> MoleculeData:
+    """Give the atoms positions, and take away the bonds and the features that follow from them."""
+    return replace(
+        data,
+        x=np.hstack([data.x[:, :_QM9_ELEMENTS], pos]),
+        pos_dim=np.array(pos.shape[1]),
+        edge_index=data.edge_index[:, :0],
+        edge_starts=np.zeros_like(data.edge_starts),
+    )
 
 
 def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
@@ -73,10 +89,10 @@ def read_tu(dataset: Dataset, raw: Path) -> MoleculeData:
 
 
 def check_graphs(data: MoleculeData, *, may_lack_targets: bool = False) -> MoleculeData:
-    if len(data.y) != len(data.node_starts) - 1:
-        raise InputError(f"it has {len(data.node_starts) - 1:,} graphs but {len(data.y):,} rows of targets")
-    if len(data.y) < 2 * FOLDS:
-        raise InputError(f"it has {len(data.y)} graphs, and splitting needs {2 * FOLDS}")
+    if len(data.y) not in (data.graphs, len(data.x)):
+        raise InputError(f"it has {data.graphs:,} graphs but {len(data.y):,} rows of targets")
+    if data.graphs < 2 * FOLDS:
+        raise InputError(f"it has {data.graphs} graphs, and splitting needs {2 * FOLDS}")
     if not (np.isfinite(data.x).all() and (may_lack_targets or np.isfinite(data.y).all())):
         raise InputError("some features or targets are not finite")
     sizes = np.repeat(np.diff(data.node_starts), np.diff(data.edge_starts))

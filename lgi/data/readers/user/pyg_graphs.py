@@ -1,4 +1,4 @@
-"""A user's PyG dataset of graphs, each with a class or a row of targets."""
+"""A user's PyG dataset of graphs or sets of points, with a class or a row of targets for each, or for each node."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -32,29 +32,33 @@ def join_graphs(dataset: Sequence[Data], options: Mapping[str, Any]) -> Molecule
     for number, graph in enumerate(graphs):
         if not isinstance(graph, Data) or label not in graph:
             raise InputError(f"graph {number} is not a Data with the attribute {label!r}")
-    targets = [torch.as_tensor(graph[label]).detach().cpu().reshape(-1) for graph in graphs]
     sizes = [graph.num_nodes or 0 for graph in graphs]
-    if len({len(each) for each in targets}) > 1 or (min(sizes) > 1 and [len(each) for each in targets] == sizes):
-        raise InputError("its labels are not one row per graph; to classify nodes, return Batch.from_data_list(graphs)")
     if not all(sizes):
         raise InputError(f"graph {sizes.index(0)} has no nodes")
+    targets = _target_rows([torch.as_tensor(graph[label]).detach().cpu() for graph in graphs], sizes)
+    of_nodes = len(targets) != len(graphs)
+    kind = "node" if of_nodes else "graph"
     ignored = set(options.get("ignore", []))
     features = [name for name in ("x", "pos") if name in graphs[0] and name not in ignored]
     x = [_features(graph, features, size) for graph, size in zip(graphs, sizes, strict=True)]
     if len({each.shape[1] for each in x}) > 1:
         raise InputError("its graphs differ in their number of features")
     edges = [edges_of(graph).int() for graph in graphs]
-    y, names, class_names, notes = _targets(torch.stack(targets), label, options)
+    y, names, class_names, notes = _targets(targets, label, options, kind)
     if not features:
         notes.append("The nodes have no features, so each was given the feature 1.")
+    pos_dim = None
     if "pos" in features:
+        pos_dim = np.array(_features(graphs[0], ["pos"], sizes[0]).shape[1])
         notes.append("The positions pos are among the features; ignore: [pos] leaves them out.")
     used = {label, "num_nodes", *features, *GRAPH_ATTRIBUTES, *MASKS, *ignored}
     notes += [f"The attribute {name!r} is not used." for name in sorted(set(graphs[0].keys()) - used)]
     if (groups := _copies(x, edges)) is not None:
         notes.append("Copies of a graph stay in one fold.")
-    roles, strata = None, None if class_names is None else y[:, 0].astype(np.int64)
-    if options.get("split") is not False and (masks := _masks(dataset, graphs)):
+    roles, strata = None, None if class_names is None or of_nodes else y[:, 0].astype(np.int64)
+    if of_nodes:
+        notes.append("Each node has a target. A graph's nodes stay in one fold.")
+    if options.get("split") is not False and (masks := _masks(dataset, graphs, of_nodes)):
         roles, supplied = split_of_masks(masks, np.ones(len(graphs), dtype=bool), groups, strata)
         notes += supplied
     data = MoleculeData(
@@ -64,6 +68,7 @@ def join_graphs(dataset: Sequence[Data], options: Mapping[str, Any]) -> Molecule
         edge_starts=np.cumsum([0, *(each.shape[1] for each in edges)]),
         y=y,
         target_names=np.array(names),
+        pos_dim=pos_dim,
         class_names=class_names,
         official_splits=roles,
         groups=groups,
@@ -72,7 +77,7 @@ def join_graphs(dataset: Sequence[Data], options: Mapping[str, Any]) -> Molecule
     )
     check_graphs(data, may_lack_targets=graph_metric(data) == "roc_auc")
     if graph_metric(data) == "r2" and label not in options.get("measured", []):
-        _refuse_stray_targets(y, label)
+        _refuse_stray_targets(y, label, kind)
     return data
 
 
@@ -100,6 +105,15 @@ def graph_metric(data: MoleculeData) -> str:
     return "accuracy" if data.class_names is not None else "roc_auc" if _BINARY in data.target_names[0] else "r2"
 
 
+def _target_rows(targets: list[torch.Tensor], sizes: list[int]) -> torch.Tensor:
+    """Join the graphs' targets into a table with a row for each node if they have one, and else for each graph."""
+    of_nodes = all(each.shape[:1] == (size,) for each, size in zip(targets, sizes, strict=True))
+    rows = [each.reshape(size if of_nodes else 1, -1) for each, size in zip(targets, sizes, strict=True)]
+    if len({each.shape[1] for each in rows}) > 1:
+        raise InputError("its labels are neither one row for each graph nor one for each node")
+    return torch.cat(rows)
+
+
 def _features(graph: Data, names: list[str], size: int) -> torch.Tensor:
     if any(name not in graph for name in names):
         raise InputError(f"not all of its graphs have {' and '.join(names)}")
@@ -116,17 +130,17 @@ def _copies(x: list[torch.Tensor], edges: list[torch.Tensor]) -> np.ndarray | No
     return group_equal(pd.factorize(np.array(keys))[0])
 
 
-def _refuse_stray_targets(y: np.ndarray, label: str) -> None:
+def _refuse_stray_targets(y: np.ndarray, label: str, kind: str) -> None:
     for column in y.T.astype(np.float64):
-        if (graph := stray_target(column)) is not None:
+        if (row := stray_target(column)) is not None:
             raise InputError(
-                f"graph {graph} has the target {column[graph]:g}, which lies far from all others. If it marks a "
-                f"missing value, leave the graph out; if it was measured, set measured: [{label}]"
+                f"{kind} {row} has the target {column[row]:g}, which lies far from all others. If it marks a "
+                f"missing value, leave the {kind} out; if it was measured, set measured: [{label}]"
             )
 
 
 def _targets(
-    targets: torch.Tensor, label: str, options: Mapping[str, Any]
+    targets: torch.Tensor, label: str, options: Mapping[str, Any], kind: str
 ) -> tuple[np.ndarray, list[str], np.ndarray | None, list[str]]:
     y, task = targets.double().numpy(), options.get("task")
     is_binary = task != "regression" and np.isin(np.nan_to_num(y), (0, 1)).all()
@@ -135,19 +149,24 @@ def _targets(
             pd.Series([as_text(value) for value in y[:, 0]], dtype=object), {"unlabelled": [], **options}
         )
         if (labels.y < 0).any():
-            raise InputError(f"graph {int(labels.y.argmin())} has no label; leave it out")
+            raise InputError(f"{kind} {int(labels.y.argmin())} has no label; leave it out")
         return labels.y[:, None].astype(np.float32), [label], labels.class_names, labels.notes
     if task == "classification" and not is_binary:
-        raise InputError("several labels for each graph must be zeros and ones")
+        raise InputError(f"several labels for each {kind} must be zeros and ones")
     names = [f"{label} {column + 1} [{_BINARY if is_binary else 'as given'}]" for column in range(y.shape[1])]
     return y.astype(np.float32), names, None, []
 
 
-def _masks(dataset: Sequence[Data], graphs: list[Data]) -> dict[str, np.ndarray]:
+def _masks(dataset: Sequence[Data], graphs: list[Data], of_nodes: bool) -> dict[str, np.ndarray]:
     """Collect the split masks, which are stored either in each graph or in the dataset as a whole."""
     masks = {}
     for name in MASKS:
         if all(name in graph for graph in graphs):
+            if of_nodes and any(np.size(np.asarray(graph[name])) > 1 for graph in graphs):
+                raise InputError(
+                    f"its {name} splits nodes, but a dataset of graphs is split into whole graphs; set split: false, "
+                    "or return Batch.from_data_list(graphs) to treat them as one graph"
+                )
             masks[name] = np.squeeze([np.ravel(np.asarray(graph[name])) for graph in graphs])
         elif name in getattr(dataset, "__dict__", {}):
             masks[name] = np.asarray(getattr(dataset, name))
