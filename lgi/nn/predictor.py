@@ -1,6 +1,6 @@
 """The interface between a learner and a network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,11 +21,16 @@ class Prediction:
         graphs: The `LatentGraph` of each `DDGM` layer. They get the paper's graph loss, and the last one is measured
             and drawn.
         penalty: A scalar that is added to the loss.
+        loss: Replaces the task's loss in training. It is called as `loss(outputs, y)` with the training items' outputs
+            and targets alone. If it has a parameter `rows`, that gets their rows of `outputs`.
+        scalars: Numbers to record, by name. They are read after `loss` has run, which may add its terms to them.
     """
 
     outputs: Tensor
     graphs: Sequence[LatentGraph] = ()
     penalty: Tensor | None = None
+    loss: Callable[..., Tensor] | None = None
+    scalars: Mapping[str, Tensor | float] | None = None
 
 
 class Predictor(nn.Module):

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 
 from lgi.training.learners.base import Learner, Losses
+from lgi.training.learners.own_terms import require_same_scalars
+from lgi.training.runs.metrics import OWN
 from lgi.training.tasks.base import Scalar
 
 
@@ -20,6 +22,7 @@ class Monitor:
         self.best_weights = learner.weights.clone()
         device = self.best_weights.device
         self._names: list[str] = []
+        self._own_names: set[str] = set()
         self._rows = torch.empty(0, device=device)
         self._epoch = torch.zeros(1, dtype=torch.int64, device=device)
         self._best_epoch = torch.zeros_like(self._epoch)
@@ -29,9 +32,10 @@ class Monitor:
     @torch.no_grad()
     def observe(self, losses: Losses, scores: Mapping[str, Scalar]) -> None:
         """Record an epoch before its update. Only validation scores decide whether it is the best so far."""
-        values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry()}
+        values = {"task_loss": losses.task, "graph_loss": losses.graph, **scores, **self._geometry(), **losses.own}
         if not self._names:
             self._start_curves(list(values))
+        require_same_scalars(self._own_names, set(losses.own))
         if self._learner.pretraining_epochs and self._learner.epoch <= self._learner.pretraining_epochs + 1:
             self._best_score.fill_(-torch.inf)
             self._best_loss.fill_(torch.inf)
@@ -112,8 +116,13 @@ class Monitor:
         self._rows[: self.epochs_run] = torch.stack([state[f"curve.{name}"] for name in self._names], dim=1)
 
     def _start_curves(self, names: list[str]) -> None:
-        self._names = names
+        self._names, self._own_names = names, {name for name in names if name.startswith(OWN)}
         self._rows = self._rows.new_zeros(self._learner.epochs, len(names))
+
+    def own_scalars(self) -> dict[str, float]:
+        """The scalars that the network reported in the best epoch, without those that are not finite."""
+        best = zip(self._names, self._rows[self.best_epoch - 1].tolist(), strict=True)
+        return {name: value for name, value in best if name in self._own_names and np.isfinite(value)}
 
     def restore_best(self) -> None:
         self._weights.copy_(self.best_weights)

@@ -108,7 +108,7 @@ def _conclude(learner: Learner, monitor: Monitor) -> tuple[Result, Assessment]:
         latent_homophily=best.get("latent_homophily"),
         test_latent_homophily=best.get("test_latent_homophily"),
         last_latent_homophily=last.get("latent_homophily"),
-        per_target=chosen.metrics | learner.network.metrics(),
+        per_target=chosen.metrics | learner.network.metrics() | monitor.own_scalars(),
     )
     return result, chosen
 

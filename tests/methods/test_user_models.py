@@ -3,13 +3,17 @@
 import re
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from folders import lgi, new_folder, train
+from planted_classes import planted
+from scipy import sparse
 from short_runs import train_here
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
@@ -23,11 +27,14 @@ from lgi.cli.main import main
 from lgi.errors import InputError, UserModelError
 from lgi.pipeline.study.plan import load_study
 from lgi.pipeline.study.user_models import define_model
-from lgi.report.analysis.run_table import collect_runs
+from lgi.report.analysis.run_table import collect_runs, outcome_of
 from lgi.report.analysis.study_results import StudyResults
 from lgi.report.figures.rendering import draw_figures
 from lgi.report.pages.pictures import read_pictures
+from lgi.training import trainer
 from lgi.training.checkpoints import StoppedError
+from lgi.training.runs.settings import Settings
+from lgi.training.tasks.nodes import NodeTask
 
 MODELS = """
 import torch
@@ -71,6 +78,45 @@ class Latent(nn.Module):
 class Narrow(nn.Linear):
     def forward(self, x, edge_index):
         return super().forward(x)[:, :2]
+
+class OwnLoss(nn.Linear):
+    seen = []
+
+    def forward(self, x, edge_index):
+        outputs, scalars = super().forward(x), {"bias": self.bias[0], "never": float("nan")}
+
+        def loss(chosen, y, rows):
+            assert torch.equal(outputs[rows], chosen)
+            self.seen.append((rows.tolist(), y.tolist()))
+            scalars["term"] = nn.functional.cross_entropy(chosen, y.add_(1).remainder_(3).clone())
+            rows.zero_()
+            return scalars["term"]
+
+        return Prediction(outputs, loss=loss, scalars=scalars)
+
+class Returns(nn.Linear):
+    def __init__(self, in_channels, out_channels, what):
+        super().__init__(in_channels, out_channels)
+        self.what, self.passes = what, 0
+
+    def forward(self, x, edge_index):
+        self.passes += 1
+        return Prediction(super().forward(x), **eval(f"dict({self.what})"))
+
+class Mlp(nn.Sequential):
+    def __init__(self, in_channels, out_channels, sparse=False, spoil=False):
+        super().__init__(nn.Linear(in_channels, 8), nn.ELU(), nn.Linear(8, out_channels))
+        self.accepts_sparse, self.spoil, self.addresses = sparse, spoil, set()
+
+    def forward(self, x, edge_index):
+        assert x.is_sparse == self.accepts_sparse
+        values = x.values() if x.is_sparse else x
+        self.addresses.add(torch._C._data_address(values))
+        if self.spoil:
+            values.data *= 2
+            edge_index.numpy()[:] += 1
+            assert edge_index.min() == 1
+        return super().forward(x if self.spoil else 2 * x)
 
 def broken(in_channels, out_channels):
     return 1 / 0
@@ -131,6 +177,44 @@ def test_a_penalty_joins_the_loss():
     assert not free["graph_loss"].any()
     assert held["graph_loss"][-1] < held["graph_loss"][0] / 5
     assert held["task_loss"][-1] > free["task_loss"][-1] + 0.2
+
+
+@pytest.mark.parametrize("data", ["table", "subgraphs", "molecules"])
+def test_the_tasks_loss_given_as_a_models_own_trains_alike(data):
+    loss = "nn.MSELoss()" if data == "molecules" else "nn.functional.cross_entropy"
+    ours, theirs = (train_tiny(tiny_setup(data, module("Returns", what=each)))[1] for each in ("", f"loss={loss}"))
+    np.testing.assert_allclose(ours.curves["val_loss"], theirs.curves["val_loss"], rtol=1e-5)
+
+
+def test_a_models_own_loss_trains_it_and_sees_only_the_training_labels():
+    data, model = planted(120), module("OwnLoss")
+    task = NodeTask(data, 0, Settings(), torch.device("cpu"))
+    outcome = trainer.train(task, model, model.make_settings({"epochs": 60, "lr": 0.1}), 0)
+    assert outcome.network.module.seen == [(task.roles.train.tolist(), data.y[task.roles.train].tolist())] * 60
+    assert outcome.history.curves["train_score"][-1] < 0.1  # It has learned to answer with the next class.
+    assert outcome.result.per_target["own_bias"] == outcome.network.module.bias[0].item()
+
+
+@pytest.mark.parametrize("data", ["table", "subgraphs"])
+def test_a_models_scalars_become_curves_and_columns(data):
+    record, history = train_tiny(tiny_setup(data, module("OwnLoss"), epochs=5))
+    np.testing.assert_allclose(history.curves["own_term"], history.curves["task_loss"], rtol=1e-6)
+    columns = outcome_of(record)
+    assert columns["own_term"] == history.curves["own_term"][record.result.best_epoch - 1]
+    assert "own_never" not in columns
+
+
+@pytest.mark.parametrize(("is_sparse", "spoil"), [(False, True), (True, False), (True, True)])
+def test_inputs_are_copied_only_when_they_are_written_to_and_may_stay_sparse(is_sparse, spoil):
+    data = planted(120)
+    data = replace(data, x=sparse.csr_array(data.x * (data.x > 1)), edge_index=np.array([[0, 1], [1, 2]]))
+    task = NodeTask(data, 0, Settings(features="raw"), torch.device("cpu"))
+    plain, other = (
+        trainer.train(task, model, model.make_settings({"epochs": 5}), 0)
+        for model in (module("Mlp"), module("Mlp", sparse=is_sparse, spoil=spoil))
+    )
+    np.testing.assert_allclose(other.history.curves["val_loss"], plain.history.curves["val_loss"], rtol=1e-5)
+    assert len(plain.network.module.addresses) == len(other.network.module.addresses) == 1
 
 
 def test_a_latent_graph_is_trained_and_kept():
@@ -237,6 +321,10 @@ def test_a_mistake_gets_one_line(models, experiment, message):
     ("make", "message"),
     [
         (lambda: module("Narrow"), r"shape \[60, 2\]; they must have \[60, 3\]"),
+        (lambda: module("Returns", what="loss=x.sum()"), "loss must be a function"),
+        (lambda: module("Returns", what="loss=nn.CrossEntropyLoss(reduction='none')"), "a tensor of one number"),
+        (lambda: module("Returns", what="scalars={'row': x[0]}"), "'row' must be one number"),
+        (lambda: module("Returns", what="scalars={f'pass {self.passes}': 1}"), "'pass 1' is missing"),
         (lambda: module("Nett"), "did you mean 'Net'"),
         (lambda: estimator("linear_model.Ridge"), "Ridge is a regressor"),
     ],

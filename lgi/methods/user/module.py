@@ -14,15 +14,15 @@ from lgi.data.kinds import LINKS
 from lgi.errors import InputError
 from lgi.methods.ddgm.network import NetworkOutput
 from lgi.methods.user import SHARED_FOR_MODULES
+from lgi.methods.user.inputs import Inputs
 from lgi.methods.user.source import arguments_for, load
 from lgi.nn.graphs import EdgeList
 from lgi.nn.latent_graph import LatentGraph
 from lgi.nn.predictor import Prediction, Predictor
-from lgi.nn.sparse import Features, SparseMatrix
+from lgi.nn.sparse import Features
 from lgi.training.method import Model
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.base import Task
-from lgi.training.tasks.whole_graph import WholeGraphTask
 
 
 class UserNetwork(Predictor):
@@ -33,9 +33,7 @@ class UserNetwork(Predictor):
         self.module = _build(task, model, settings).to(task.device, torch.float32)
         self._outputs, self._pooling, self._on_links = task.outputs, task.pooling, settings.protocol == LINKS
         self._named = set(inspect.signature(self.module.forward).parameters)
-        self._dense = (
-            task.x.to_dense() if isinstance(task, WholeGraphTask) and isinstance(task.x, SparseMatrix) else None
-        )
+        self._inputs = Inputs(keep_sparse=getattr(self.module, "accepts_sparse", False))
         if any(map(is_lazy, self.parameters())):
             batch = next(task.training_batches())
             with torch.no_grad():
@@ -48,14 +46,12 @@ class UserNetwork(Predictor):
     def forward(
         self, x: Features, graph: EdgeList | None, owners: Tensor | None = None, pos: Tensor | None = None
     ) -> Prediction:
-        features = x if self._dense is None else self._dense
-        assert isinstance(features, Tensor)
-        # Copies, as a module that changes its input in place would change every later epoch's.
-        inputs = features.clone(), None if graph is None else graph.edge_index.clone()
-        extra = {name: value for name, value in {"batch": owners, "pos": pos}.items() if name in self._named}
+        copy = self._inputs.copy
+        inputs = copy("x", x), copy("edge_index", None if graph is None else graph.edge_index)
+        extra = {name: copy(name, each) for name, each in {"batch": owners, "pos": pos}.items() if name in self._named}
         prediction = _as_prediction(self.module(*inputs, **extra))
         pools_itself = self._pooling is not None and "batch" in self._named
-        rows = int(owners[-1]) + 1 if owners is not None and pools_itself else len(features)
+        rows = int(owners[-1]) + 1 if owners is not None and pools_itself else x.shape[0]
         self._check(prediction, rows, "graph" if pools_itself else "node")
         if owners is None or self._pooling is None or pools_itself:
             return prediction
@@ -97,8 +93,11 @@ def _as_prediction(returned: Any) -> Prediction:
     outputs, graphs, penalty = prediction.outputs, prediction.graphs, prediction.penalty
     if not isinstance(outputs, Tensor):
         raise InputError(f"it must return a tensor or an lgi.Prediction, and returned {type(outputs).__name__}")
-    return Prediction(
-        outputs[:, None] if outputs.dim() == 1 else outputs,
-        [graphs] if isinstance(graphs, LatentGraph) else graphs,
-        None if penalty is None else torch.as_tensor(penalty, device=outputs.device).squeeze(),
+    if not (prediction.loss is None or callable(prediction.loss)):
+        raise InputError("its loss must be a function of outputs and y; a term that needs no labels is a penalty")
+    return replace(
+        prediction,
+        outputs=outputs[:, None] if outputs.dim() == 1 else outputs,
+        graphs=[graphs] if isinstance(graphs, LatentGraph) else graphs,
+        penalty=None if penalty is None else torch.as_tensor(penalty, device=outputs.device).squeeze(),
     )

@@ -13,6 +13,7 @@ from torch import Tensor
 from lgi.nn.graph_loss import RunningReward, graph_loss
 from lgi.nn.predictor import Prediction, Predictor
 from lgi.training.learners.optimizer import Adam
+from lgi.training.learners.own_terms import own_loss, own_scalars, require_same_scalars
 from lgi.training.learners.weights import FlatWeights
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.base import Assessment, Batch, Draw, Scalar, Task
@@ -22,10 +23,11 @@ if TYPE_CHECKING:
 
 
 class Losses(NamedTuple):
-    """The two losses that each epoch records."""
+    """The two losses that each epoch records, and the scalars that the network reports."""
 
     task: Scalar
     graph: Scalar  # the graph loss, or whatever else a method adds to the task's loss
+    own: Mapping[str, Scalar] = {}
 
 
 # It is told an epoch's losses and scores, while the weights are those that were scored.
@@ -94,7 +96,10 @@ class Learner(ABC):
     def losses(self, batch: Batch, prediction: Prediction) -> tuple[Tensor, Losses]:
         """Return the loss to minimise and the terms that are recorded, and update the running reward."""
         outputs, settings = batch.select(prediction.outputs), self.settings
-        total = task_loss = self.task.objective.loss(outputs, batch.y)
+        if prediction.loss is None:
+            total = task_loss = self.task.objective.loss(outputs, batch.y)
+        else:
+            total = task_loss = own_loss(prediction.loss, outputs, batch)
         added = torch.zeros_like(task_loss)
         if prediction.graphs and settings.graph_gradient == "reward":
             delta, nodes = self.advance_reward(batch, outputs)
@@ -103,7 +108,8 @@ class Learner(ABC):
             total = torch.add(total, added, alpha=settings.graph_loss_weight)
         if prediction.penalty is not None:
             total, added = total + prediction.penalty, added + prediction.penalty
-        return total, Losses(task_loss.detach(), added.detach())
+        own = own_scalars(prediction.scalars or {}, outputs.device)
+        return total, Losses(task_loss.detach(), added.detach(), own)
 
     def advance_reward(self, batch: Batch, outputs: Tensor) -> tuple[Tensor, Tensor | None]:
         """Update the running reward.
@@ -197,5 +203,8 @@ class GradientLearner(Learner):
 
 
 def mean_losses(steps: Sequence[Losses]) -> Losses:
-    task, graph = (sum(values) / len(values) for values in zip(*steps, strict=True))
-    return Losses(task, graph)
+    tasks, graphs, owns = zip(*steps, strict=True)
+    for own in owns:
+        require_same_scalars(set(owns[0]), set(own))
+    means = {name: torch.stack([own[name] for own in owns]).nanmean() for name in owns[0]}
+    return Losses(sum(tasks) / len(steps), sum(graphs) / len(steps), means)

@@ -10,6 +10,7 @@ METRIC_NAMES = {
 }
 
 STALLED = "stalled"  # Whether training never got beyond the score of a constant answer.
+OWN = "own_"  # Followed by the name of a scalar that the model reports.
 TRIVIAL_SCORE = "trivial_score"  # That of always answering with the largest class, or with the mean.
 CALIBRATION_ERROR = "test_calibration_error"
 RECALL = "test_recall "  # Followed by a class's name.
