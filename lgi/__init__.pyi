@@ -8,6 +8,7 @@ from .methods.geometry_finder.comparison import compare_geometries as compare_ge
 from .methods.geometry_finder.comparison import find_geometry as find_geometry
 from .methods.lgi.inference.estimator import LGIClassifier as LGIClassifier
 from .methods.lgi.inference.estimator import LGIRegressor as LGIRegressor
+from .methods.lgi.inference.loading import load_model as load_model
 from .nn.cusp import CUSP as CUSP
 from .nn.cusp import CurvedGraph as CurvedGraph
 from .nn.ddgm import DDGM as DDGM

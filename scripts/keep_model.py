@@ -18,8 +18,7 @@ def main(dataset: str, data: Path, runs: Path, output: Path, *, threads: int = 1
     settings = LGISettings.from_changed(json.loads(run["settings"]))
     torch.set_num_threads(threads)
     torch.manual_seed(0)  # The batches of METIS parts come from the global generator.
-    fit = fit_on_all_labels(NodeData.load(data), settings, run["metric"], 0, torch.device("cpu"))
-    fit.model.save(output)
+    fit_on_all_labels(NodeData.load(data), settings, run["metric"], 0, torch.device("cpu")).save(output)
     print(f"{output}: fitted on all labels, with the settings {run['settings']}")
 
 

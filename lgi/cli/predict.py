@@ -37,6 +37,8 @@ def predict(given: Namespace) -> None:
         rows = read_new_rows(given.rows, model.feature_names, model.how_read, options)
     edges, notes = _edges(model, rows, options)
     answer = model.predict(rows.x, edges)
+    if "edges" not in options:
+        notes = _answer_stored_nodes(model, rows, answer.probabilities, notes)
     columns: dict[str, Any] = {}
     for rank, (places, weights) in enumerate(zip(answer.neighbors.T, answer.weights.T, strict=True), start=1):
         columns[f"neighbor {rank}"] = np.where(places < 0, "", stored[places])
@@ -45,6 +47,16 @@ def predict(given: Namespace) -> None:
     table = prediction_table(rows.ids, model.arrays["classes"], answer.probabilities)
     write_table(table.join(pd.DataFrame(columns)), output)
     print(*rows.notes, *notes, *warnings, f"{output}: {len(table):,} predictions", sep="\n")
+
+
+def _answer_stored_nodes(model: StoredModel, rows: NewRows, answers: np.ndarray, notes: list[str]) -> list[str]:
+    """Give the rows that are nodes of the model's input graph those nodes' answers, and say so beside `notes`."""
+    nodes = model.recognise(rows.x, rows.edge_index)
+    if (fitted := model.fitted) is None or not (is_stored := nodes >= 0).any():
+        return notes
+    answers[is_stored] = fitted.answers[nodes[is_stored]]
+    note = f"{is_stored.sum():,} of the rows are nodes of the model's graph, and are answered with their edges in it."
+    return [note] if is_stored.all() else [note, *notes]
 
 
 def _edges(model: StoredModel, rows: NewRows, options: dict[str, Any]) -> tuple[np.ndarray | None, list[str]]:
@@ -68,7 +80,10 @@ def _edges(model: StoredModel, rows: NewRows, options: dict[str, Any]) -> tuple[
 def _read_edges(path: Path, stored: list[str], rows: NewRows, options: dict[str, Any]) -> tuple[np.ndarray, list[str]]:
     taken = set(map(canonical, stored))
     if clashes := [name for name in rows.ids.tolist() if canonical(name) in taken]:
-        raise InputError(f"the id {clashes[0]!r} is a stored node's too, so edges would be ambiguous; see --id")
+        raise InputError(
+            f"the id {clashes[0]!r} is a stored node's too, so edges would be ambiguous; see --id. "
+            "For the stored nodes' own answers, leave out --edges"
+        )
     with located(path.name):
         return read_edge_list(path, [*stored, *rows.ids.tolist()], options)
 

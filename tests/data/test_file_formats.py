@@ -17,7 +17,6 @@ from lgi.cli.main import main
 from lgi.data.readers.tables import file_formats
 from lgi.errors import InputError
 from lgi.methods.lgi.inference.new_rows import read_new_rows
-from lgi.methods.lgi.inference.stored_model import StoredModel
 
 TABLE = noise(40).set_axis([f"c{row}" for row in range(40)])
 TABLE.loc["c3", "f1"], TABLE.loc["c5", "kind"] = np.nan, None
@@ -46,7 +45,7 @@ def clean(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clean")
     TABLE.to_csv(folder / "table.csv")
     data = read_entry(folder, nodes="table.csv", label="kind")
-    StoredModel.of(run(data, "LGI", epochs=2, features="standardize", k=3).learner).save(folder / "model.npz")
+    run(data, "LGI", epochs=2, features="standardize", k=3).learner.stored_model().save(folder / "model.npz")
     return data, folder
 
 
@@ -162,7 +161,7 @@ def test_anndata_gives_its_layers_embeddings_groups_and_graph(tmp_path, monkeypa
     assert data.groups.tolist() == (np.arange(40) // 2).tolist()
     assert data.edge_index.tolist() == [list(range(1, 40)), list(range(39))]
 
-    model = StoredModel.of(run(data, "LGI", epochs=2, features="standardize", k=3).learner)
+    model = run(data, "LGI", epochs=2, features="standardize", k=3).learner.stored_model()
     model.save(tmp_path / "model.npz")
     found = predict(monkeypatch, tmp_path / "model.npz", tmp_path / "cells.h5ad")
     expected = model.predict(THIN, data.edge_index + 40).probabilities  # From the same layer and graph.

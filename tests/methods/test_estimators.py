@@ -28,7 +28,9 @@ IRIS = load_iris(return_X_y=True)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kind", [LGIClassifier, LGIRegressor])
 def test_it_passes_scikit_learns_checks(kind):
-    check_estimator(kind(epochs=2, lr=0.05, k=3, spaces="EH", width=16))
+    reason = "Copies of a row are each other's neighbours, and change the random batches."
+    expected = {f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")}
+    check_estimator(kind(epochs=2, lr=0.05, k=3, spaces="EH", width=16), expected_failed_checks=expected)
 
 
 def test_four_columns_are_enough():
@@ -95,6 +97,12 @@ def test_an_input_graph_decides_fitted_rows_and_new_rows_that_are_joined_to_it()
         ({}, {"edge_index": [[0], [150]]}, "names row 150"),
         ({}, {"groups": np.zeros(150)}, "one group"),
         ({}, {"groups": [1, 2]}, "inconsistent numbers"),
+        ({}, {"sample_weight": [1, 2]}, "one number for each of the 150 rows"),
+        ({}, {"sample_weight": -np.ones(150)}, "may not be negative"),
+        ({}, {"sample_weight": np.zeros(150)}, "weight of zero"),
+        ({"class_weight": "equal"}, {}, "class_weight must be None"),
+        ({"class_weight": {"0": 2}}, {}, r"names '0', but the classes are \[0, 1, 2\]"),
+        ({"class_weight": {0: -1}}, {}, "not negative"),
         ({"device": "gpu"}, {}, "device must be"),
         ({"lr": 1e12}, {}, "diverged"),
     ],

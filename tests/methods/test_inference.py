@@ -31,7 +31,7 @@ def saved(tmp_path_factory):
     cells(90, 0).to_csv(folder / "cells.csv", index=False)
     dataset = define_dataset("cells", {"nodes": "cells.csv", "label": "kind", "categorical": "tissue"}, folder)
     outcome = run(prepare(dataset, folder), "LGI", epochs=8, features="standardize", k=3)
-    StoredModel.of(outcome.learner).save(folder / "cells.npz")
+    outcome.learner.stored_model().save(folder / "cells.npz")
     return folder / "cells.npz"
 
 
@@ -119,12 +119,12 @@ def test_a_stored_node_is_answered_as_in_training():
     ensemble, mixture = learner.stored()
     expected = torch.tensor(mixture(ensemble.answers(learner.task.nodes)))
     # A copy of the whole graph, joined to itself alone.
-    answer = StoredModel.of(learner).predict(data.x, data.edge_index + 45)
+    answer = learner.stored_model().predict(data.x, data.edge_index + 45)
     torch.testing.assert_close(torch.tensor(answer.probabilities), expected.softmax(dim=1).float())
 
 
 def test_edges_to_stored_nodes_decide_a_row_whose_features_say_nothing(predict, tmp_path):
-    StoredModel.of(run(communities(), "LGI", epochs=15, symmetrize=True).learner).save(tmp_path / "graph.npz")
+    run(communities(), "LGI", epochs=15, symmetrize=True).learner.stored_model().save(tmp_path / "graph.npz")
     links = [f"{name},{40 * place + step}" for place, name in enumerate("xyz") for step in range(9)]
     (tmp_path / "links.csv").write_text("\n".join(links))
     text = "id,0,1,2,3,4,5,6,7\n" + "".join(f"{name},0.3,0.3,0.3,0,0,0,0,0\n" for name in "xyz")

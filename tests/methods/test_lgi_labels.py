@@ -15,7 +15,6 @@ from lgi.data.prepared.nodes import NodeData
 from lgi.data.splits import Split
 from lgi.methods.common.laplace import laplace_learning
 from lgi.methods.lgi import LGISettings
-from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.methods.lgi.learner import LGILearner
 from lgi.methods.lgi.members.soft_knn import SoftKnnNetwork
 from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
@@ -94,7 +93,7 @@ def test_unlabelled_documents_teach_words_that_no_label_has_and_new_documents_ga
     assert whole.result.test_score > max(0.9, undiffused.result.test_score)
     is_unseen = data.x[whole.learner.task.roles.train].sum(axis=0) == 0
     x = sparse.csr_array(new.x[600:].toarray() * is_unseen)
-    answers = (StoredModel.of(each.learner).predict(x).probabilities for each in (whole, alone))
+    answers = (each.learner.stored_model().predict(x).probabilities for each in (whole, alone))
     with_graph, without = ((each.argmax(axis=1) == new.y[600:]).mean() for each in answers)
     assert with_graph > 0.9 > 0.5 > without
 

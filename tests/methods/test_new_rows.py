@@ -12,7 +12,6 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from user_files import read_entry
 
 from lgi import LGIClassifier
-from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.methods.lgi.inference.value_ranges import ValueRanges
 
 INCOMES = np.random.default_rng(0).permutation(np.arange(1000, 7000, 75))
@@ -21,7 +20,7 @@ PEOPLE = pd.DataFrame({"id": np.arange(80), "income": INCOMES, "kind": np.where(
 
 def train(folder, **entry):
     data = read_entry(folder, label="kind", **entry)
-    StoredModel.of(run(data, "LGI", epochs=5, features="standardize", k=3).learner).save(folder / "model.npz")
+    run(data, "LGI", epochs=5, features="standardize", k=3).learner.stored_model().save(folder / "model.npz")
     return folder / "model.npz"
 
 

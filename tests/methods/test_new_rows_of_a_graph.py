@@ -9,7 +9,6 @@ from scipy import sparse
 
 from lgi import LGIClassifier, LGIRegressor
 from lgi.data.prepared.nodes import NodeData
-from lgi.methods.lgi.inference.stored_model import StoredModel
 
 NO_EDGES = np.zeros((2, 0), dtype=int)
 
@@ -50,7 +49,7 @@ def test_new_rows_get_their_own_calibrated_answers_and_a_warning(fitted):
 def test_the_model_that_a_run_saves_is_calibrated_for_them_too(fitted):
     _, (x, y, edges), (new, truth) = fitted
     data = NodeData(x=x, y=y, class_names=np.array(["a", "b"]), edge_index=edges)
-    model = StoredModel.of(run(data, "LGI", epochs=15, symmetrize=True).learner)
+    model = run(data, "LGI", epochs=15, symmetrize=True).learner.stored_model()
     assert_as_good_and_as_sure_as_the_features_allow(model.predict(new).probabilities, truth)
 
 

@@ -1,13 +1,13 @@
 """Laplace learning (Zhu et al., 2003), and the weighted k-NN graph that it runs on."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
-from lgi.training.tasks.nodes import NodeTask
-from lgi.training.tasks.objectives import Classes
+if TYPE_CHECKING:
+    from lgi.training.tasks.nodes import NodeTask
 
 
 def gaussian_weights(distances: np.ndarray) -> np.ndarray:
@@ -28,10 +28,10 @@ def normalized(weights: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(scale @ weights @ scale)
 
 
-def training_targets(task: NodeTask) -> np.ndarray:
+def training_targets(task: "NodeTask") -> np.ndarray:
     """Return the training labels as one-hot rows, or as standardised values."""
     labels = task.train_labels.cpu().numpy()
-    return np.eye(task.outputs)[labels] if isinstance(task.objective, Classes) else labels.astype(np.float64)
+    return labels.astype(np.float64) if labels.dtype.kind == "f" else np.eye(task.outputs)[labels]
 
 
 def laplace_learning(
@@ -60,5 +60,7 @@ def solve(
     times: Callable[[np.ndarray], np.ndarray], right: np.ndarray, tolerance: float, most_steps: int | None
 ) -> np.ndarray:
     """Solve for all columns at once by conjugate gradients. `times` applies a positive definite matrix."""
+    from scipy.sparse.linalg import LinearOperator, cg  # `lgi predict` imports this module, and solves nothing.
+
     operator = LinearOperator((right.size,) * 2, lambda u: times(u.reshape(right.shape)).ravel(), dtype=np.float64)
     return cg(operator, right.ravel(), rtol=tolerance, maxiter=most_steps)[0].reshape(right.shape)

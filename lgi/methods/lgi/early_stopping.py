@@ -36,13 +36,16 @@ def train_side_by_side(learners: Sequence[Trainable], settings: Settings) -> int
     return best_epoch
 
 
-def squared_error(outputs: Sequence[Tensor], y: Tensor, objective: Objective) -> float:
+def squared_error(outputs: Sequence[Tensor], y: Tensor, objective: Objective, weights: Tensor | None = None) -> float:
     """The summed squared error of the mean of several answers. For classes that is the Brier score.
 
     It is steadier than accuracy on few rows, and unlike the likelihood it forgives one confident mistake.
     """
-    if not isinstance(objective, Classes):
-        return (sum(outputs) / len(outputs) - y).square().sum().item()
-    chances = sum(each.softmax(dim=1) for each in outputs) / len(outputs)
-    errors = (chances - nn.functional.one_hot(y, objective.outputs)).square().sum(dim=1)
-    return (errors if objective.weights is None else errors * objective.weights[y]).sum().item()
+    if isinstance(objective, Classes):
+        chances = sum(each.softmax(dim=1) for each in outputs) / len(outputs)
+        errors = (chances - nn.functional.one_hot(y, objective.outputs)).square().sum(dim=1)
+        if objective.weights is not None:
+            errors = errors * objective.weights[y]
+    else:
+        errors = (sum(outputs) / len(outputs) - y).square().sum(dim=1)
+    return (errors if weights is None else errors * weights).sum().item()

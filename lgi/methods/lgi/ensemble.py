@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
+from lgi.methods.lgi.answers import SCORES, Answers, Mixture
 from lgi.methods.lgi.members.diffusion import Diffused
 from lgi.methods.lgi.members.feature_graphs import FeatureGraphs
 from lgi.methods.lgi.members.score_learner import ScoreLearner
 from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
-from lgi.methods.lgi.mixture import SCORES, Answers, Mixture, fit_mixture, prior_mixture
+from lgi.methods.lgi.mixture import fit_mixture, prior_mixture
 
 
 class Ensemble(NamedTuple):
@@ -21,7 +22,7 @@ class Ensemble(NamedTuple):
 
     def answers(self, nodes: Tensor, *, with_edges: bool = True) -> Answers:
         outputs = self.scores.at_best(with_edges=with_edges)[0].outputs
-        return {SCORES: outputs[nodes].cpu().numpy()} | self.answers_beside_scores(nodes)
+        return {SCORES: outputs[self.scores.rows_of(nodes)].cpu().numpy()} | self.answers_beside_scores(nodes)
 
     def answers_beside_scores(self, nodes: Tensor) -> Answers:
         of_soft_knn = {} if self.soft_knn is None else self.soft_knn.answers(nodes)
@@ -36,7 +37,13 @@ def held_out_answers(ensembles: Sequence[Ensemble], *, with_edges: bool = True) 
     return {name: np.concatenate([each[name] for each in by_fold]) for name in by_fold[0]}, np.concatenate(labels)
 
 
-def fit_edgeless_mixture(ensembles: Sequence[Ensemble]) -> Mixture | None:
+def held_out_weights(ensembles: Sequence[Ensemble], row_weights: np.ndarray | None) -> np.ndarray | None:
+    """The weights of the rows of `held_out_answers`."""
+    nodes = np.concatenate([each.scores.task.roles.validation for each in ensembles])
+    return None if row_weights is None else row_weights[nodes]
+
+
+def fit_edgeless_mixture(ensembles: Sequence[Ensemble], row_weights: np.ndarray | None = None) -> Mixture | None:
     """Fit the mixture for rows that have no edge, if the model has an input graph.
 
     The usual mixture trusts the score network as far as its edges make it right, which is too far for such a row.
@@ -46,4 +53,5 @@ def fit_edgeless_mixture(ensembles: Sequence[Ensemble]) -> Mixture | None:
         return None
     answers, y = held_out_answers(ensembles, with_edges=False)
     plan = learner.plan._replace(has_graph=False, shifts_outputs=True)
-    return fit_mixture(prior_mixture(list(answers), learner.task.outputs, plan), answers, y, learner.task.objective)
+    prior = prior_mixture(list(answers), learner.task.outputs, plan)
+    return fit_mixture(prior, answers, y, learner.task.objective, held_out_weights(ensembles, row_weights))

@@ -9,14 +9,16 @@ import torch
 from torch import Tensor
 
 from lgi.methods.lgi import LGISettings
+from lgi.methods.lgi.answers import SCORES, Answers, Mixture
 from lgi.methods.lgi.early_stopping import train_side_by_side
-from lgi.methods.lgi.ensemble import Ensemble
+from lgi.methods.lgi.ensemble import Ensemble, fit_edgeless_mixture
 from lgi.methods.lgi.inference.stored_model import StoredModel
+from lgi.methods.lgi.inference.storing import stored_model
 from lgi.methods.lgi.members.diffusion import diffuse
 from lgi.methods.lgi.members.feature_graphs import feature_graphs
 from lgi.methods.lgi.members.score_learner import ScoreLearner
 from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
-from lgi.methods.lgi.mixture import SCORES, Answers, Mixture, cross_fitted, fit_mixture, prior_mixture, rows_of
+from lgi.methods.lgi.mixture import cross_fitted, fit_mixture, prior_mixture, rows_of
 from lgi.methods.lgi.plan import plan_for
 from lgi.training.learners.base import Observer
 from lgi.training.method import Model
@@ -56,8 +58,12 @@ class LGILearner(ScoreLearner):
     def stored(self) -> tuple[Ensemble, Mixture]:
         return self._other_members.ensemble, self._mixed(self.at_best()[0])[1]
 
+    def stored_model(self) -> StoredModel:
+        ensemble, mixture = self.stored()
+        return stored_model(ensemble, mixture, fit_edgeless_mixture([ensemble]))
+
     def save_model(self, path: Path) -> None:
-        StoredModel.of(self).save(path)
+        self.stored_model().save(path)
 
     @cached_property
     def _other_members(self) -> _OtherMembers:

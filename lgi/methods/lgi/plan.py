@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
 from lgi.data.prepared.matrices import DENSEST_DOCUMENTS, FEWEST_WORDS
@@ -10,6 +11,8 @@ from lgi.training.tasks.nodes import NodeTask
 
 _MOST_PIXELS = 2048
 _REDUNDANT_COLUMNS = 200  # With fewer, dropping a column loses what no other column can replace.
+_MOST_NODES, _BLOCK_NODES = 40_000, 5000
+_FINAL_BLOCK_NODES = 2500
 
 
 class Plan(NamedTuple):
@@ -20,6 +23,8 @@ class Plan(NamedTuple):
     diffuses: bool
     shifts_outputs: bool  # whether the mixture has an offset for each class
     input_dropout: float
+    blocks: int  # The score network draws within so many random blocks of the nodes, which keeps its cost linear.
+    sample: np.ndarray | None = None  # The only nodes that it trains among, in order. None stands for all.
 
 
 def plan_for(task: NodeTask, settings: LGISettings, *, with_edges: bool = True) -> Plan:
@@ -41,7 +46,19 @@ def plan_for(task: NodeTask, settings: LGISettings, *, with_edges: bool = True) 
         # A lone network with many labels has learned its offsets, and a few held-out rows would only add noise.
         shifts_outputs=has_few_labels or has_soft_knn or diffuses,
         input_dropout=settings.input_dropout * redundancy,
+        blocks=nodes // _BLOCK_NODES if nodes > _MOST_NODES else 1,
     )
+
+
+def final_plan_for(task: NodeTask, settings: LGISettings, seed: int) -> Plan:
+    """The plan of the fit on all labels, which trains up to six score networks and so gives each less to search.
+
+    Without an input graph, unlabelled rows only serve as neighbours in that training, and a sample of them will do.
+    """
+    plan, train, others = plan_for(task, settings), task.roles.train, np.flatnonzero(~task.data.labelled)
+    kept = len(others) if plan.has_graph else min(len(others), max(len(train), _FINAL_BLOCK_NODES - len(train)))
+    sample = np.union1d(train, np.random.default_rng(seed).choice(others, kept, replace=False))
+    return plan._replace(blocks=-(-len(sample) // _FINAL_BLOCK_NODES), sample=sample if kept < len(others) else None)
 
 
 def _counts_words(x: sparse.csr_array) -> bool:

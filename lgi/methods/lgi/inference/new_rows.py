@@ -11,7 +11,7 @@ import pandas as pd
 from lgi.data.prepared.matrices import Matrix
 from lgi.data.readers.tables.file_formats import EXCEL, TEXT, check_size, format_of, read_by_library
 from lgi.data.readers.tables.spellings import normalise_name, quoted
-from lgi.data.readers.tables.table import RowTable, Table, open_table
+from lgi.data.readers.tables.table import FrameTable, RowTable, Table, open_table
 from lgi.data.readers.tables.text_files import WINDOWS, open_text
 from lgi.data.readers.user.categories import indicators
 from lgi.data.readers.user.identifiers import read_ids, refuse_summary_row
@@ -47,6 +47,14 @@ def read_new_rows(path: Path, features: list[str], reading: Mapping[str, Any], o
         with suppress(InputError):
             return _read(path, features, reading, kept | {"decimal": reading["decimal"]} | dict(options))
     return _read(path, features, reading, kept | dict(options))
+
+
+def rows_of_frame(frame: pd.DataFrame, features: list[str], reading: Mapping[str, Any]) -> Matrix:
+    """Read a DataFrame as a file of typed columns is read."""
+    table = FrameTable(frame, reading.get("decimal"))
+    numeric, categories = _columns(table, features, reading)
+    texts = table.texts(list(categories))
+    return _from_columns(table, texts, numeric, categories, len(features), "categories" in reading)[0]
 
 
 def edge_options(reading: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:

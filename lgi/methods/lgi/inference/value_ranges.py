@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import betabinom
 
 from lgi.data.prepared.matrices import Matrix
 from lgi.data.scaling.outliers import sample_of
@@ -51,6 +50,10 @@ class ValueRanges(NamedTuple):
         low, high = self.low - _MARGIN * np.abs(self.low), self.high + _MARGIN * np.abs(self.high)
         outside = np.bincount(places[(values < low[places]) | (values > high[places])], minlength=last + 1)
         found = np.flatnonzero((outside >= max(_FEWEST_ROWS, _LEAST_SHARE * rows.shape[0])) & (self.counts > 1))
+        if not len(found):
+            return None
+        from scipy.stats import betabinom  # Importing it takes a second, which honest rows can save.
+
         # The chance that a new value falls outside the range of n others has the law Beta(2, n - 1).
         chances = betabinom.sf(outside[found] - 1, np.bincount(places)[found], 2, self.counts[found] - 1)
         found = found[chances * (last + 1) < _FALSE_ALARMS]

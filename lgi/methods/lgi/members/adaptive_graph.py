@@ -8,15 +8,13 @@ from torch import Tensor, nn
 from lgi.geometry.edges import edge_lengths
 from lgi.geometry.manifold import ProductManifold
 from lgi.geometry.sampling.neighbors import LARGEST_TEMPERATURE, draw_neighbors, require_samplable, sample_neighbors
+from lgi.methods.lgi.members.constants import DEGREE_SPEED, FIRST_SHARPNESS, LEAST_SHARE, SCALE_SPEED
 from lgi.methods.lgi.members.plackett_luce import log_inclusion, log_likelihood
 from lgi.methods.lgi.members.seeded import SeededLinear, draw_seed
 
 _HIDDEN = 32
-_LEAST_SHARE = 0.02  # of the embedding's variance; a component below it is switched off
 _PRICES = {"E": 1.0, "H": 1.2, "S": 1.2}  # a small patch of any space is flat, so curvature must earn its place
-_FIRST_TEMPERATURE, _FIRST_SHARPNESS = 100.0, 5.0
-# Adam moves every number by about its rate, and these have only one step in each epoch.
-_SCALE_SPEED, _DEGREE_SPEED = 10, 4
+_FIRST_TEMPERATURE = 100.0
 
 
 class Neighbors(NamedTuple):
@@ -44,7 +42,7 @@ class PrunedManifold(ProductManifold):
 
     @property
     def active(self) -> Tensor:
-        return self.shares >= min(_LEAST_SHARE, 1 / len(self.signature))
+        return self.shares >= min(LEAST_SHARE, 1 / len(self.signature))
 
     @property
     def found(self) -> str:
@@ -53,7 +51,7 @@ class PrunedManifold(ProductManifold):
 
     @property
     def scales(self) -> Tensor:
-        return (_SCALE_SPEED * self.scale_logits).sigmoid() * self.active
+        return (SCALE_SPEED * self.scale_logits).sigmoid() * self.active
 
     def complexity(self, z: Tensor) -> Tensor:
         """The components' spreads, in the L1 norm over the L2 norm, which no rescaling can lower. Updates `shares`."""
@@ -96,7 +94,7 @@ class AdaptiveGraph(nn.Module):
     def embed(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Tangent vectors, and each node's degree from 1 to k."""
         bent = self.hidden(x).relu() @ self.bend
-        share = (_DEGREE_SPEED * (bent[:, -1] + self.degree_logit)).sigmoid()
+        share = (DEGREE_SPEED * (bent[:, -1] + self.degree_logit)).sigmoid()
         return x @ self.linear + bent[:, :-1], 1 + (self.k - 1) * share
 
     @torch.no_grad()
@@ -119,7 +117,7 @@ class AdaptiveGraph(nn.Module):
         else:
             lengths = self.manifold.distance(z[:, None], bank[drawn])
         fading = nn.functional.logsigmoid(2 * (degrees[:, None] - torch.arange(self.k, device=z.device) - 0.5))
-        logits = (fading - _FIRST_SHARPNESS * self.log_sharpness.exp() * lengths).masked_fill(drawn < 0, -1e9)
+        logits = (fading - FIRST_SHARPNESS * self.log_sharpness.exp() * lengths).masked_fill(drawn < 0, -1e9)
         weights = logits.T.contiguous().softmax(dim=0).T  # a short last axis is slow
         return Weighted(drawn, weights * (drawn >= 0), z)
 

@@ -8,11 +8,11 @@ from scipy.special import softmax
 
 from lgi.data.prepared.matrices import Matrix
 from lgi.methods.common.laplace import laplace_learning, normalized, solve, training_targets
-from lgi.methods.lgi.members.feature_graphs import FeatureGraphs, edge_weights, find_nearest
+from lgi.methods.lgi.answers import COUNTS, LEARNED, LINEAR, NEAREST
+from lgi.methods.lgi.members.feature_graphs import FeatureGraphs
+from lgi.methods.lgi.members.feature_space import presence
 from lgi.training.tasks.nodes import NodeTask
 from lgi.training.tasks.objectives import Classes
-
-NEAREST, LEARNED, LINEAR, COUNTS = "nearest diffusion", "learned diffusion", "smoothed linear", "word counts"
 
 _DAMPING = 0.999  # below 1, so that rows which no label reaches have an answer too
 _MOST_STEPS = 1000  # of conjugate gradients
@@ -30,37 +30,39 @@ class Diffused(NamedTuple):
     offset: np.ndarray | None = None  # [outputs]
 
 
-def diffuse(graphs: FeatureGraphs, task: NodeTask) -> dict[str, Diffused]:
+def diffuse(graphs: FeatureGraphs, task: NodeTask, row_weights: np.ndarray | None = None) -> dict[str, Diffused]:
     train, targets = task.roles.train, training_targets(task)
     has_classes = isinstance(task.objective, Classes)
     propagator = normalized(graphs.nearest)
-    diffused = {LINEAR: _smoothed_linear(graphs.points, propagator, train, targets, has_classes=has_classes)}
+    of_labels = np.ones((len(train), 1)) if row_weights is None else row_weights[train, None]
+    mean = (of_labels * targets).sum(axis=0) / of_labels.sum()
+    diffused = {
+        LINEAR: _smoothed_linear(
+            graphs.points, propagator, train, targets - mean, np.sqrt(of_labels), has_classes=has_classes
+        )
+    }
     if graphs.space.has_words:
         # A walk among documents soon leaves its class, so they are not diffused to convergence.
         if has_classes:
-            diffused[COUNTS] = _word_counts(graphs.points, propagator, train, targets, diffused[LINEAR].values)
+            diffused[COUNTS] = _word_counts(
+                graphs.points, propagator, train, of_labels * targets, diffused[LINEAR].values
+            )
         return diffused
     for name, weights in {NEAREST: graphs.nearest, LEARNED: graphs.learned}.items():
         if weights is not None:
+            walk = weights if row_weights is None else _drawn_to_heavy_rows(weights, train, of_labels)
             values = laplace_learning(
-                weights, train, targets - targets.mean(axis=0), damping=_DAMPING, tolerance=1e-5, most_steps=_MOST_STEPS
+                walk, train, targets - mean, damping=_DAMPING, tolerance=1e-5, most_steps=_MOST_STEPS
             )
-            diffused[name] = Diffused(_as_logits(values, targets.mean(axis=0)) if has_classes else values)
+            diffused[name] = Diffused(_as_logits(values, mean) if has_classes else values)
     return diffused
 
 
-def extend(diffused: dict[str, Diffused], points: Matrix, references: Matrix, count: int) -> dict[str, np.ndarray]:
-    """The answers for new points, from those at the references. A copy of a reference gets that one's answer."""
-    distances, neighbors = find_nearest(points, references, count)
-    weights = edge_weights(distances, has_words=sparse.issparse(points))
-    weights /= weights.sum(axis=1, keepdims=True)
-    is_copy = distances[:, :1] <= 1e-5 * distances[:, -1:]
-    answers = {}
-    for name, (values, kept, slopes, offset) in diffused.items():
-        own = 0 if slopes is None else (_presence(points) if name == COUNTS else points) @ slopes + offset
-        of_neighbors = np.einsum("rk,rkc->rc", weights, values[neighbors])
-        answers[name] = np.where(is_copy, values[neighbors[:, 0]], kept * of_neighbors + (1 - kept) * own)
-    return answers
+def _drawn_to_heavy_rows(graph: sparse.csr_array, train: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
+    """Multiply the edges of each training row by its weight, and so the chance that a walk ends there."""
+    factors = np.ones(graph.shape[0])
+    factors[train] = weights[:, 0]
+    return sparse.csr_array(sparse.diags_array(factors) @ graph @ sparse.diags_array(factors))
 
 
 def _as_logits(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -78,9 +80,18 @@ def _as_logits(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 
 def _smoothed_linear(
-    points: Matrix, propagator: sparse.csr_array, train: np.ndarray, targets: np.ndarray, *, has_classes: bool
+    points: Matrix,
+    propagator: sparse.csr_array,
+    train: np.ndarray,
+    centred: np.ndarray,
+    roots: np.ndarray,
+    *,
+    has_classes: bool,
 ) -> Diffused:
-    """Ridge regression on the features after smoothing. It is solved in the dual, so they are never made dense."""
+    """Ridge regression on the features after smoothing. It is solved in the dual, so they are never made dense.
+
+    `roots` has the square root of each training row's weight.
+    """
     mean = np.asarray(points.mean(axis=0)).ravel()
 
     def slopes_of(duals: np.ndarray) -> np.ndarray:
@@ -93,9 +104,11 @@ def _smoothed_linear(
         return _propagate(propagator, points @ slopes - mean @ slopes, _LINEAR_SMOOTHING, _LINEAR_HOPS)
 
     typical_square = np.square(slopes_of(np.eye(min(len(train), 32)))).sum(axis=0).mean() + 1e-30
-    centred = targets - targets.mean(axis=0)
-    duals = solve(lambda u: values_of(slopes_of(u))[train] / typical_square + _RIDGE * u, centred, 1e-2, _MOST_STEPS)
-    slopes = slopes_of(duals) / typical_square
+
+    def times(u: np.ndarray) -> np.ndarray:
+        return roots * (values_of(slopes_of(roots * u))[train] / typical_square) + _RIDGE * u
+
+    slopes = slopes_of(roots * solve(times, roots * centred, 1e-2, _MOST_STEPS)) / typical_square
     values = values_of(slopes)
     scale = _LINEAR_SHARPNESS / (values.std() + 1e-12) if has_classes else 1
     return Diffused(scale * values, _LINEAR_SMOOTHING, scale * slopes, -scale * mean @ slopes)
@@ -108,7 +121,7 @@ def _word_counts(
 
     Each document is scored without its own counts, or it would only confirm the guess that it started with.
     """
-    present = _presence(points)
+    present = presence(points)
     rows, words = present.nonzero()
     by_row = sparse.csr_array((present.data, np.arange(len(words)), present.indptr), (present.shape[0], len(words)))
     floor = _BACKGROUND * (present.sum(axis=0)[:, None] + 1) / (len(words) + present.shape[1])
@@ -126,10 +139,6 @@ def _word_counts(
     return Diffused(
         scale * values, _COUNT_SMOOTHING, slopes - slopes.mean(axis=1, keepdims=True), np.zeros(len(totals))
     )
-
-
-def _presence(points: Matrix) -> sparse.csr_array:
-    return sparse.csr_array(points != 0).astype(np.float32)
 
 
 def _propagate(propagator: sparse.csr_array, values: np.ndarray, share: float, hops: int) -> np.ndarray:

@@ -1,22 +1,16 @@
 """Graphs of all rows that no label has shaped: the features' nearest neighbours, and a graph learned from those."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from scipy import sparse
-from sklearn import config_context
-from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from lgi.data.prepared.matrices import Matrix
-from lgi.methods.common.laplace import (
-    gaussian_weights,
-    symmetric_graph,
-)
-from lgi.methods.common.nearest import nearest_rows
+from lgi.data.prepared.matrices import Matrix, dense
+from lgi.methods.common.laplace import gaussian_weights, symmetric_graph
 from lgi.methods.lgi import LGISettings
+from lgi.methods.lgi.members.feature_space import FeatureSpace, edge_weights, find_nearest, neighbor_count, unit_rows
 from lgi.training.learners.optimizer import Adam
 from lgi.training.tasks.nodes import NodeTask
 
@@ -25,21 +19,6 @@ _MOST_COLUMNS, _COMPONENTS = 64, 50
 _SHARED_UNIT = 10  # Columns whose deviations are within this factor are taken to have one unit.
 _TOPICS, _RARE_WORD = 16, 5
 _DIMENSIONS, _NEGATIVES, _STEPS_PER_EPOCH, _MOST_STEPS, _RATE = 8, 10, 5, 300, 0.2
-
-
-@dataclass(frozen=True)
-class FeatureSpace:
-    """Coordinates in which rows are compared: weighted words by their cosine, and other columns by their distance."""
-
-    has_words: bool
-    scales: np.ndarray  # [features]
-    axes: np.ndarray | None = None  # [features, components], for a wide table
-
-    def __call__(self, x: Matrix) -> Matrix:
-        if self.has_words:
-            return sparse.csr_array(normalize(sparse.csr_array(x) @ sparse.diags_array(self.scales)))
-        scaled = _dense(x).astype(np.float64) * self.scales
-        return scaled if self.axes is None else scaled @ self.axes
 
 
 class FeatureGraphs(NamedTuple):
@@ -57,7 +36,7 @@ def feature_graphs(task: NodeTask, settings: LGISettings, seed: int, *, has_word
         space = FeatureSpace(True, _word_weights(sparse.csr_array(x[references]), learns=learns))
     else:
         space = _table_space(
-            _dense(x[references]), task.scaler.deviation if settings.features == "standardize" else None
+            dense(x[references]), task.scaler.deviation if settings.features == "standardize" else None
         )
     points = space(x)
     distances, neighbors = _nearest_others(points, references, neighbor_count(settings, has_words=has_words))
@@ -68,24 +47,6 @@ def feature_graphs(task: NodeTask, settings: LGISettings, seed: int, *, has_word
         distances, neighbors = _nearest_others(embedding, references, 3 * settings.k // 2)
         learned = symmetric_graph(np.sqrt(gaussian_weights(distances)), neighbors)
     return FeatureGraphs(space, points, references, nearest, learned)
-
-
-def neighbor_count(settings: LGISettings, *, has_words: bool) -> int:
-    """Choose the number of neighbours. A document needs more, as its neighbours are often of another class."""
-    return 2 * settings.k if has_words else settings.k
-
-
-def find_nearest(points: Matrix, references: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distances to each point's nearest references, and those references."""
-    with config_context(working_memory=64):
-        return nearest_rows(references, count, "auto", points)
-
-
-def edge_weights(distances: np.ndarray, *, has_words: bool) -> np.ndarray:
-    """The squared cosine, or a Gaussian that is as wide as the row's neighbourhood."""
-    if has_words:
-        return np.square(np.maximum(1 - distances, 1e-3))
-    return gaussian_weights(distances)
 
 
 def _table_space(x: np.ndarray, deviations: np.ndarray | None) -> FeatureSpace:
@@ -113,7 +74,7 @@ def _word_weights(x: sparse.csr_array, *, learns: bool) -> np.ndarray:
     documents = (x != 0).sum(axis=0)
     weights = 1 + np.log((1 + x.shape[0]) / (1 + documents))
     if learns:
-        rows = sparse.csr_array(normalize(x @ sparse.diags_array((documents + _RARE_WORD) ** -0.5)))
+        rows = unit_rows(x @ sparse.diags_array((documents + _RARE_WORD) ** -0.5))
         _, strengths, topics = randomized_svd(rows, _TOPICS + 1, n_iter=5, random_state=0)
         # The first direction is only the mean document.
         explained = np.square(topics[1:].T * strengths[1:]).sum(axis=1) / ((rows * rows).sum(axis=0) + 1e-9)
@@ -148,7 +109,3 @@ def _nearest_others(points: Matrix, references: np.ndarray, count: int) -> tuple
     is_left_out = neighbors == np.arange(len(neighbors))[:, None]
     is_left_out[:, -1] |= ~is_left_out.any(axis=1)
     return distances[~is_left_out].reshape(len(neighbors), -1), neighbors[~is_left_out].reshape(len(neighbors), -1)
-
-
-def _dense(x: Matrix) -> np.ndarray:
-    return x if isinstance(x, np.ndarray) else x.toarray()

@@ -13,6 +13,7 @@ from lgi.methods.lgi.early_stopping import squared_error
 from lgi.methods.lgi.members.adaptive_graph import Neighbors, Weighted, nearest_rows
 from lgi.methods.lgi.members.score_network import Bank, ScoreNetwork
 from lgi.methods.lgi.plan import Plan
+from lgi.methods.lgi.row_weights import weighted_loss, weights_of
 from lgi.methods.lgi.sketch import Sketch
 from lgi.nn.graphs import EdgeList, Graph
 from lgi.training.learners.base import Learner, Losses, Observer
@@ -20,7 +21,6 @@ from lgi.training.tasks.base import Draw
 from lgi.training.tasks.nodes import NodeTask
 
 _KEPT_NEIGHBORS = 5
-_MOST_NODES, _BLOCK_NODES = 40_000, 5000  # Past the first, nodes draw within random blocks, to keep the cost linear.
 _PERCENTILES = (1, 25, 50, 75, 99)
 
 Step = tuple[Tensor, Tensor]  # the logits of some training nodes, and their places among all training nodes
@@ -31,22 +31,28 @@ class ScoreLearner(Learner):
     settings: LGISettings
     task: NodeTask
 
-    def __init__(self, task: NodeTask, settings: LGISettings, plan: Plan, seed: int) -> None:
+    def __init__(
+        self, task: NodeTask, settings: LGISettings, plan: Plan, seed: int, row_weights: Tensor | None = None
+    ) -> None:
         if settings.spaces == RICCI:
             suggested = estimate_components(task.derived["curvature"], settings.width)
             settings = replace(settings, spaces="".join(kind for kind, _ in suggested))
         settings = replace(settings, input_dropout=plan.input_dropout)
         self.plan, self.seed, self._generator = plan, seed, torch.Generator(task.device).manual_seed(seed)
+        self.row_weights = row_weights
         self.sketcher = Sketch.fit(task.features, standardized=settings.features == "standardize")
-        self.sketch = task.tensor(self.sketcher(task.features))
+        self._nodes, self._x, features = task.nodes, task.x, task.features
+        if (sample := plan.sample) is not None:
+            self._nodes, self._x, features = task.tensor(sample), task.inputs_of(sample), features[sample]
+        self.sketch, self._train = task.tensor(self.sketcher(features)), self.rows_of(task.train)
         sizes = task.in_channels, self.sketch.shape[1], task.outputs
         network = ScoreNetwork(
             *sizes, settings, self._generator, has_graph=plan.has_graph, has_latent_graph=plan.sends_scores
         )
         super().__init__(task, network, settings)
-        self._groups = task.tensor(task.derived["parts"]).long() if settings.draw_from == "part" else None
-        if self._groups is None and (count := len(self.sketch)) > _MOST_NODES:
-            self._groups = task.tensor(np.random.default_rng(seed).permutation(count) % (count // _BLOCK_NODES))
+        self._parts = self._groups = task.tensor(task.derived["parts"]).long() if settings.draw_from == "part" else None
+        if self._parts is None and plan.blocks > 1:
+            self._groups = task.tensor(np.random.default_rng(seed).permutation(len(self.sketch)) % plan.blocks)
         if network.latent is not None and settings.neighborhood_weight:
             count = min(_KEPT_NEIGHBORS, len(self.sketch) - 1)
             self._feature_neighbors = nearest_rows(self.sketch, count, self._groups, settings.backend)
@@ -62,8 +68,8 @@ class ScoreLearner(Learner):
         task_losses: list[Tensor] = []
         geometry_loss = self.weights.new_zeros(())
         for logits, places in self._steps(drawn) if task.one_step else self._steps_on_parts(drawn):
-            labels = task.train_labels[places]
-            total = task_loss = task.objective.loss(logits, labels)
+            labels, weights = task.train_labels[places], weights_of(self.row_weights, task.train[places])
+            total = task_loss = weighted_loss(task.objective, logits, labels, weights)
             # The draws' chances are those of the weights that made them, so only the first step may use them.
             if neighbors is not None and not task_losses:
                 geometry_loss = self._geometry_loss(neighbors, task.objective.rewards(logits.detach(), labels), places)
@@ -77,13 +83,25 @@ class ScoreLearner(Learner):
 
     def held_out_error(self) -> float:
         task = self.task
-        return squared_error([self.on_last_draws().outputs[task.validation]], task.validation_labels, task.objective)
+        outputs = self.on_last_draws().outputs[self.rows_of(task.validation)]
+        weights = weights_of(self.row_weights, task.validation)
+        return squared_error([outputs], task.validation_labels, task.objective, weights)
+
+    def rows_of(self, nodes: Tensor) -> Tensor:
+        """The rows of the network's outputs that belong to these nodes, which must be in the plan's sample."""
+        return torch.searchsorted(self._nodes, nodes)
+
+    def use_all_nodes(self) -> None:
+        """After training, leave the plan's sample and blocks, so that each node finds its neighbours among all."""
+        task = self.task
+        self._nodes, self._x, self._groups = task.nodes, task.x, self._parts
+        self.sketch = task.tensor(self.sketcher(task.features))
 
     def _steps(self, drawn: Tensor | None) -> Iterator[Step]:
         task, latent = self.task, self._weigh(drawn)
         for _ in range(self.settings.steps_per_draw):
-            logits, _ = self.network(task.x, task.graph, latent)
-            yield logits.index_select(0, task.train), task.nodes[: len(task.train)]
+            logits, _ = self.network(self._x, task.graph, latent)
+            yield logits.index_select(0, self._train), task.nodes[: len(task.train)]
             latent = None if latent is None else latent.detached()
 
     def _weigh(self, drawn: Tensor | None) -> Weighted | None:
@@ -124,7 +142,7 @@ class ScoreLearner(Learner):
                 - settings.neighborhood_weight * latent.log_likelihood(z, self._feature_neighbors, neighbors).mean()
             )
         if settings.reward_weight:
-            of_draws = latent.log_likelihood(z, neighbors.indices, neighbors)[self.task.train[places]]
+            of_draws = latent.log_likelihood(z, neighbors.indices, neighbors)[self._train[places]]
             loss = loss + settings.reward_weight * (self.reward(right, places) * of_draws).mean()
         return loss + settings.simplicity_weight * latent.manifold.complexity(z)  # last, as it may switch a space off
 
@@ -136,12 +154,12 @@ class ScoreLearner(Learner):
     @torch.no_grad()
     def _evaluate(self, drawn: Tensor | None, graph: Graph | None = None) -> tuple[Draw, Bank | None]:
         with self.evaluating():
-            logits, bank = self.network(self.task.x, graph or self.task.graph, self._weigh(drawn))
+            logits, bank = self.network(self._x, graph or self.task.graph, self._weigh(drawn))
         return Draw(logits, drawn, None if bank is None else bank.embedding), bank
 
     def at_best(self, *, with_edges: bool = True) -> tuple[Draw, Bank | None]:
         """Evaluate on each node's likeliest neighbours. Without edges, each node is alone in the input graph."""
-        nodes = self.task.nodes
+        nodes = self._nodes
         graph = None if with_edges else EdgeList(nodes.new_empty(2, 0), len(nodes), self.settings.self_loops)
         with self.evaluating():
             neighbors = self._draw()

@@ -7,12 +7,12 @@ from torch import Tensor, nn
 
 from lgi.methods.lgi import LGISettings
 from lgi.methods.lgi.members.adaptive_graph import AdaptiveGraph, Weighted
+from lgi.methods.lgi.members.constants import GATE_SPEED
 from lgi.methods.lgi.members.seeded import SeededLinear, dropout
 from lgi.nn.graphs import Graph, weighted_gather
 from lgi.nn.predictor import Predictor
 from lgi.nn.sparse import Features
 
-_GATE_SPEED = 4  # Adam moves every number by about its rate, and the gates must settle before the encoder overfits
 _SOURCES = ("own features", "input graph", "latent graph")
 
 
@@ -68,7 +68,7 @@ class ScoreNetwork(Predictor):
 
     @property
     def gates(self) -> Tensor:
-        return (_GATE_SPEED * self.gate_logits).softmax(dim=0)
+        return (GATE_SPEED * self.gate_logits).softmax(dim=0)
 
     def metrics(self) -> dict[str, float]:
         return {f"gate of {name}": gate for name, gate in zip(self.sources, self.gates.tolist(), strict=True)}

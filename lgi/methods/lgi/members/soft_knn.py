@@ -10,19 +10,22 @@ from lgi.geometry.edges import edge_lengths
 from lgi.geometry.manifold import ProductManifold
 from lgi.geometry.sampling.neighbors import LARGEST_TEMPERATURE, draw_neighbors, require_samplable
 from lgi.methods.lgi import LGISettings
+from lgi.methods.lgi.answers import ENCODER, SOFT_KNN
 from lgi.methods.lgi.members.adaptive_graph import Neighbors
+from lgi.methods.lgi.members.constants import (
+    BIN_SCALE,
+    BLOCK_ROWS,
+    EMBEDDING_SCALE,
+    FIRST_VOTE_TEMPERATURE,
+    GAIN_SPEED,
+    LEAST_PROBABILITY,
+    SOFT_LIMIT,
+    VOTERS_PER_K,
+)
 from lgi.methods.lgi.members.plackett_luce import log_inclusion
 from lgi.methods.lgi.members.seeded import SeededLinear, draw_seed, dropout
 
-ENCODER, SOFT_KNN = "encoder", "votes"  # the names of its two predictions in records and saved models
-
-_BINS, _MOST_BINNED_COLUMNS, _BIN_SCALE = 4, 128, 0.6
-_SOFT_LIMIT = 3  # in deviations
-_EMBEDDING_SCALE, _FIRST_TEMPERATURE = 0.1, 60.0
-_SPEED = 3  # Adam moves every number by about its rate, and the gains must settle before the encoder overfits.
-_NEIGHBORS_PER_K = 3  # A prediction sums over this many times k of the nearest rows, in place of drawing.
-_LEAST_PROBABILITY = 0.01  # Shared among the classes, so that one which no neighbour has is still possible.
-_BLOCK_ROWS = 8192
+_BINS, _MOST_BINNED_COLUMNS = 4, 128
 
 
 class SupportSet(NamedTuple):
@@ -30,6 +33,7 @@ class SupportSet(NamedTuple):
 
     embedding: Tensor  # [rows, tangent_dim]
     targets: Tensor  # [rows, outputs]: a one-hot class times its weight, or a standardised value
+    weights: Tensor | None = None  # [rows], if they are not equal
 
 
 class ColumnEncoding(nn.Module):
@@ -64,8 +68,8 @@ class ColumnEncoding(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """[rows, columns] -> [rows, 1 + bins, columns]"""
         scaled = (x - self.centre) / self.spread
-        clipped = scaled * (1 + (scaled / _SOFT_LIMIT).square()).rsqrt()
-        return torch.cat([clipped[:, None], _BIN_SCALE * (self._ramps(x) - self.means)], dim=1)
+        clipped = scaled * (1 + (scaled / SOFT_LIMIT).square()).rsqrt()
+        return torch.cat([clipped[:, None], BIN_SCALE * (self._ramps(x) - self.means)], dim=1)
 
     def _ramps(self, x: Tensor) -> Tensor:
         widths = self.edges.diff(dim=0)
@@ -92,19 +96,19 @@ class SoftKnnNetwork(nn.Module):
 
     @property
     def column_gains(self) -> Tensor:
-        return 1 + _SPEED * self.column_shifts
+        return 1 + GAIN_SPEED * self.column_shifts
 
     @property
     def temperature(self) -> Tensor:
-        return _FIRST_TEMPERATURE * (_SPEED * self.log_temperature).exp()
+        return FIRST_VOTE_TEMPERATURE * (GAIN_SPEED * self.log_temperature).exp()
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Tangent vectors, and the direct prediction."""
-        coded = self.encoding(x) * (self.column_gains * (1 + _SPEED * self.channel_shifts))
+        coded = self.encoding(x) * (self.column_gains * (1 + GAIN_SPEED * self.channel_shifts))
         hidden = nn.functional.silu(self.first(coded.flatten(1)))
         kept = dropout(hidden, self.settings.dropout, self.generator, training=self.training)
         outputs, width = self.head(nn.functional.silu(self.second(kept))), self.manifold.tangent_dim
-        return _EMBEDDING_SCALE * (outputs[:, :width] + self.linear(coded[:, 0])), outputs[:, width:]
+        return EMBEDDING_SCALE * (outputs[:, :width] + self.linear(coded[:, 0])), outputs[:, width:]
 
     def draw(self, z: Tensor, count: int, bank: Tensor | None = None) -> Neighbors:
         """Draw neighbours among the rows of `bank`, or else the other rows of `z`. Evaluation takes the nearest."""
@@ -126,32 +130,35 @@ class SoftKnnNetwork(nn.Module):
             return _normalized(energies.detach() - energies, neighbors.indices)
         return _normalized(-energies - log_inclusion(energies, neighbors.next_keys), neighbors.indices)
 
-    def aggregate(self, weights: Tensor, drawn: Tensor, targets: Tensor) -> Tensor:
+    def aggregate(self, weights: Tensor, drawn: Tensor, targets: Tensor, row_weights: Tensor | None = None) -> Tensor:
         """Logits, or values, from weighted draws [rows, k] among the rows of `targets`."""
+        if row_weights is not None:
+            weights = weights * row_weights[drawn]
+            weights = weights / weights.sum(dim=1, keepdim=True).clamp_min(1e-30)
         sums = nn.functional.embedding_bag(drawn.clamp_min(0), targets, mode="sum", per_sample_weights=weights)
         if not self.has_classes:
             return sums
-        return (sums / sums.sum(dim=1, keepdim=True).clamp_min(1e-12) + _LEAST_PROBABILITY / sums.shape[1]).log()
+        return (sums / sums.sum(dim=1, keepdim=True).clamp_min(1e-12) + LEAST_PROBABILITY / sums.shape[1]).log()
 
     @torch.no_grad()
     def embed(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """`forward` in blocks, which bounds its memory."""
-        z, own = zip(*map(self, x.split(_BLOCK_ROWS)), strict=True)
+        z, own = zip(*map(self, x.split(BLOCK_ROWS)), strict=True)
         return torch.cat(z), torch.cat(own)
 
     @torch.no_grad()
-    def nearest(self, z: Tensor, count: int, bank: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """Each row's nearest rows of `bank`, or else of `z`, and their chances among themselves."""
-        found, points = self.draw(z, count, bank).indices, z if bank is None else bank
-        blocks = zip(z.split(_BLOCK_ROWS), found.split(_BLOCK_ROWS), strict=True)
-        lengths = torch.cat([self.manifold.distance(rows[:, None], points[senders]) for rows, senders in blocks])
+    def nearest(self, z: Tensor, count: int, bank: Tensor) -> tuple[Tensor, Tensor]:
+        """Each row's nearest rows of `bank`, and their chances among themselves."""
+        found = self.draw(z, count, bank).indices
+        blocks = zip(z.split(BLOCK_ROWS), found.split(BLOCK_ROWS), strict=True)
+        lengths = torch.cat([self.manifold.distance(rows[:, None], bank[senders]) for rows, senders in blocks])
         return found, _normalized(-self.temperature * lengths, found)
 
     @torch.no_grad()
     def answers(self, x: Tensor, support: SupportSet) -> dict[str, Tensor]:
         z, own = self.embed(x)
-        neighbors, weights = self.nearest(z, _NEIGHBORS_PER_K * self.settings.k, support.embedding)
-        return {ENCODER: own, SOFT_KNN: self.aggregate(weights, neighbors, support.targets)}
+        neighbors, weights = self.nearest(z, VOTERS_PER_K * self.settings.k, support.embedding)
+        return {ENCODER: own, SOFT_KNN: self.aggregate(weights, neighbors, support.targets, support.weights)}
 
 
 def _normalized(logits: Tensor, drawn: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from lgi.methods.lgi import LGISettings
 from lgi.methods.lgi.early_stopping import squared_error
 from lgi.methods.lgi.members.adaptive_graph import Neighbors
 from lgi.methods.lgi.members.soft_knn import SoftKnnNetwork, SupportSet
+from lgi.methods.lgi.row_weights import weighted_loss, weights_of
 from lgi.training.learners.optimizer import Adam
 from lgi.training.learners.weights import FlatWeights
 from lgi.training.tasks.nodes import NodeTask
@@ -29,8 +30,8 @@ class SoftKnnLearner:
     In each step, the rows of a random batch draw among each other. `network` is a running average of the steps.
     """
 
-    def __init__(self, task: NodeTask, settings: LGISettings, seed: int) -> None:
-        self.task, self.settings = task, settings
+    def __init__(self, task: NodeTask, settings: LGISettings, seed: int, row_weights: Tensor | None = None) -> None:
+        self.task, self.settings, self._row_weights = task, settings, row_weights
         self._generator = torch.Generator(task.device).manual_seed(seed)
         self.x = task.tensor(task.features if isinstance(task.features, np.ndarray) else task.features.toarray())
         self._targets = _targets_of(task)
@@ -52,11 +53,15 @@ class SoftKnnLearner:
     def held_out_error(self) -> float:
         task, places = self.task, self._held_out[:_MOST_HELD_OUT_PER_EPOCH]
         answers = self.network.answers(self.x[task.validation[places]], self.support(_LARGEST_SUPPORT_PER_EPOCH))
-        return squared_error(list(answers.values()), task.validation_labels[places], task.objective)
+        weights = weights_of(self._row_weights, task.validation[places])
+        return squared_error(list(answers.values()), task.validation_labels[places], task.objective, weights)
 
     def support(self, most: int = _LARGEST_SUPPORT) -> SupportSet:
         places = self._support_order[:most]
-        return SupportSet(self.network.embed(self.x[self.task.train[places]])[0], self._targets[places])
+        nodes = self.task.train[places]
+        return SupportSet(
+            self.network.embed(self.x[nodes])[0], self._targets[places], weights_of(self._row_weights, nodes)
+        )
 
     def answers(self, nodes: Tensor) -> dict[str, Tensor]:
         return self.network.answers(self.x[nodes], self.support())
@@ -65,9 +70,13 @@ class SoftKnnLearner:
         task, network = self.task, self._live
         z, own = network(self.x[task.train[places]])
         neighbors = self._draw(z, places)
-        soft_knn = network.aggregate(network.weigh_draws(z, neighbors), neighbors.indices, self._targets[places])
-        labels = task.train_labels[places]
-        loss = task.objective.loss(own, labels) + task.objective.loss(soft_knn, labels)
+        labels, weights = task.train_labels[places], weights_of(self._row_weights, task.train[places])
+        soft_knn = network.aggregate(
+            network.weigh_draws(z, neighbors), neighbors.indices, self._targets[places], weights
+        )
+        loss = weighted_loss(task.objective, own, labels, weights) + weighted_loss(
+            task.objective, soft_knn, labels, weights
+        )
         # Against the logarithm of the loss, a column's price does not depend on how hard the task is.
         return torch.log(_LEAST_LOSS + loss) + _COLUMN_PRICE * network.column_gains.abs().sum() / len(task.train)
 
