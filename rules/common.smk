@@ -158,6 +158,10 @@ def kept_models():
     return [f"{RESULTS}/models/{name}.npz" for name in sorted(names) if STUDY.datasets[name].has_ids]
 
 
+def kept_model_of(wildcards):
+    return [path for path in kept_models() if path == f"{RESULTS}/models/{wildcards.dataset}.npz"]
+
+
 def receipt_for(wildcards):
     return RECEIPT.format(**wildcards)
 

@@ -57,6 +57,7 @@ rule predict:
     input:
         data=lambda wildcards: str(STUDY.datasets[wildcards.dataset].data_path),
         runs=rules.collect.output.runs,
+        model=kept_model_of,
     output:
         predictions=f"{RESULTS}/predictions/{{dataset}}.csv",
     log:
@@ -65,7 +66,7 @@ rule predict:
     conda:
         "../envs/lgi.yaml"
     shell:
-        command("predict", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.predictions:q}")
+        command("predict", "{wildcards.dataset:q} {input.data:q} {input.runs:q} {output.predictions:q} {input.model:q}")
 
 
 rule keep_model:

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 from layouts import chains, write_github_as_ogb, write_tu
 from planted_classes import planted
+from predicting import predict_file
 from workflow import ROOT, Workflow
 
-from lgi.methods.lgi.inference.stored_model import StoredModel
+from lgi import load_model
 from lgi.pipeline.timing.large_graphs import skewed_graph, write_ogb_layout
 
 pytestmark = pytest.mark.slow
@@ -50,9 +51,16 @@ def test_unlabelled_rows_get_predictions_under_their_own_ids(finished):
 
 
 def test_the_best_model_is_kept_for_new_rows(finished):
-    model = StoredModel.load(finished.folder / "results/mine/models/cells.npz")
-    answer = model.predict(planted().x[:30, :3])
-    assert (model.arrays["classes"][answer.probabilities.argmax(axis=1)] == KINDS[planted().y[:30]]).mean() > 0.8
+    model, rows = load_model(finished.folder / "results/mine/models/cells.npz"), planted().x[:30, :3]
+    assert (model.predict(rows, np.zeros((2, 0), dtype=int)) == KINDS[planted().y[:30]]).mean() > 0.8
+
+
+def test_the_study_lgi_predict_and_load_model_give_an_unlabelled_row_one_answer(finished, tmp_path):
+    path, cells = finished.folder / "results/mine/models/cells.npz", pd.read_csv(finished.folder / "my cells.csv")
+    of_study = pd.read_csv(finished.folder / "results/mine/predictions/cells.csv")
+    of_command = predict_file(path, shutil.copy(finished.folder / "my cells.csv", tmp_path / "cells.csv"))
+    pd.testing.assert_frame_equal(of_command.loc[:29, of_study.columns], of_study)
+    np.testing.assert_allclose(load_model(path).predict_proba(cells[:30]), of_study.iloc[:, 2:], atol=1e-4)
 
 
 def test_the_report_covers_every_kind(finished):

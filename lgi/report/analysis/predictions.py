@@ -1,5 +1,7 @@
 """Classes or values for the nodes that have no label."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -7,13 +9,23 @@ from lgi.data.kinds import LINKS
 from lgi.data.prepared.nodes import NodeData
 from lgi.errors import InputError
 from lgi.methods.lgi import LGI
+from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.pipeline.runs.setups import record_path
 from lgi.report.analysis.selection import best_within_folds
 from lgi.training.runs.records import read_history
 
 
+def answers_of_model(path: Path) -> pd.DataFrame:
+    """Tabulate a saved model's answers for the unlabelled nodes that it was fitted with."""
+    model = StoredModel.load(path)
+    if (fitted := model.fitted) is None or fitted.labelled is None:
+        raise InputError(f"{path} was saved by an earlier release; move it away, and it is fitted again")
+    unlabelled = ~fitted.labelled
+    return prediction_table(model.arrays["ids"][unlabelled], model.arrays["classes"], fitted.answers[unlabelled])
+
+
 def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
-    """Predict the unlabelled nodes by averaging the outputs of the runs that validate best on each fold."""
+    """Predict the unlabelled nodes without a saved model, by averaging the runs that validate best on each fold."""
     assert data.ids is not None
     finished = runs[(runs["status"] == "ok") & (runs["protocol"] != LINKS)]
     finished = finished[finished["data_hash"].isin(data.hashes)]  # Runs on another reading have other rows.
