@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lgi.data.leakage.warnings import find_warnings, warnings_of_given_split
 from lgi.data.measures.signature_index import only_of, pseudo_labels, signature_index
-from lgi.data.prepared.matrices import copy_numbers
+from lgi.data.prepared.matrices import copy_numbers, filled_columns, missing_per_row
 from lgi.data.prepared.molecules import MoleculeData
 from lgi.data.prepared.nodes import WARNING, NodeData
 from lgi.data.readers.tables.spellings import quoted
@@ -35,7 +35,7 @@ def describe(data: NodeData | MoleculeData) -> dict[str, Any]:
         "duplicate_rows": _duplicate_rows(data.x),
         **_of_labels(data),
         "unlabelled": int((~data.labelled).sum()),
-        "missing_values": int(np.isnan(data.x).sum()) if isinstance(data.x, np.ndarray) else 0,
+        "missing_values": int(missing_per_row(data.x).sum()),
         "ceiling": one_feature_ceiling(data) if data.positions is not None else None,
         "signature_index": _signature_indices(data),
     }
@@ -57,10 +57,17 @@ def _of_user_nodes(data: NodeData, warnings: list[str]) -> dict[str, Any]:
         "data_hashes": data.hashes,
     }
     more: dict[str, Any] = {} if data.groups is None else {"groups": len(np.unique(data.groups[data.labelled]))}
-    if isinstance(data.x, np.ndarray) and len(outliers := np.flatnonzero(ordinary_ranges(data.x)[2])):
+    if len(outliers := _columns_with_outliers(data.x)):
         names = outliers if data.feature_names is None else data.feature_names[outliers]
         more["wild_columns"] = quoted(map(str, names))  # Stored descriptions list columns with outliers under this key.
     return facts | more
+
+
+def _columns_with_outliers(x: np.ndarray | sparse.csr_array) -> np.ndarray:
+    if isinstance(x, np.ndarray):
+        return np.flatnonzero(ordinary_ranges(x)[2])
+    filled = filled_columns(x)  # The scaler looks for outliers only in these.
+    return filled[ordinary_ranges(x[:, filled].toarray())[2]]
 
 
 def _of_targets(data: MoleculeData) -> dict[str, Any]:

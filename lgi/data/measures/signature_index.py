@@ -41,5 +41,5 @@ def pseudo_labels(x: np.ndarray | sparse.csr_array, classes: int) -> np.ndarray:
     from sklearn.cluster import KMeans
 
     if isinstance(x, sparse.csr_array):  # scikit-learn takes only 32-bit indices
-        x = sparse.csr_array((x.data, x.indices.astype(np.int32), x.indptr.astype(np.int32)), x.shape)
+        x = sparse.csr_array((np.nan_to_num(x.data), x.indices.astype(np.int32), x.indptr.astype(np.int32)), x.shape)
     return KMeans(classes, n_init=1, random_state=0).fit_predict(np.nan_to_num(x) if isinstance(x, np.ndarray) else x)

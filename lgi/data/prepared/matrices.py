@@ -1,5 +1,6 @@
 """A user's matrix of features, in the form in which it is kept."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ from lgi.errors import InputError
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
-_DENSE_FROM = 0.25  # With this share of non-zero values, a dense matrix takes only twice the memory.
+DENSE_FROM = 0.25  # With this share of non-zero values, a dense matrix takes only twice the memory.
 FEWEST_WORDS = 257
 DENSEST_DOCUMENTS = 0.15  # PubMed's abstracts fill a tenth of their columns, and MNIST's images a fifth.
 _FULL_COLUMN = 0.9
@@ -22,7 +23,7 @@ def checked_matrix(x: Any, name: str) -> Matrix:
     if getattr(x, "ndim", 0) != 2 or x.dtype.kind not in "biuf" or 0 in x.shape:
         found = f"{x.dtype} {x.shape}" if hasattr(x, "dtype") else type(x).__name__
         raise InputError(f"{name} must be numbers of shape [nodes, features]; got {found}")
-    if sparse.issparse(x) and x.nnz >= _DENSE_FROM * x.shape[0] * x.shape[1]:
+    if sparse.issparse(x) and x.nnz >= DENSE_FROM * x.shape[0] * x.shape[1]:
         x = x.toarray()
     values = (x := sparse.csr_array(x)).data if sparse.issparse(x) else x
     if values.size and values.dtype.kind == "f":
@@ -38,7 +39,7 @@ def checked_matrix(x: Any, name: str) -> Matrix:
 
 def sparse_if_mostly_zero(x: Matrix) -> Matrix:
     """Convert a dense matrix that is mostly zeros, such as a bag of words, to a sparse one."""
-    if isinstance(x, np.ndarray) and np.count_nonzero(x) < _DENSE_FROM * x.size and not np.isnan(x).any():
+    if isinstance(x, np.ndarray) and np.count_nonzero(x) < DENSE_FROM * x.size and not np.isnan(x).any():
         return sparse.csr_array(x.astype(np.promote_types(x.dtype, np.float32), copy=False))
     return x
 
@@ -55,7 +56,7 @@ def narrowed(x: Matrix) -> Matrix:
     """Convert the matrix to float32, unless a column would lose its detail, as Unix times do."""
     if isinstance(x, np.ndarray):
         return np.ascontiguousarray(x, dtype=np.float64 if _loses_precision(sample_of(x)) else np.float32)
-    if x.dtype != np.float32 and _loses_precision(_filled_columns(sample_of(x))):
+    if x.dtype != np.float32 and _loses_precision((rows := sample_of(x))[:, filled_columns(rows)].toarray()):
         return x.astype(np.float64)
     index = np.int32 if max(x.nnz, *x.shape) < 2**31 else np.int64
     parts = x.data.astype(np.float32, copy=False), x.indices.astype(index, copy=False), x.indptr.astype(index)
@@ -67,10 +68,16 @@ def copy_numbers(x: Matrix) -> np.ndarray:
     if isinstance(x, np.ndarray):
         keys = (hash(row.tobytes()) for row in x)
     else:
-        rows = zip(np.split(x.indices, x.indptr[1:-1]), np.split(x.data, x.indptr[1:-1]), strict=True)
-        keys = (hash(columns.tobytes() + values.tobytes()) for columns, values in rows)
+        rows = (slice(start, end) for start, end in pairwise(x.indptr))
+        keys = (hash(x.indices[row].tobytes() + x.data[row].tobytes()) for row in rows)
     seen: dict[int, int] = {}
     return np.array([seen.setdefault(key, len(seen)) for key in keys], dtype=np.int64)
+
+
+def missing_per_row(x: Matrix) -> np.ndarray:
+    if isinstance(x, np.ndarray):
+        return np.isnan(x).sum(axis=1)
+    return np.diff(np.searchsorted(np.flatnonzero(np.isnan(x.data)), x.indptr))
 
 
 def dense(x: Any) -> np.ndarray:
@@ -81,8 +88,10 @@ def column_of(x: Matrix, at: int) -> np.ndarray:
     return x[:, at] if isinstance(x, np.ndarray) else x[:, [at]].toarray()[:, 0]
 
 
-def _filled_columns(rows: sparse.csr_array) -> np.ndarray:
-    return rows[:, 2 * np.bincount(rows.indices, minlength=rows.shape[1]) > rows.shape[0]].toarray()
+def filled_columns(x: sparse.csr_array) -> np.ndarray:
+    """The places of the columns that are mostly not zero. A missing value is not zero."""
+    stored, zeros = (np.bincount(places, minlength=x.shape[1]) for places in (x.indices, x.indices[x.data == 0]))
+    return np.flatnonzero(2 * (stored - zeros) > x.shape[0])
 
 
 def _loses_precision(rows: np.ndarray) -> bool:

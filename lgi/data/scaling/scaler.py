@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lgi.data.prepared.matrices import dense
+from lgi.data.prepared.matrices import dense, filled_columns
 from lgi.data.scaling.outliers import ordinary_ranges
 from lgi.data.scaling.tails import compress_tails, fit_tails
 
@@ -23,7 +23,7 @@ _FAR_DEVIATIONS = 30  # For a scaler that has no bounds.
 class Scaler:
     """Scales feature rows, and fills each missing value with its column's mean.
 
-    Without a mean, sparse rows stay sparse.
+    Without a deviation, sparse rows stay sparse.
 
     Heavy `tails` are compressed before all else, and the other arrays describe the compressed values.
 
@@ -40,7 +40,9 @@ class Scaler:
     def __call__(self, rows: Any) -> Any:
         if self.method == _SPARSELY:
             return self._scale_sparse(sparse.csr_array(rows))
-        if self.mean is not None:
+        if self.mean is not None and self.deviation is None:
+            rows = _fill_sparse(sparse.csr_array(rows), self.mean)
+        elif self.mean is not None:
             rows = compress_tails(dense(rows), self.tails)
             rows = rows if self.low is None else np.clip(rows, self.low, self.high)
             if self.method == "standardize":
@@ -97,7 +99,7 @@ def fit_scaler(
             return _fit_sparse(x, train, target)
         method = "standardize"
     if isinstance(x, sparse.csr_array) and method != "standardize":
-        return Scaler(method)
+        return Scaler(method, _sparse_means(x[train]) if robust else None)
     if not robust:
         return Scaler(method, *_moments(x, train))
     if isinstance(x, sparse.csr_array):
@@ -137,18 +139,30 @@ def _fit_sparse(x: sparse.csr_array, train: np.ndarray, target: np.ndarray | Non
     taken over all rows, because a few labelled rows lack most words, and unlabelled rows still reach the model through
     the graph.
     """
-    width, is_set = x.shape[1], x.data != 0
+    width, is_set = x.shape[1], np.abs(x.data) > 0
     counts = np.bincount(x.indices[is_set], minlength=width)
     sizes = np.exp(np.bincount(x.indices[is_set], np.log(np.abs(x.data[is_set])), width) / np.maximum(counts, 1))
     high = np.where(counts > 0, _MOST_SPARSE_SIZES * sizes, 0)
     parts = {"mean": np.zeros(width), "deviation": sizes, "low": -high, "high": high}
-    filled = np.flatnonzero(2 * counts > x.shape[0])
+    filled = filled_columns(x)
     of_filled = _fit_standardizing(x[:, filled][train].toarray(), target)
     if of_filled.tails is not None:
         parts["tails"] = np.full((width, 2), np.nan)
     for name, values in parts.items():
         values[filled] = getattr(of_filled, name)
     return replace(of_filled, method=_SPARSELY, **parts)
+
+
+def _sparse_means(rows: sparse.csr_array) -> np.ndarray:
+    missing = np.bincount(rows.indices[np.isnan(rows.data)], minlength=rows.shape[1])
+    return np.bincount(rows.indices, np.nan_to_num(rows.data), rows.shape[1]) / np.maximum(rows.shape[0] - missing, 1)
+
+
+def _fill_sparse(rows: sparse.csr_array, mean: np.ndarray) -> sparse.csr_array:
+    if (missing := np.isnan(rows.data)).any():
+        rows = rows.copy()
+        rows.data[missing] = mean[rows.indices[missing]]
+    return rows
 
 
 def _divide_by_row_sums(rows: Any) -> Any:

@@ -37,7 +37,7 @@ def alike_edges(data: NodeData, settings: JaccardSettings, split: int, seed: int
 
 def jaccard_similarity(x: np.ndarray | sparse.csr_array, edges: np.ndarray) -> np.ndarray:
     """For each edge, the share of its ends' non-zero features that both have."""
-    present = sparse.csr_array((np.nan_to_num(x) if isinstance(x, np.ndarray) else x) != 0, dtype=np.int32)
+    present = sparse.csr_array(abs(x) > 0, dtype=np.int32)
     blocks = np.array_split(edges, edges.shape[1] // _EDGES_PER_BLOCK + 1, axis=1)
     shared = np.concatenate([present[sources].multiply(present[targets]).sum(axis=1) for sources, targets in blocks])
     return shared / np.maximum(present.sum(axis=1)[edges].sum(axis=0) - shared, 1)

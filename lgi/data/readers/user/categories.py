@@ -2,16 +2,19 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from lgi.data.prepared.matrices import DENSE_FROM, Matrix
 from lgi.data.readers.tables.spellings import MISSING, canonical, distinct_values, quoted
 from lgi.errors import InputError
 
 MOST_CATEGORIES = 1000
+_MOST_DENSE_INDICATORS = 2**23  # Over all rows. Reading and scaling hold several copies of a dense matrix.
 
 
 class Categories(NamedTuple):
@@ -40,9 +43,26 @@ def find_categories(texts: pd.Series) -> Categories:
     return Categories(values, names, notes)
 
 
-def indicators(texts: pd.Series, values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    """One-hot encode a column as [rows, values], and list its values that are not among `values`."""
+def category_places(texts: pd.Series, values: Mapping[int, str]) -> tuple[np.ndarray, list[str]]:
+    """Find the place of each row's indicator, or -1, and list the column's values that have none."""
     codes, found = distinct_values(texts)
-    places = {canonical(value): at for at, value in enumerate(values)}
+    places = {canonical(value): at for at, value in values.items()}
     chosen = np.array([places.get(value, -1) for value in found])[codes]
-    return chosen[:, None] == np.arange(len(values)), [value for value in found if value and value not in places]
+    return chosen, [value for value in found if value and value not in places]
+
+
+def with_indicators(numbers: np.ndarray, numeric: Sequence[int], chosen: Sequence[np.ndarray], width: int) -> Matrix:
+    """Build a feature matrix with `numbers` in the places `numeric`, and a one in each row's `chosen` places.
+
+    It is sparse if it is mostly zeros and its indicators would take much memory.
+    """
+    count, filled = len(numbers), len(numeric) + len(chosen)
+    places = np.array(chosen, dtype=np.int32).reshape(-1, count)
+    rows, columns = np.nonzero(places >= 0)[1], places[places >= 0]
+    if count * (width - len(numeric)) <= _MOST_DENSE_INDICATORS or filled >= DENSE_FROM * width:
+        x = np.zeros((count, width), dtype=numbers.dtype)
+        x[:, numeric], x[rows, columns] = numbers, 1
+        return x
+    ones = sparse.csr_array((np.ones(len(rows), dtype=numbers.dtype), (rows, columns)), shape=(count, width))
+    part = sparse.csr_array(numbers)
+    return ones + sparse.csr_array((part.data, np.array(numeric, dtype=int)[part.indices], part.indptr), ones.shape)

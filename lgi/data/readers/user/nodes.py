@@ -14,7 +14,7 @@ from lgi.data.prepared.matrices import Matrix, narrowed, sparse_if_documents
 from lgi.data.prepared.nodes import TEST, VALIDATION, WARNING, NodeData
 from lgi.data.readers.tables.spellings import normalise_name, text_array
 from lgi.data.readers.tables.table import place
-from lgi.data.readers.user.categories import find_categories, indicators
+from lgi.data.readers.user.categories import category_places, find_categories, with_indicators
 from lgi.data.readers.user.edge_list import read_edge_list
 from lgi.data.readers.user.folds import LeakError, check_counters, check_independence, fold_groups
 from lgi.data.readers.user.identifiers import read_ids, refuse_summary_row
@@ -156,18 +156,18 @@ def _features(
     numbers: np.ndarray, numeric: list[str], categorical: pd.DataFrame
 ) -> tuple[Matrix, list[str], dict[str, list[str]], list[str]]:
     """Build the feature matrix, and return it with its columns' names, each categorical column's values, and notes."""
-    blocks = [numbers]
-    names, categories = list(numeric), {}
+    names, categories, chosen = list(numeric), {}, []
     notes: list[str] = []
     for name, column in categorical.items():
         found = find_categories(column)
-        blocks.append(indicators(column, found.values)[0])
+        chosen.append(category_places(column, dict(enumerate(found.values, start=len(names))))[0])
         categories[str(name)] = found.values
         names += found.feature_names
         notes += found.notes
     if not names:
         raise InputError("it has no feature columns")
-    return np.hstack(blocks) if len(blocks) > 1 else blocks[0], names, categories, notes
+    x = with_indicators(numbers, range(len(numeric)), chosen, len(names)) if chosen else numbers
+    return x, names, categories, notes
 
 
 def _with_split(

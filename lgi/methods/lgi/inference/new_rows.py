@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lgi.data.prepared.matrices import Matrix
+from lgi.data.prepared.matrices import Matrix, missing_per_row
 from lgi.data.readers.tables.file_formats import EXCEL, TEXT, check_size, format_of, read_by_library
 from lgi.data.readers.tables.spellings import normalise_name, quoted
 from lgi.data.readers.tables.table import FrameTable, RowTable, Table, open_table
 from lgi.data.readers.tables.text_files import WINDOWS, open_text
-from lgi.data.readers.user.categories import indicators
+from lgi.data.readers.user.categories import category_places, with_indicators
 from lgi.data.readers.user.identifiers import read_ids, refuse_summary_row
 from lgi.data.readers.user.node_files import NodeFile, open_nodes
 from lgi.errors import InputError
@@ -107,8 +107,8 @@ def _read(path: Path, features: list[str], reading: Mapping[str, Any], options: 
             notes.append(f"Categories that training never saw count as empty: {', '.join(unseen[:5])}.")
     else:
         x = _from_matrix(file, features)
-    missing = np.isnan(x) if isinstance(x, np.ndarray) else np.zeros((len(ids), 1), dtype=bool)
-    has_number = ~missing[:, list(numeric) if file.x is None else slice(None)].all(axis=1)
+    missing = missing_per_row(x)
+    has_number = missing < (len(numeric) if file.x is None else x.shape[1])
     has_category = (texts[list(categories)].to_numpy() != "").any(axis=1)
     if missing.any():
         notes.append(f"Missing values, each replaced by its column's training mean: {int(missing.sum()):,}.")
@@ -147,15 +147,15 @@ def _from_columns(
     categories: dict[str, dict[int, str]],
     width: int,
     keeps_case: bool,
-) -> tuple[np.ndarray, list[str]]:
-    x, unseen = np.zeros((len(texts), width)), []
-    if numeric:
-        x[:, list(numeric)] = table.numbers(list(numeric.values()))
+) -> tuple[Matrix, list[str]]:
+    numbers = table.numbers(list(numeric.values())).astype(float) if numeric else np.empty((len(texts), 0))
+    chosen, unseen = [], []
     for name, values in categories.items():
         column = texts[name] if keeps_case else texts[name].map(str.casefold)
-        x[:, list(values)], others = indicators(column, list(values.values()))
+        places, others = category_places(column, values)
+        chosen.append(places)
         unseen += [f"{name}={value}" for value in sorted(others)]
-    return x, unseen
+    return with_indicators(numbers, list(numeric), chosen, width), unseen
 
 
 def _from_matrix(file: NodeFile, features: list[str]) -> Matrix:
