@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lgi.data.readers.tables.number_spellings import NO_NUMBER, is_bound, is_number
-from lgi.data.readers.tables.spellings import MISSING, normalise_name, quoted
+from lgi.data.readers.tables.spellings import MISSING, canonical, normalise_name, quoted
 from lgi.data.readers.tables.table import place
-from lgi.data.readers.user.labels import ambiguous_labels
+from lgi.data.readers.user.labels import MOST_CLASSES, ambiguous_labels
 from lgi.data.readers.user.node_arrays import ArrayTable
 from lgi.data.readers.user.node_files import NodeFile
 from lgi.data.splits import FOLDS
@@ -19,7 +19,7 @@ _LABEL_NAMES = ("label", "labels", "class", "target", "y", "outcome", "diagnosis
 _ID_NAME = re.compile(r"(.* )?(id|name|barcode)")
 _GROUP_NAME = re.compile(r"(patient|subject|participant|donor|speaker|group)( ?id)?")
 _SPLIT_VALUES = {"train", "training", "val", "valid", "validation", "test"}
-_MOST_CLASSES, _MOST_CATEGORIES = 20, 50
+_FEW_VALUES, _MOST_CATEGORIES = 20, 50
 _IMBALANCE = 5  # The ratio of the largest class to the smallest at which accuracy misleads.
 _VALUES_TRIED = 200
 _NUMERIC_SHARE = 0.9
@@ -80,6 +80,8 @@ def guess_roles(file: NodeFile, label: str | None) -> tuple[dict[str, Any], list
 
 def _describe(name: str, texts: pd.Series) -> _Column:
     counts = texts[texts != ""].value_counts()
+    if len(counts) <= MOST_CLASSES:  # Count as the reader does, where that is cheap.
+        counts = counts.groupby(canonical, sort=False).sum()
     of_numbers, of_words = (counts[~counts.index.str.casefold().isin(gaps)] for gaps in (NO_NUMBER, MISSING))
     if _is_numeric(of_numbers[:_VALUES_TRIED]) and (len(of_numbers) > 1 or len(of_words) == len(of_numbers)):
         return _Column(name, of_numbers, True, len(of_numbers) == len(texts))
@@ -93,9 +95,8 @@ def _is_numeric(counts: pd.Series) -> bool:
     is_plain = np.array([_is_plain(value) for value in counts.index], dtype=bool)
     if counts[is_plain].sum() >= _NUMERIC_SHARE * counts.sum():
         return True
-    return len(counts) > _MOST_CLASSES and is_plain.sum() + sum(map(is_bound, counts.index)) >= _NUMERIC_SHARE * len(
-        counts
-    )
+    with_bounds = is_plain.sum() + sum(map(is_bound, counts.index))
+    return len(counts) > _FEW_VALUES and with_bounds >= _NUMERIC_SHARE * len(counts)
 
 
 def _is_plain(text: str) -> bool:
@@ -110,14 +111,14 @@ def _guess_label(columns: list[_Column]) -> str:
     named = [each for name in _LABEL_NAMES for each in varied if normalise_name(each.name) == name]
     last = [each for each in varied[-1:] if not each.is_numeric and len(each.counts) <= _MOST_CATEGORIES]
     last += [each for each in varied[-1:] if each.is_numeric and not _is_measured(each)]
-    worded = [each for each in reversed(varied) if not each.is_numeric and len(each.counts) <= _MOST_CLASSES]
+    worded = [each for each in reversed(varied) if not each.is_numeric and len(each.counts) <= _FEW_VALUES]
     return [*named, *last, *worded, varied[-1]][0].name
 
 
 def _is_measured(column: _Column) -> bool:
     values = pd.to_numeric(column.counts.index.to_series(), errors="coerce")
     is_numbering = values.min() in (0, 1) and set(values.sort_values().diff().dropna()) == {1}
-    return column.is_numeric and len(values) > _MOST_CLASSES and not (is_numbering and column.counts.median() > 2)
+    return column.is_numeric and len(values) > _FEW_VALUES and not (is_numbering and column.counts.median() > 2)
 
 
 def _is_split(column: _Column) -> bool:

@@ -27,6 +27,7 @@ def describe_geometry(parser: ArgumentParser) -> None:
     add("--signatures", nargs="+", type=str.upper, help="the candidates; by default E H S EH ES HS HH SS")
     add("--dimension", type=int, help="the total dimension; by default it is chosen from 4 to 12")
     add("--seed", type=int, default=0, help="the seed of every random choice")
+    add("--sheet", help="the worksheet of an Excel file; by default the first")
     add("--decimal", choices=[".", ","], help="the decimal mark, if 1,250 could mean either")
     add("--encoding", help="the text's encoding if not UTF-8, UTF-16 or Windows-1252")
     add("--runs", type=Path, help="instead, ask of this runs.csv whether the geometry predicts the best signature")
@@ -59,15 +60,17 @@ def geometry(given: Namespace) -> None:
 
 
 def _read(given: Namespace) -> "Nodes":
+    from lgi.data.readers.tables.table import explained_by
     from lgi.methods.geometry_finder.files import read_edges, read_rows
 
-    keys = ("id", "label", "ignore", "edges", "decimal", "encoding")
+    keys = ("id", "label", "ignore", "edges", "sheet", "decimal", "encoding")
     options = {key: getattr(given, key) for key in keys if getattr(given, key)}
     nodes = read_rows(given.rows, options) if given.rows else None
     if nodes is None or given.edges:
         return read_edges(given.edges, nodes, options)
     if nodes.x is None and nodes.edge_index is None:
-        raise InputError(f"{given.rows.name} has no column of numbers; if it lists edges, give it after --edges")
+        with explained_by(nodes.notes):
+            raise InputError(f"{given.rows.name} has no column of numbers; if it lists edges, give it after --edges")
     return nodes
 
 

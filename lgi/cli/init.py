@@ -11,6 +11,7 @@ from typing import Any
 from lgi.cli.column_roles import guess_roles
 from lgi.data.catalogue import catalogue
 from lgi.data.readers.tables.file_formats import PYTHON, format_of
+from lgi.data.readers.tables.table import explained_by
 from lgi.data.readers.user.folds import LeakError
 from lgi.data.readers.user.node_files import NodeFile, open_nodes
 from lgi.data.readers.user.nodes import interpret
@@ -98,7 +99,8 @@ def init(arguments: Namespace) -> None:
     reading = {key: value for key in ("sheet", "decimal", "encoding") if (value := getattr(arguments, key))}
     with located(data.name):
         file = open_nodes(data, reading, [arguments.label] if arguments.label else [])
-        roles, reasons = guess_roles(file, arguments.label)
+        with explained_by(file.table.notes):
+            roles, reasons = guess_roles(file, arguments.label)
     options, remarks = _fix_leaks(file, roles | reading)
     command = f"lgi run {shlex.quote(str(output))}"
     nodes = os.path.relpath(data.parent.resolve() / data.name, output.resolve().parent)

@@ -137,3 +137,15 @@ def test_recorded_runs_are_set_against_stored_geometries(lgi):
     assert "texas is left out" in said
     assert "cora GCN-dDGM graph H " in " ".join(said.split())
     assert "of 1 cases" in said
+
+
+def test_a_later_worksheet_is_named_and_can_be_chosen(lgi, capsys):
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["Exported today"]}).to_excel(book, sheet_name="Read me", index=False)
+        points = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=list("abc"))
+        points.to_excel(book, sheet_name="Data", index=False)
+    with pytest.raises(SystemExit):
+        lgi("book.xlsx")
+    assert "The worksheet 'Read me' was read, and not 'Data'" in capsys.readouterr().err
+    lgi("book.xlsx", "--sheet", "Data", "--signatures", "E", "--dimension", "4")
+    assert len(pd.read_csv("book.geometry/embedding.csv")) == 40

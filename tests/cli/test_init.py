@@ -167,3 +167,19 @@ def test_beside_two_classes_such_a_label_is_asked_about(init, labels, doubtful):
     said = init("table.csv")
     assert "label: kind" in said
     assert f"the label {doubtful!r} may be a class or may mean unlabelled" in said
+
+
+def test_two_spellings_of_a_class_count_together(init, tmp_path):
+    noise(60).assign(kind=["1.0", *["0", "1"] * 29, "0"]).to_csv("table.csv", index=False)
+    init("table.csv")
+    assert read_back(tmp_path / "table.yaml")[0] == {"label": "kind"}
+
+
+def test_a_refusal_names_the_worksheet_that_was_read(init, capsys):
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["Exported today"]}).to_excel(book, sheet_name="Read me", index=False)
+        noise().to_excel(book, sheet_name="Data", index=False)
+    with pytest.raises(SystemExit):
+        init("book.xlsx")
+    assert "The worksheet 'Read me' was read, and not 'Data'" in capsys.readouterr().err
+    assert "label: kind" in init("book.xlsx", "--sheet", "Data")

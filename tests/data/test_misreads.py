@@ -10,6 +10,7 @@ from user_files import named_edges, noise, read_entry, read_frame, read_text, wa
 
 from lgi.data.prepared.nodes import NodeData
 from lgi.errors import InputError
+from lgi.methods.lgi.inference.new_rows import read_new_rows
 
 NUMBERED = noise(30).assign(id=range(30))
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
@@ -77,11 +78,12 @@ def test_empty_rows_that_may_shift_the_edges_are_warned_of(tmp_path):
         ("edge,a,b\n0,5,6\n1,6,7\n", "which of 'edge', 'a', 'b' are the two ends is unclear"),
         ("source,target\n1,2\n3,4\n4,5,6\n", "line 4 has 3 cells"),
         ("1,2\n#REF!,3\n", "line 2: unknown id '#REF!'"),
+        ("source,target\n1,2\nx,\n", "line 3 does not hold two ids"),
         ("1 2\n2 3 4 5\n", "line 2 has more than two ids"),
         ("\n".join(",".join(map(str, row)) for row in np.eye(30, k=1, dtype=int)), "adjacency matrix"),
         (pd.DataFrame(np.eye(30, k=1)).to_csv(), "adjacency matrix"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_edge_list_whose_ends_are_in_doubt_is_refused(tmp_path, edges, message):
     with pytest.raises(InputError, match=message):
@@ -193,3 +195,26 @@ def test_one_long_id_is_not_padded_into_every_row(tmp_path):
     tracemalloc.stop()
     assert (again.ids.tolist(), again.content_hash()) == (ids, data.content_hash())
     assert peak < 20e6  # Padded, the ids alone would take 200 MB.
+
+
+@pytest.mark.parametrize("entry", [{}, {"ignore": ["Unnamed: 0"]}])
+def test_an_empty_first_column_is_a_margin_and_no_index(tmp_path, entry):
+    noise(30).to_excel(tmp_path / "inset.xlsx", index=False, startrow=1, startcol=1)
+    data = read_entry(tmp_path, nodes="inset.xlsx", label="kind", **entry)
+    assert data.content_hash() == read_frame(tmp_path, noise(30)).content_hash()
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_a_space_that_does_not_break_makes_no_other_value(tmp_path, space):
+    table = noise(30).assign(town=["Le Mans", "Lyon"] * 15, kind=["type a", "type b", "type c"] * 10)
+    clean = read_frame(tmp_path, table, categorical=["town"])
+    table.loc[6, ["town", "kind"]] = f"Le{space}Mans", f"type{space}a"
+    assert read_frame(tmp_path, table, categorical=["town"]).content_hash() == clean.content_hash()
+
+
+def test_a_saved_model_keeps_its_indicator_for_each_spelling(tmp_path):
+    towns = ["Le Mans", "Le\u00a0Mans"]
+    pd.DataFrame({"town": towns, "size": 3}).to_csv(tmp_path / "new.csv", index=False)
+    features = ["size", *(f"town={town.lower()}" for town in towns)]
+    rows = read_new_rows(tmp_path / "new.csv", features, {"categories": {"town": towns}}, {})
+    assert rows.x.tolist() == [[3, 1, 0], [3, 0, 1]]

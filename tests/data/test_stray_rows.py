@@ -43,7 +43,7 @@ def test_a_row_of_totals_is_found_by_its_numbers(tmp_path, seed, row, task):
         read_frame(tmp_path, table, task=task)
 
 
-@pytest.mark.parametrize("units", ["kg,cm,s,", "%,-,m/s,-", "-,-,-,", "[mm],1,°C,class"])
+@pytest.mark.parametrize("units", ["kg,cm,s,", "%,-,m/s,-", "-,-,-,", ",-,,", "[mm],1,°C,class"])
 def test_a_row_of_units_is_named(tmp_path, units):
     header, rows = noise().to_csv(index=False).split("\n", 1)
     with pytest.raises(InputError, match=r"line 2 .* a row of units"):

@@ -166,7 +166,9 @@ def _names_units(rows: list[list[str]]) -> bool:
             cells.append(first)
     numbers = sum(map(is_number, cells))
     words = sum(cell.casefold() not in NO_NUMBER for cell in cells) - numbers
-    return len(cells) > 1 and (words > numbers or set(cells) == {"-"})  # A dash is the unit of a pure number.
+    # A dash is the unit of a pure number.
+    has_only_dashes = "-" in cells and set(rows[0]) <= {"-", ""}
+    return has_only_dashes or (len(cells) > 1 and (words > numbers or set(cells) == {"-"}))
 
 
 def _check_header(header: Header, head: list[Row], names: Sequence[str]) -> None:

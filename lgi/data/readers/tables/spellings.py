@@ -12,6 +12,7 @@ import pandas as pd
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."])
 # An exponent must have its sign, as programs write it, because 1E5 may be a well of a plate.
 _WRITTEN_AS_FLOAT = re.compile(r"-0|[+-]?\d+(\.0*|,00?|(\.\d+)?[eE]\+\d\d)")
+_LOOKALIKES = str.maketrans("−\u00a0\u202f", "-  ")  # The minus sign, and the spaces that do not break.
 _MOST_PADDED_BYTES = 2**24
 
 
@@ -26,7 +27,7 @@ def canonical(value: str) -> str:
         return value
     value = value.rstrip("\0")  # Exports of a fixed width pad with it, and NumPy drops it.
     if not value.isascii():
-        value = unicodedata.normalize("NFC", value).replace("−", "-")
+        value = unicodedata.normalize("NFC", value).translate(_LOOKALIKES)
     if _WRITTEN_AS_FLOAT.fullmatch(value):
         number = Decimal(value.replace(",", "."))
         if number == number.to_integral_value():

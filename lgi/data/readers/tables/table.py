@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from operator import itemgetter
@@ -15,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from lgi.data.prepared.nodes import WARNING
-from lgi.data.readers.tables.delimited import Row, RowReader, text_rows
+from lgi.data.readers.tables.delimited import Row, RowReader, head_of, text_rows
 from lgi.data.readers.tables.file_formats import EXCEL, PARQUET, check_size, format_of
 from lgi.data.readers.tables.header import UnusualRows, body, find_header, without_mark
 from lgi.data.readers.tables.numbers import Blocks, DecimalMarks, read_numbers
@@ -104,6 +105,8 @@ class RowTable(Table):
         self._places = {name: at for at, name in enumerate(header) if name}
         self._unnamed = [at for at, name in enumerate(header) if not name]
         super().__init__(list(self._places), decimal)
+        if not first and not any(cells[0] for line, cells in head_of(self._rows) if line > self._header.line):
+            del self.columns[0], self.index_columns[0]  # It is a margin, as when a table starts in a sheet's column B.
         self.marks.comma_is_likely = self._separator == ";"
         if self._header.has_row_names:
             self.notes.append("Each row has one cell more than the header, and its first was taken as its name.")
@@ -222,15 +225,22 @@ def open_table(path: Path, options: Mapping[str, Any], names: Sequence[str], hin
         table = FrameTable(parquet_frame(path), options.get("decimal"))
     else:
         readings, notes = open_rows(path, options)
-        try:
+        with explained_by(notes):
             table = RowTable(readings, names, hints, options.get("decimal"))
-        except InputError as error:
-            raise InputError(" ".join([str(error), *(f"({note})" for note in notes)])) from None
         table.notes += notes
     if format_of(path) == EXCEL:
         table.marks.plain = options.get("decimal", ".")
     table.marks.by_column |= options.get("column_marks", {})
     return table
+
+
+@contextmanager
+def explained_by(notes: Sequence[str]) -> Iterator[None]:
+    """Add notes to a refusal, whose cause may be the worksheet or the encoding that was taken."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(" ".join([str(error), *(f"({note})" for note in notes)])) from None
 
 
 def open_rows(path: Path, options: Mapping[str, Any]) -> tuple[dict[str, RowReader], list[str]]:

@@ -45,10 +45,11 @@ def find_categories(texts: pd.Series) -> Categories:
 
 def category_places(texts: pd.Series, values: Mapping[int, str]) -> tuple[np.ndarray, list[str]]:
     """Find the place of each row's indicator, or -1, and list the column's values that have none."""
-    codes, found = distinct_values(texts)
-    places = {canonical(value): at for at, value in values.items()}
-    chosen = np.array([places.get(value, -1) for value in found])[codes]
-    return chosen, [value for value in found if value and value not in places]
+    codes, spellings = pd.factorize(texts.to_numpy(dtype=object))
+    # A saved model may have an indicator for each of two spellings that now count as one.
+    places = {canonical(value): at for at, value in values.items()} | {value: at for at, value in values.items()}
+    chosen = np.array([places.get(text, places.get(canonical(text), -1)) for text in spellings])
+    return chosen[codes], [value for value in dict.fromkeys(map(canonical, spellings[chosen < 0])) if value]
 
 
 def with_indicators(numbers: np.ndarray, numeric: Sequence[int], chosen: Sequence[np.ndarray], width: int) -> Matrix:

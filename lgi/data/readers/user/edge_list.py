@@ -82,8 +82,11 @@ def read_edge_list(path: Path, ids: Sequence[str], options: Mapping[str, Any]) -
             raise InputError(f"line {line} does not hold two ids")
         if header and not header.fits(cells):
             raise header.misfit(line, cells)
-        for name in (cells[ends[0]], cells[ends[1]]):
+        pair = cells[ends[0]], cells[ends[1]]
+        for name in pair:
             if (node := known.find(name)) is None:
+                if not all(map(str.strip, pair)):
+                    raise InputError(f"line {line} does not hold two ids")
                 raise InputError(
                     f"line {line}: unknown id {quoted([name.strip()])}, which no row of the node table has"
                 )
