@@ -13,6 +13,7 @@ from lgi.data.prepared.matrices import dense
 from lgi.data.readers.user import categories
 from lgi.data.scaling.scaler import fit_scaler
 from lgi.methods.controls.graphs import jaccard_similarity
+from lgi.methods.geometry_finder.inputs import measure
 from lgi.methods.lgi.inference.new_rows import read_new_rows
 
 TRAIN = np.arange(0, 200, 2)
@@ -88,3 +89,18 @@ def test_new_rows_may_be_sparse_too(forms, table, tmp_path):
 def test_a_missing_value_is_no_shared_feature(forms):
     edges = np.array([[2, 2, 0], [5, 1, 1]])
     np.testing.assert_array_equal(*(jaccard_similarity(data.x, edges) for data in forms))
+
+
+def test_the_geometry_of_many_sparse_rows_with_gaps_takes_little_memory():
+    x = sparse.random_array((20_000, 3000), density=1e-3, format="csr", rng=0)
+    x.data[::1000] = np.nan
+    tracemalloc.start()
+    try:
+        measured = measure(x, None, "auto", True, np.random.default_rng(0))
+        distances = measured.distances.between(measured.count, 8)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * x.shape[0] * x.shape[1]  # This is the dense matrix.
+    assert distances.shape == (measured.count, 8)
+    assert (distances[8:] > 0).all()

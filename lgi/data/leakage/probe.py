@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
 from lgi.data.prepared.matrices import Matrix, column_of, dense
 from lgi.data.prepared.nodes import NodeData
@@ -52,7 +52,7 @@ class Probe:
         self._unscaled = data.x
         self.groups = np.arange(len(self.rows)) if data.groups is None else data.groups[self.rows]
         if data.is_regression:
-            self.y = stats.rankdata(self.y)
+            self.y = _ranks(self.y)
 
     @cached_property
     def _x(self) -> Matrix:
@@ -97,7 +97,7 @@ class Probe:
     def is_worse(self, others: np.ndarray, than: np.ndarray) -> bool:
         """Whether the labels of `others` agree less with the probed rows' own, by much and beyond noise."""
         losses = self.agreement(than) - self.agreement(others)
-        return bool(losses.mean() > max(_LEAST_LOSS, _LEAST_STANDARD_ERRORS * stats.sem(losses)))
+        return bool(losses.mean() > max(_LEAST_LOSS, _LEAST_STANDARD_ERRORS * pd.Series(losses).sem()))
 
     def is_predicted_by(self, values: np.ndarray) -> bool:
         """Whether the row with the next greater of these distinct values predicts a row's label."""
@@ -135,7 +135,7 @@ def find_group(probe: Probe, columns: Mapping[str, Column]) -> str | None:
 
 def follow_each_other(probe: Probe, times: np.ndarray, without: list[int]) -> bool:
     """Whether rows that are close in `times` give away each other's label. The features `without` are not compared."""
-    places, reach = stats.rankdata(times[probe.rows]), len(probe.rows) / FOLDS / 2
+    places, reach = _ranks(times[probe.rows]), len(probe.rows) / FOLDS / 2
     permuted = probe.permuted(places)
     return probe.is_worse(probe.nearest(places, reach, without), than=probe.nearest(permuted, reach, without))
 
@@ -220,6 +220,10 @@ def _sizes(values: np.ndarray) -> np.ndarray:
 def _share_of_equal_pairs(values: np.ndarray) -> float:
     sizes = _sizes(values)
     return float((sizes * (sizes - 1.0)).sum() / max(len(values) * (len(values) - 1), 1))
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    return pd.Series(values).rank().to_numpy()  # Importing scipy.stats would take more memory than most tables.
 
 
 def _random_order(count: int) -> np.ndarray:

@@ -41,7 +41,7 @@ class Scaler:
         if self.method == _SPARSELY:
             return self._scale_sparse(sparse.csr_array(rows))
         if self.mean is not None and self.deviation is None:
-            rows = _fill_sparse(sparse.csr_array(rows), self.mean)
+            rows = fill_sparse(sparse.csr_array(rows), self.mean)
         elif self.mean is not None:
             rows = compress_tails(dense(rows), self.tails)
             rows = rows if self.low is None else np.clip(rows, self.low, self.high)
@@ -158,7 +158,8 @@ def _sparse_means(rows: sparse.csr_array) -> np.ndarray:
     return np.bincount(rows.indices, np.nan_to_num(rows.data), rows.shape[1]) / np.maximum(rows.shape[0] - missing, 1)
 
 
-def _fill_sparse(rows: sparse.csr_array, mean: np.ndarray) -> sparse.csr_array:
+def fill_sparse(rows: sparse.csr_array, mean: np.ndarray) -> sparse.csr_array:
+    """Replace each missing value by its column's mean."""
     if (missing := np.isnan(rows.data)).any():
         rows = rows.copy()
         rows.data[missing] = mean[rows.indices[missing]]

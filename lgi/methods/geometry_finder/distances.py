@@ -24,6 +24,7 @@ _MANY_DIMENSIONS = 20
 _SURROGATE_WIDTHS = (2, 3, 4, 5, 6, 8, 11, 16, 32, 128)
 _SURROGATE_TRIAL_NODES, _MOST_SURROGATE_NODES = 2000, 20_000
 _SOURCES_AT_ONCE = 32
+_ROWS_AT_ONCE = 1024  # For sparse rows, scikit-learn's search would hold gigabytes of distances.
 
 
 class Distances(Protocol):
@@ -69,11 +70,12 @@ class Neighborhoods:
             paths = np.where(np.isinf(paths), euclidean_distances(self.x[: len(paths)], self.x[:landmarks]), paths)
         if nodes == len(paths):
             return paths
-        lengths, entries = self._search.kneighbors(self.x[len(paths) : nodes])
-        further = np.full((len(entries), landmarks), np.inf)
-        for length, entry in zip(lengths.T, entries.T, strict=True):
-            np.minimum(further, length[:, None] + paths[entry], out=further)
-        return np.vstack([paths, further])
+        distances = np.pad(paths, [(0, nodes - len(paths)), (0, 0)])
+        for start in range(len(paths), nodes, _ROWS_AT_ONCE):
+            block = slice(start, min(start + _ROWS_AT_ONCE, nodes))
+            lengths, entries = self._search.kneighbors(self.x[block])
+            distances[block] = (lengths[:, :, None] + paths[entries]).min(axis=1)
+        return distances
 
     def flat_surrogate(self, generator: np.random.Generator) -> "Neighborhoods":
         """Make Gaussian noise like these rows.

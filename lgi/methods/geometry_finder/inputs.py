@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from lgi.data.prepared.matrices import Matrix
-from lgi.data.scaling.scaler import fit_scaler
+from lgi.data.scaling.scaler import fill_sparse, fit_scaler
 from lgi.errors import InputError, unknown
 from lgi.methods.geometry_finder.coordinates import Surface, from_poincare, split_surfaces, without_noise
 from lgi.methods.geometry_finder.distances import Distances, Given, Neighborhoods, Paths, Product
@@ -177,10 +177,9 @@ def _coordinates(
     """The distinct rows, as surfaces and other columns, with every row's place among them and notes on the reading."""
     notes = []
     if missing := int(np.isnan(_values(x)).sum()):
-        x = x if isinstance(x, np.ndarray) else x.toarray()
-        means = fit_scaler(x, "raw", np.arange(len(x)), robust=True).mean
+        means = fit_scaler(x, "raw", np.arange(x.shape[0]), robust=True).mean
         assert means is not None
-        x = np.where(np.isnan(x), means, x)
+        x = np.where(np.isnan(x), means, x) if isinstance(x, np.ndarray) else fill_sparse(x, means)
         notes.append(f"Missing values, each given its column's mean: {missing:,}.")
     if metric in ("auto", "euclidean"):
         spans = x.max(axis=0) - x.min(axis=0)
