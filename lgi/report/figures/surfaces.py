@@ -11,8 +11,9 @@ from lgi.data.catalogue import Dataset
 from lgi.data.prepared.nodes import NodeData
 from lgi.methods.names import parse_model
 from lgi.pipeline.runs.setups import record_path
-from lgi.plot_style import add_class_legend, class_colors, panel_grid
+from lgi.plot_style import add_class_legend, panel_grid
 from lgi.report.figures.latent_graphs import describe_run
+from lgi.report.figures.node_colors import NodeColors
 from lgi.report.figures.plots import Drawn
 from lgi.training.runs.records import read_history
 
@@ -20,28 +21,30 @@ _NAMES = {"E": "the plane", "H": "the Poincaré disc", "S": "the sphere"}
 
 
 def embeddings(dataset: Dataset, runs: pd.DataFrame) -> Iterator[Drawn]:
-    data = NodeData.load(dataset.data_path).with_classes()
-    node_colors, size = class_colors(len(data.class_names))[data.y], float(np.clip(400 / len(data.y) ** 0.5, 3, 25))
+    data = NodeData.load(dataset.data_path)
+    nodes, size = np.arange(len(data.y)), float(np.clip(400 / len(data.y) ** 0.5, 3, 25))
     for run in runs.itertuples():
         history = read_history(record_path(run.run_id))
         embedding = history.embedding
         if embedding is None or not np.isfinite(embedding).all():
             continue
+        colors = NodeColors.of(data, history.probabilities)
         signature = history.spaces or parse_model(run.model).signature or "E"
         figure, axes = panel_grid(len(signature), 0.95, extra=1)
         parts = np.split(embedding.astype(float), len(signature), axis=1)
         for axis, kind, part in zip(axes, signature, parts, strict=True):
             points, opacity = _draw_surface(axis, kind, _widest_plane(part))
-            axis.scatter(*points.T, c=np.column_stack([node_colors, opacity]), s=size, linewidths=0, zorder=2)
+            axis.scatter(*points.T, s=size, zorder=2, **colors.marks(nodes, opacity))
             axis.set(title=f"{kind}, on {_NAMES[kind]}", aspect="equal")
         figure.suptitle(f"{dataset.label}: {run.label}")
-        add_class_legend(figure, data.class_names)
+        add_class_legend(figure, colors.names)
         caption = f"{dataset.label}: {describe_run(run)}, at its best epoch. The positions are the latent space."
         if parts[0].shape[1] > 2:
             caption += " Each component is projected onto its two widest tangent directions."
         if "S" in signature:
             caption += " The sphere is seen from above its origin; faint points are on its far side."
-        yield Drawn(figure, f"{caption} Rings are one unit of distance apart in H, and 30° in S.")
+        caption += " Rings are one unit of distance apart in H, and 30° in S."
+        yield Drawn(figure, caption + colors.about_predictions + colors.about_outlines)
 
 
 def poincare_disc(tangents: np.ndarray) -> np.ndarray:
