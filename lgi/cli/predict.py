@@ -14,7 +14,7 @@ from lgi.errors import InputError, located
 from lgi.methods.lgi.inference.new_rows import NewRows, edge_options, read_new_rows
 from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.pipeline.safe_outputs import refuse_to_overwrite
-from lgi.report.analysis.predictions import prediction_table
+from lgi.report.analysis.prediction_table import prediction_table
 from lgi.report.analysis.spreadsheet import check_output, write_table
 
 _OPTIONS = ("id", "edges", "source", "target", "sheet", "build", "decimal", "encoding")

@@ -73,7 +73,7 @@ def test_lgi_predict_on_a_few_rows_imports_no_large_library(tmp_path):
     y = np.where(np.arange(120) % 3, np.nan, TABLE.y)
     LGIClassifier(epochs=1).fit(TABLE.x, y, edge_index=communities().edge_index).save(tmp_path / "model.npz")
     pd.DataFrame(TABLE.x[:8] + 0.1).to_csv(tmp_path / "new.csv", index=False)
-    large = {"torch", "numba", "sklearn", "scipy.stats", "matplotlib"}
+    large = {"torch", "numba", "sklearn", "scipy.stats", "scipy.optimize", "matplotlib"}
     program = f"import sys; from lgi.cli.main import main; main(); sys.exit(sorted({large} & set(sys.modules)) or 0)"
     subprocess.run([sys.executable, "-c", program, "predict", tmp_path / "model.npz", tmp_path / "new.csv"], check=True)
     assert len(pd.read_csv(tmp_path / "new.predictions.csv")) == 8

@@ -11,6 +11,7 @@ from lgi.errors import InputError
 from lgi.methods.lgi import LGI
 from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.pipeline.runs.setups import record_path
+from lgi.report.analysis.prediction_table import prediction_table
 from lgi.report.analysis.selection import best_within_folds
 from lgi.training.runs.records import read_history
 
@@ -35,14 +36,6 @@ def predict_unlabelled(data: NodeData, runs: pd.DataFrame) -> pd.DataFrame:
     outputs = [read_history(record_path(run_id)).probabilities for run_id in chosen]
     probabilities = np.mean([output for output in outputs if output is not None], axis=0, dtype=float)
     return prediction_table(data.ids[~data.labelled], data.class_names, probabilities)
-
-
-def prediction_table(ids: np.ndarray, classes: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
-    """Tabulate predictions. For regression, `classes` is empty and `probabilities` is one column of values."""
-    if not len(classes):
-        return pd.DataFrame({"id": ids, "prediction": probabilities[:, 0]})
-    keys = pd.DataFrame({"id": ids, "prediction": classes[probabilities.argmax(axis=1)]})
-    return keys.join(pd.DataFrame(probabilities.astype(float).round(4), columns=[f"p({name})" for name in classes]))
 
 
 def best_setup(runs: pd.DataFrame) -> pd.Series:
