@@ -6,6 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# The Python blocks of these pages build on each other.
+NOTEBOOKS = {name: ROOT / f"docs/tutorials/{name}.md" for name in ("label-cells", "results-in-python")}
 
 
 def name_of(page):
@@ -14,6 +16,10 @@ def name_of(page):
 
 def blocks(page, language):
     return re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def program_of(page):
+    return "\n".join(blocks(page, "python"))
 
 
 def commands(page):

@@ -6,7 +6,7 @@ import shutil
 import textwrap
 
 import pytest
-from manual import PAGES, ROOT, blocks, commands, name_of
+from manual import NOTEBOOKS, PAGES, ROOT, blocks, commands, name_of
 from ruamel.yaml import YAML
 
 from lgi.cli.main import make_parser
@@ -15,7 +15,9 @@ from lgi.pipeline.study.config import load_config
 from lgi.pipeline.study.plan import load_study
 from lgi.yaml_files import schema
 
-EXAMPLES = [textwrap.dedent(code) for page in PAGES for code in blocks(page, "python")]
+EXAMPLES = [
+    textwrap.dedent(code) for page in PAGES if page not in NOTEBOOKS.values() for code in blocks(page, "python")
+]
 
 
 @pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))

@@ -22,7 +22,10 @@ from lgi.pipeline.study.plan import load_study
 
 pytestmark = pytest.mark.slow
 DOCS = ROOT / "docs"
-FOLLOWED = ["../README.md", *(f"tutorials/{page.name}" for page in sorted(DOCS.glob("tutorials/*.md")))]
+FOLLOWED = [
+    "../README.md",
+    *(f"tutorials/{page.name}" for page in sorted(DOCS.glob("tutorials/*.md")) if commands(page)),
+]
 FOLLOWED += ["studies.md", "recording.md", "own-models.md", "geometry.md", "verdicts.md"]
 MINE = """
 datasets: {cells: {nodes: cells.csv, label: kind, id: name}}

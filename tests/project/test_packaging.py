@@ -8,6 +8,7 @@ from functools import partial
 from importlib.metadata import distribution, packages_distributions
 
 import pytest
+from manual import NOTEBOOKS, program_of
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -180,4 +181,8 @@ def test_a_wheel_and_a_git_url_give_the_command_in_a_fresh_environment(run, tmp_
         assert ("1 of 1 runs finished" if number else "Mine against GCN-dDGM*-EHS") in page
         assert number or "{Mine} &" in (folder / "reports/mine/tables/table1.tex").read_text()
         run(lgi, "profile", "cluster", folder=folder)
+        if not number:
+            run(pip, "install", "--no-compile", "--constraint", ROOT / "envs/requirements.txt", f"{source}[h5ad]")
+            for page in NOTEBOOKS.values():
+                run(tmp_path / "env/bin/python", "-c", program_of(page), folder=folder)
         run(pip, "uninstall", "--yes", "lgi")
