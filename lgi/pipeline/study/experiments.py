@@ -42,6 +42,8 @@ class Experiment:
     seeds: list[int]
     drawn_models: list[Model]
     choose: list[str]
+    searched: dict[str, Any] = field(default_factory=dict)  # the list or range of each setting in `choose`
+    is_random: bool = False  # whether its candidates are random trials, and not a grid
     warnings: list[str] = field(default_factory=list)
 
 
@@ -82,6 +84,8 @@ def expand_experiment(
         seeds=seeds,
         drawn_models=_drawn_models(entry, models, user_models),
         choose=sweep.chosen,
+        searched=sweep.searched,
+        is_random="trials" in entry,
         warnings=list(setting_warnings(sweep, list(given), [cell.setup for cell in cells.values()], known)),
     )
 

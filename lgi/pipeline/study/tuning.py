@@ -44,6 +44,10 @@ class Sweep:
     def varied(self) -> list[str]:
         return [key for key in self.names if key in self._ranges or len(self._lists[key]) > 1]
 
+    @property
+    def searched(self) -> dict[str, Any]:
+        return {key: (self._lists | self._ranges)[key] for key in self.chosen}
+
     def combinations(self) -> list[dict[str, Any]]:
         drawn = [{key: self._draw(key, trial) for key in self.chosen} for trial in range(self._trials or 0)]
         points = [dict(zip(self._grid, values, strict=True)) for values in product(*self._grid.values())]
