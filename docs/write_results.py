@@ -38,16 +38,15 @@ def nine_graphs() -> str:
 
 def claims(study: str, *numbers: str) -> str:
     """Tabulate some of a study's claims, with the difference and the verdict of each check."""
-    lines: dict[str, list[str]] = {}
-    statements = {}
-    for name, verdict, *_, difference in _report_tables(study, "Claim")[0][1:]:
-        if claim := re.fullmatch(r"\*\*(\d+)\. (.*)\*\*", name):
-            number, statements[claim[1]], overall = claim[1], claim[2], verdict.strip("*")
-        else:
-            check = re.match(r"\(\w\) (.*?)(?: against .*)?$", name)
-            label = check[1].replace("*", r"\*") + ": " if check else ""
-            lines.setdefault(number, []).append(f"{label}{difference}, {verdict or overall}")
-    rows = [[statements[number], "<br>".join(lines[number])] for number in numbers]
+    statements = dict(re.findall(r"^### Claim (\d+): (.*)", _report(study), re.MULTILINE))
+    checks = dict(zip(statements, _report_tables(study, "Check"), strict=True))
+
+    def line(name: str, verdict: str, *others: str) -> str:
+        check = re.match(r"\(\w\) (.*?)(?: against .*)?$", name)
+        label = check[1].replace("*", r"\*") + ": " if check else ""
+        return f"{label}{others[-1]}, {verdict}"
+
+    rows = [[statements[each], "<br>".join(line(*row) for row in checks[each][1:])] for each in numbers]
     return _markdown(["Claim", "Difference in points, and verdict"], rows, "---")
 
 
@@ -61,11 +60,15 @@ def times(study: str, timing: str, *methods: str) -> str:
     return _markdown(["Data", *(f"`{each}`" for each in methods)], table.reset_index().to_numpy().tolist(), "--:")
 
 
-def _report_tables(study: str, corner: str) -> list[list[list[str]]]:
-    """Read the tables of a recorded report whose first cell is `corner`, as rows of texts without small print."""
+def _report(study: str) -> str:
+    """Read a recorded report, without its small print, its escapes and the rules of its tables."""
     report = (ROOT / f"reports/recorded/{study}/README.md").read_text(encoding="utf-8")
-    plain = re.sub(r"<br><sub>.*?</sub>|\\|^\|---.*\n", "", report, flags=re.MULTILINE)
-    tables = re.findall(rf"^\| {corner} \|.*(?:\n\|.*)+", plain, re.MULTILINE)
+    return re.sub(r"<br><sub>.*?</sub>|\\|^\|---.*\n", "", report, flags=re.MULTILINE)
+
+
+def _report_tables(study: str, corner: str) -> list[list[list[str]]]:
+    """Read the tables of a recorded report whose first cell is `corner`, as rows of texts."""
+    tables = re.findall(rf"^\| {corner} \|.*(?:\n\|.*)+", _report(study), re.MULTILINE)
     return [[[cell.strip() for cell in line.split("|")[1:-1]] for line in table.split("\n")] for table in tables]
 
 

@@ -78,7 +78,7 @@ def launch(command: list[str], options: Namespace) -> int:
 
 
 def print_summary(folder: Path) -> None:
-    """Print the main table and the findings that were written beside a report, and the report's path."""
+    """Print the findings that were written beside a report, and the report's path."""
     with suppress(FileNotFoundError):  # An earlier version wrote none.
         print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
     print(f"The report is {folder.resolve() / 'index.html'}")

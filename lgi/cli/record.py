@@ -19,6 +19,7 @@ from lgi.pipeline.study.inputs import input_files
 from lgi.pipeline.study.plan import Study
 from lgi.report.analysis.run_table import outcomes_in
 from lgi.report.analysis.study_results import StudyResults
+from lgi.report.pages.pictures import without_charts
 from lgi.report.recorded.compact_report import CompactReport
 from lgi.training.runs.records import difference, is_recorded, read_record
 
@@ -47,12 +48,11 @@ def _write_report(report: CompactReport, packed: dict[str, ThinRun], device: str
     with tempfile.TemporaryDirectory() as scratch:
         figures = Path(scratch, "figures")
         drawn = draw_recorded(results, list(packed.values()), figures, drawing_workers())
-        # A picture that cannot be drawn as fully here stays as it was recorded. A claim's needs only the tables.
+        # A picture that cannot be drawn as fully here stays as it was recorded.
         kept = {
             owner: pictures
-            for owner, pictures in earlier.items()
-            if not owner.startswith("claim ")
-            and (lacks_runs or (lacks_data and len(pictures) > len(drawn.get(owner, []))))
+            for owner, pictures in without_charts(earlier).items()
+            if lacks_runs or (lacks_data and len(pictures) > len(drawn.get(owner, [])))
         }
         report.write(results, drawn | kept, dict.fromkeys(drawn, figures) | dict.fromkeys(kept, report.figures))
     print(f"Wrote {report.runs}, {report.timings} and {report.folder}")

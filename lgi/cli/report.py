@@ -1,26 +1,21 @@
 """`lgi report`: the report from whatever is at hand. It takes no lock, so a sweep may be running."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
-from PIL import Image
 
-from lgi.errors import DamagedFileError, InputError
+from lgi.errors import InputError
 from lgi.files import RESULTS
-from lgi.pipeline.safe_outputs import refuse_to_overwrite, replacing_own_files
+from lgi.pipeline.safe_outputs import refuse_to_overwrite
 from lgi.pipeline.study.config import Config, recorded_roots
 from lgi.pipeline.study.inputs import input_files
 from lgi.pipeline.study.plan import Study
-from lgi.report.analysis.run_table import tabulate_runs
 from lgi.report.analysis.spreadsheet import write_csv
 from lgi.report.analysis.study_results import StudyResults
-from lgi.report.analysis.timing_table import join_timings
-from lgi.report.pages.generated_files import figure_files
-from lgi.report.pages.pictures import without_restricted, write_index
 from lgi.report.pages.writing import write_report, write_tables
 from lgi.report.recorded.compact_report import CompactReport
+from lgi.report.recorded.unpacking import unpack
 
 _MOST_WORKERS = 4  # it may be typed on a login node
 _RECORDED = "These are the study's recorded results. Nothing was trained to make this page."
@@ -60,28 +55,11 @@ def report_recorded(study: Study, config: Config) -> None:
             "to read a clone's results, add reuse=FOLDER after --config"
         )
     described = replace(study, description=f"{study.description} {_RECORDED}".strip())
-    nothing = StudyResults.from_tables(described, tabulate_runs(study, {}), join_timings([]))
-    results = report.gather(nothing, report.read_packs())
-    pictures = report.read()[1] if report.exists() else {}
     folder = Path("reports", study.name, "recorded")
-    shown = without_restricted(pictures)
-    with replacing_own_files(folder / "figures", figure_files) as draft:
-        write_index(draft, shown)
-        for name in (each.file for group in shown.values() for each in group if each.file):
-            _copy_picture(report.figures / f"{name}.png", draft)
+    results = unpack(replace(report, study=described), folder / "figures", drawing_workers())
     write_tables(results, folder / "tables")
     write_report(results, folder)
     _announce(results, folder)
-
-
-def _copy_picture(path: Path, folder: Path) -> None:
-    """Copy a recorded PNG figure, and save it as a PDF too, which the page links to and LaTeX reads."""
-    try:
-        with Image.open(path) as image:
-            image.convert("RGB").save(folder / f"{path.stem}.pdf", resolution=150, quality=90)
-    except OSError as error:
-        raise DamagedFileError(f"{path} is damaged ({error}); get it back from git") from None
-    shutil.copyfile(path, folder / path.name)
 
 
 def _announce(results: StudyResults, folder: Path) -> None:

@@ -1,24 +1,46 @@
-// A number opens its panel as a modal dialog, which Escape closes.
-for (const link of document.querySelectorAll("td a")) {
+// A number opens its panel as a step in the history, so that Back closes it and the page stays where it was.
+let opener = null;
+function showPanelOfAddress() {
+  const wanted = document.getElementById(location.hash.slice(1));
+  for (const panel of document.querySelectorAll("dialog[open]")) {
+    if (panel === wanted) continue;
+    panel.close();
+    opener?.focus({ preventScroll: true });
+  }
+  if (wanted?.matches("dialog:not([open])")) wanted.showModal();
+}
+function leavePanel(event) {
+  event.preventDefault();
+  if (history.state?.hasPageBehind) return history.back();
+  history.replaceState(null, "", location.pathname + location.search);
+  showPanelOfAddress();
+}
+for (const link of document.querySelectorAll("a.number")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    const panel = document.getElementById(link.hash.slice(1));
-    panel.addEventListener("close", () => link.focus({ preventScroll: true }), { once: true });
-    panel.showModal();
+    opener = link;
+    history.pushState({ hasPageBehind: true }, "", link.hash);
+    showPanelOfAddress();
   });
 }
 for (const panel of document.querySelectorAll("dialog")) {
+  panel.addEventListener("cancel", leavePanel);
   panel.addEventListener("click", (event) => {
-    if (event.target === panel || event.target.matches(".close")) {
-      event.preventDefault();
-      panel.close();
-      if (panel.matches(":target")) location.hash = "closed";
-    }
+    if (event.target === panel || event.target.matches(".close")) leavePanel(event);
   });
 }
+addEventListener("popstate", showPanelOfAddress);
+showPanelOfAddress();
 
+// The contents stand beside the text where report.css makes room for them, and fold away elsewhere.
 const contents = document.querySelector("nav details");
-contents?.querySelector("ol").addEventListener("click", () => (contents.open = false));
+if (contents) {
+  const wide = matchMedia("(min-width: 70rem)");
+  const fold = () => (contents.open = wide.matches);
+  wide.addEventListener("change", fold);
+  contents.querySelector("ol").addEventListener("click", fold);
+  fold();
+}
 
 // A table that is wider than its box says so.
 const sizes = new ResizeObserver((changes) => {

@@ -117,7 +117,7 @@ def test_a_launch_ends_with_its_findings_and_the_pages_command_works(tmp_path):
     shown = process.communicate()[0]
     assert process.returncode == 0, shown
     assert 2 <= shown.count("runs done") <= 10
-    assert re.search(r"8 of 8 runs done, 0 failed.*\nLaplace +\d+\.\d\d ± .*Findings\n- Wine: ", shown, re.DOTALL)
+    assert re.search(r"8 of 8 runs done, 0 failed.*Findings\n- Wine: .*\n  Laplace +\d+\.\d \[", shown, re.DOTALL)
     assert shown.endswith(f"The report is {tmp_path / 'reports/mine/index.html'}\n")
     assert not re.search("rule |jobid|nanobind", shown)
     (log,) = tmp_path.glob("results/logs/launches/*.log")

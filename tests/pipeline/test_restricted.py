@@ -52,10 +52,10 @@ def folder(trained, tmp_path):
 
 
 def drawings_in(report):
-    """The figures' files, but for those of the training curves."""
+    """The figures' files, but for those of the training curves and of the models' scores."""
     index = json.loads((report / "figures/index.json").read_text())
     curves = [index["figure4"][0]["file"], index["experiment unexhibited"][-1]["file"]]
-    return {path.name for path in (report / "figures").glob("[!.]*") if path.stem not in ["index", *curves]}
+    return {path.name for path in (report / "figures").glob("[!.]*") if path.stem not in ["index", "models", *curves]}
 
 
 def arrays_per_patient(folder):

@@ -11,9 +11,10 @@ from lgi.report.analysis.claims import decide_claims
 from lgi.report.analysis.selection import best_within_folds, chosen, mark_chosen
 from lgi.report.analysis.study_results import StudyResults
 from lgi.report.analysis.summary import summarize
-from lgi.report.figures.forests import forest
+from lgi.report.figures.charts import chart_figures
 from lgi.report.figures.rendering import draw_figures
-from lgi.report.pages.blocks import Picture
+from lgi.report.pages.blocks import Chart
+from lgi.report.pages.claim_charts import forest, overview
 from lgi.report.pages.contents import compose
 from lgi.report.pages.pictures import read_pictures
 
@@ -180,13 +181,22 @@ def test_a_gain_from_dimensions_alone_counts_for_the_papers_claim(untrained):
 
 def test_a_forest_plot_puts_each_estimate_where_it_is(finished):
     products = claim_results(finished)["products"]
-    (drawn,), finding = forest(products, finished.titles), products.check_results[0]
+    (drawn,), finding = chart_figures(forest(products, finished.titles)), products.check_results[0]
     axis = drawn.figure.axes[1]
     squares = [line.get_xdata()[0] for line in axis.lines if line.get_marker() == "s"]
     names = ("texas", "squirrel", "cora")
-    assert squares == [each.by_dataset[name].difference for each in products.check_results for name in names]
+    assert squares == [100 * each.by_dataset[name].difference for each in products.check_results for name in names]
     corners = axis.patches[0].get_xy()[:3, 0]
-    assert list(corners) == [finding.pooled.low, finding.pooled.difference, finding.pooled.high]
+    assert list(corners) == [100 * getattr(finding.pooled, place) for place in ("low", "difference", "high")]
+
+
+def test_the_first_chart_shows_the_check_that_decides_a_claim(untrained):
+    results = planted(untrained, lambda runs: 0.05 * runs["star"] + 0.1 * (runs["variant"] == "tuned"), noise=0.005)
+    claim = claim_results(results)["baselines"]
+    assert {each.verdict for each in claim.check_results} == {"reproduced", "not reproduced"}
+    (line,) = overview([claim]).panels[0].lines
+    assert (line.verdict, line.link) == ("not supported", "claim-0")
+    assert line.value == 100 * min(each.pooled.difference for each in claim.check_results)
 
 
 @pytest.mark.parametrize(("protocol", "count"), [("official", "4 seeds"), ("cv10", "4 folds")])
@@ -197,7 +207,7 @@ def test_a_forest_plot_counts_seeds_where_a_dataset_has_one_split(protocol, coun
         "comparisons: {The graph helps: {experiments: main, first: GCN, second: MLP}}"
     )
     results = planted(StudyResults.at_hand(load_study(tmp_path / "mine.yaml"), "cpu"), lambda runs: np.zeros(len(runs)))
-    (drawn,) = forest(*decide_claims(results), results.titles)
+    (drawn,) = chart_figures(forest(*decide_claims(results), results.titles))
     assert count in [text.get_text() for text in drawn.figure.axes[2].texts]
 
 
@@ -207,6 +217,6 @@ def test_the_report_has_a_forest_plot_for_each_claim_with_results(finished, tmp_
     results = replace(results, study=replace(results.study, report_items=[], experiments=[]))
     draw_figures(results, tmp_path / "figures", workers=1)
     blocks = compose(results, read_pictures(tmp_path / "figures")).sections[1].blocks
-    files = [block.file for block in blocks if isinstance(block, Picture)]
-    assert files == ["claim_0", "claim_1", "claim_9"]
+    files = [picture.file for block in blocks if isinstance(block, Chart) for picture in block.pictures]
+    assert files == ["claim_1", "claim_0", "claim_9"]
     assert all((tmp_path / "figures" / f"{file}.pdf").exists() for file in files)

@@ -14,9 +14,11 @@ from lgi.pipeline.timing.cases import Timing
 from lgi.report.analysis.claims import decide_claims
 from lgi.report.analysis.leads import learners_and_baselines, paired_lead
 from lgi.report.analysis.run_table import tabulate_runs
+from lgi.report.analysis.selection import mark_chosen
 from lgi.report.analysis.study_results import StudyResults
 from lgi.report.analysis.timing_table import join_timings, tabulate_timings
 from lgi.report.pages.contents import compose
+from lgi.report.pages.terminal import terminal_summary
 from lgi.report.pages.writing import render_markdown, write_tables
 from lgi.report.tables.scores import score_table
 
@@ -48,9 +50,8 @@ def planted(tmp_path, monkeypatch):
 
 
 def findings(results):
-    first = compose(results, {}).sections[0]
-    assert first.title == "Findings"
-    return first.blocks[0].lines
+    (in_full,) = (each for each in compose(results, {}).sections if each.key == "in-full")
+    return in_full.blocks[0].lines
 
 
 def says(text, *parts):
@@ -80,6 +81,48 @@ def test_the_lead_has_the_corrected_t_interval(planted):
 )
 def test_a_finding_claims_no_more_than_its_runs_show(planted, gain, missing, words):
     assert says(findings(planted(gain, missing=missing))[0], *words)
+
+
+def test_a_study_opens_with_one_sentence_and_its_models_intervals_on_the_page_and_in_the_terminal(planted):
+    results = planted(0.05)
+    document = compose(results, {})
+    (sentences, chart, *_), text = document.sections[0].blocks, terminal_summary(document)
+    scores = 100 * results.runs.pivot(index="seed", columns="model", values="test_score")
+    best = scores["GCN-dDGM*-EH"].mean()
+    assert sentences.lines == [
+        f"Digits: GCN-dDGM*-EH scores highest, {best:.1f} %, clearly ahead of MLP; learning a graph helps."
+    ]
+    assert sentences.lines[0] in text
+    assert [line.label for line in chart.panels[0].lines] == ["GCN-dDGM*-EH", "MLP", "GCN-kNN"]
+    for line in chart.panels[0].lines:
+        mean, reach = scores[line.label].mean(), stats.t.ppf(0.975, 7) * (scores[line.label].var() / 4) ** 0.5
+        assert (line.low, line.value, line.high) == pytest.approx((mean - reach, mean, mean + reach))
+        assert says(text, line.label, f"{mean:.1f} [{mean - reach:.1f}, {mean + reach:.1f}]")
+
+
+@pytest.mark.parametrize(
+    ("search", "words"),
+    [
+        ("k: [2, 3], lr: [0.1, 0.01], choose: [k, lr]", "4 trials: k 2 or 3; lr 0.1 or 0.01."),
+        ("lr: {from: 0.001, to: 0.1, log: true}, choose: lr, trials: 3", "3 random trials: lr from 0.001 to 0.1 on a"),
+    ],
+)
+def test_a_tuned_row_states_its_search_and_what_its_folds_chose(planted, search, words):
+    results = planted(0, STUDY.replace("[MLP, GCN-kNN, GCN-dDGM*-EH]", f"GCN-kNN, {search}"))
+    winner = results.runs["choice"].iloc[-1]
+    results.runs.loc[(results.runs["choice"] == winner) & (results.runs["seed"] < 6), "val_score"] = 1
+    results.runs.loc[(results.runs["choice"] == winner) & (results.runs["seed"] >= 6), "val_score"] = 0
+    results = replace(results, runs=results.runs.assign(chosen=mark_chosen(results.runs)))
+    scores, chosen, *_ = compose(results, {}).tables
+    assert words in scores.notes[0]
+    (entry,) = chosen.rows[0].entries
+    assert (entry.text.replace("\n", ", "), entry.note) == (winner, "in 6 of 8 folds")
+
+
+def test_a_users_model_shows_its_k_as_a_rival_does(planted, tmp_path):
+    (tmp_path / "net.py").write_text("class Net:\n    def __init__(self, in_channels, out_channels, k=3): ...")
+    text = STUDY.replace("GCN-dDGM*-EH", "Net") + "models: {Net: {file: net.py, build: Net, settings: {k: 7}}}"
+    assert [row.entries[0].note for row in compose(planted(0, text), {}).tables[0].rows] == ["", "k = 5", "k = 7"]
 
 
 def test_a_lead_that_a_fixed_graph_has_too_is_not_put_down_to_learning(planted):
@@ -170,8 +213,8 @@ def test_a_table_gives_no_k_where_a_rival_starts_from_the_input_graph(planted):
 
 def test_the_timings_name_only_their_own_methods_and_the_faster(planted):
     text = render_markdown(compose(planted(0), {}))
-    assert says(text, "fastest", "tree", "every case", "1,000 nodes", "tree", "10 ms", "textbook", "40 ms")
-    assert "- textbook is a baseline" in text
+    assert says(text, "fastest", "tree", "every case", "1,000 nodes", "tree", "10 milliseconds", "textbook 40")
+    assert re.search(r"\| 1,000 nodes \| 40<.*\| 10<.*\n\n“textbook” is a baseline", text)
     assert not re.search("keops|ckdtree|triton", text)
 
 
@@ -194,7 +237,7 @@ def test_a_model_past_its_size_limit_has_neither_failed_nor_runs_to_come(planted
 @pytest.mark.parametrize(("data", "basis"), [("digits", "8 folds"), ("cora-no-edges", "8 seeds")])
 def test_a_verdict_on_one_split_counts_seeds(planted, data, basis):
     results = planted(0.05, STUDY.replace("digits", data) + CLAIM)
-    assert f"<sub>{basis} of 1 dataset</sub>" in render_markdown(compose(results, {}))
+    assert f": {basis} of 1 dataset;" in render_markdown(compose(results, {}))
 
 
 def test_measures_stand_by_dataset_and_without_exponents(planted):

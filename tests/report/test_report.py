@@ -76,6 +76,8 @@ def test_the_page_works_offline_in_a_narrow_browser(finished, report):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         for link in map(urlparse, page.evaluate("[...document.links].map(link => link.href)")):
+            if link.scheme == "data":
+                continue
             assert (report / unquote(link.path)).is_file()
             assert not link.fragment or page.locator(f"#{link.fragment}").count() == 1
 
@@ -87,7 +89,7 @@ def test_the_page_works_offline_in_a_narrow_browser(finished, report):
         assert page.inner_text(".slider output").startswith("Epoch 12, h = ")
         assert page.evaluate("document.querySelector('canvas').toDataURL()") != first
 
-        page.locator("td a").first.click()
+        page.locator("a.number").first.click()
         run, shown = finished.runs.iloc[0], page.inner_text(".runs[open]")
         assert all(
             text in shown

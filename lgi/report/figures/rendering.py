@@ -22,9 +22,9 @@ from lgi.plot_style import use_style
 from lgi.report.analysis.claims import decide_claims
 from lgi.report.analysis.spreadsheet import write_csv
 from lgi.report.analysis.study_results import StudyResults
+from lgi.report.figures.charts import chart_figures
 from lgi.report.figures.curves import training_curves
 from lgi.report.figures.fields import field_figure
-from lgi.report.figures.forests import forest
 from lgi.report.figures.geometry import geometry_pictures
 from lgi.report.figures.held_out import held_out_figure
 from lgi.report.figures.kinds import FIGURE_MAKERS
@@ -33,7 +33,8 @@ from lgi.report.figures.plots import Drawn, by_dataset, drawable_runs
 from lgi.report.figures.timings import timing_figures
 from lgi.report.pages.blocks import Picture
 from lgi.report.pages.generated_files import figure_files
-from lgi.report.pages.pictures import write_index
+from lgi.report.pages.opening import charts_of
+from lgi.report.pages.pictures import Pictures, write_index
 from lgi.report.recorded.drawable import only_drawable
 from lgi.report.tables.held_out import user_data_cells
 
@@ -55,17 +56,26 @@ class _NamedPlot(NamedTuple):
 def draw_figures(results: StudyResults, folder: Path, workers: int, include_restricted: Collection[str] = ()) -> None:
     """Draw the figures. Single rows of a restricted dataset are drawn only if it is in `include_restricted`."""
     plots = list(_plots(only_drawable(results)))
+    with replacing_own_files(folder, figure_files) as draft:
+        write_index(draft, _draw_all(plots, draft, workers, include_restricted))
+
+
+def draw_charts(results: StudyResults, folder: Path, workers: int) -> Pictures:
+    """Draw only the charts of claims and models, which need nothing but the tables of runs and timings."""
+    return _draw_all(_charts(results), folder, workers, ())
+
+
+def _draw_all(plots: list[_NamedPlot], folder: Path, workers: int, include_restricted: Collection[str]) -> Pictures:
     stems = _stems([plot.owner for plot in plots])
-    index: dict[str, list[Picture]] = {}
-    context = multiprocessing.get_context(_START_METHOD)
-    with replacing_own_files(folder, figure_files) as draft, ProcessPoolExecutor(workers, context, use_style) as pool:
-        draw = partial(_draw_and_save, draft, include_restricted)
+    index: Pictures = {}
+    with ProcessPoolExecutor(workers, multiprocessing.get_context(_START_METHOD), use_style) as pool:
+        draw = partial(_draw_and_save, folder, include_restricted)
         for plot, pictures in zip(plots, pool.map(draw, plots, stems), strict=True):
             index.setdefault(plot.owner, []).extend(pictures)
             for picture in pictures:
                 if picture.file:
                     print(f"drew {picture.file}", flush=True)
-        write_index(draft, index)
+    return index
 
 
 def _stems(owners: list[str]) -> list[str]:
@@ -105,10 +115,13 @@ def _lay_out(figure: Figure) -> None:
         figure.set_layout_engine(None)
 
 
+def _charts(results: StudyResults) -> list[_NamedPlot]:
+    return [_NamedPlot(each.name, partial(chart_figures, each)) for each in charts_of(results, decide_claims(results))]
+
+
 def _plots(results: StudyResults) -> Iterator[_NamedPlot]:
     study = results.study
-    for claim_result in decide_claims(results):
-        yield _NamedPlot(f"claim {claim_result.number}", partial(forest, claim_result, results.titles))
+    yield from _charts(results)
     for item in study.report_items:
         if item.section == FIGURE:
             yield from (_NamedPlot(item.name, *plot) for plot in FIGURE_MAKERS[item.show](results, item))

@@ -1,32 +1,24 @@
-"""A study's findings in plain sentences, with which its report opens."""
+"""A study's findings in plain sentences: a short one for each dataset, and all of them in full."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
 from lgi.methods.geometry_finder.finding import describe_space
 from lgi.report.analysis.folds import folds_are_seeds
-from lgi.report.analysis.leads import (
-    WITHOUT_GRAPH,
-    Lead,
-    lead_of_best,
-    learners_and_baselines,
-    paired_lead,
-    ranking,
-)
+from lgi.report.analysis.leads import WITHOUT_GRAPH, Lead, lead_of_best, learners_and_baselines, paired_lead
 from lgi.report.analysis.statistics import FEWEST_PAIRS
 from lgi.report.analysis.study_results import StudyResults
 from lgi.report.analysis.verdicts import REPRODUCED, ClaimResult
 from lgi.report.pages.blocks import Block, Bullets, Paragraph
+from lgi.report.pages.score_columns import ScoreColumn
 from lgi.report.pages.wording import claim_verdict, counted, join_with_and
-from lgi.report.tables.cells import labelled
 from lgi.report.tables.timing_methods import fastest
 from lgi.training.method import Method
 from lgi.training.runs.metrics import METRIC_NAMES, PART_SCORE
 
-_SCORE_KINDS = ("scores", "differences")
-_SHOWN_AT_FIRST = 8
 _MOST_GEOMETRIES_DESCRIBED = 3
 _HOW_TO_READ = (
     "A point is one percentage point. Each difference is paired, which means that both models were tested on the same "
@@ -37,17 +29,18 @@ _HOW_TO_READ = (
 )
 
 
-def finding_blocks(results: StudyResults, claim_results: list[ClaimResult]) -> list[Block]:
-    scores = list(_score_findings(results))
-    lines = [*_claim_findings(claim_results), *scores, *_geometry_findings(results), *_timing_findings(results)]
-    if not lines:
-        return [Paragraph("There is no finding yet, as no run or timing has a result.")]
-    blocks: list[Block] = [Bullets(lines, _SHOWN_AT_FIRST)]
-    if results.study.limits:
-        blocks.append(Paragraph("Read these findings with the limits of this study, which are listed below."))
-    if any("% interval" in line for line in scores):
+class Finding(NamedTuple):
+    short: str
+    full: str
+
+
+def findings_in_full(results: StudyResults, claim_results: list[ClaimResult], scores: list[Finding]) -> list[Block]:
+    lines = [*_claim_findings(claim_results), *(each.full for each in scores), *_geometry_findings(results)]
+    lines += timing_findings(results)
+    blocks: list[Block] = [Bullets(lines)]
+    if any("% interval" in each.full for each in scores):
         blocks.append(Paragraph(_HOW_TO_READ, aside=True))
-    return blocks
+    return blocks if lines else []
 
 
 def _claim_findings(claim_results: list[ClaimResult]) -> Iterator[str]:
@@ -67,73 +60,57 @@ def _checks_that_hold(claim_result: ClaimResult) -> str:
     return f", though {held} of its {len(checks)} checks {'holds' if held == 1 else 'hold'}"
 
 
-def _score_columns(results: StudyResults) -> list[tuple[str, pd.DataFrame]]:
-    """Find the columns of the score tables that have models to compare, each with the name of its table.
-
-    Of the named tables that show one dataset under one protocol, only the first counts. A dataset whose models all
-    stand in different tables is compared across them.
-    """
-    study, columns, seen = results.study, [], set[object]()
-    named = [(each.title, part) for each in study.report_items if each.show in _SCORE_KINDS for part in each.parts]
-    tables = [*named, *((each.name, [each]) for each in study.default_experiments)]
-    for index, (name, experiments) in enumerate(tables):
-        for key, runs in labelled(results.runs_of(experiments)).groupby(["dataset", "protocol"], sort=False):
-            if runs.loc[runs["status"] == "ok", "label"].nunique() > 1 and (index >= len(named) or key not in seen):
-                columns.append((name, runs))
-                seen.add(key)
-    asked = results.runs[results.runs["experiment"].isin([each.name for each in study.experiments])]
-    for key, runs in asked.groupby(["dataset", "protocol"], sort=False):
-        if key not in seen and (runs["status"] == "ok").any():
-            columns.append((runs["protocol"].iloc[0], labelled(runs.drop_duplicates("run_id"))))
-    return columns
-
-
-def _score_findings(results: StudyResults) -> Iterator[str]:
+def score_findings(results: StudyResults, columns: list[ScoreColumn]) -> Iterator[Finding]:
     models = [cell.setup.model for each in results.study.experiments for cell in each.cells]
     methods = {model.name: model.method for model in models}
-    columns = _score_columns(results)
-    repeats = Counter(runs["dataset"].iloc[0] for _, runs in columns)
-    for name, runs in columns:
-        dataset = runs["dataset"].iloc[0]
-        if len(ranked := ranking(runs)):
-            sentences = [*_best_model_sentences(runs, ranked), *_learned_graph_sentences(runs, ranked, methods)]
-            skipped = runs["status"] == "skipped"
-            if lacking := int((runs.loc[~skipped, "status"] != "ok").sum()):
-                sentences.append(f"This may change, as there is no result for {lacking:,} of the {len(runs):,} runs.")
-            if skipped.any():
-                sentences.append(
-                    f"The dataset is too large for {join_with_and(list(runs.loc[skipped, 'model'].unique()))}."
-                )
-            title = results.titles[dataset]
-            if repeats[dataset] > 1:
-                title += f" ({name})"
-            yield f"{title}: {' '.join(sentences)}"
+    for title, _, runs, ranked in columns:
+        best, learning = _best_model(runs, ranked), _learned_graph(runs, ranked, methods)
+        short, sentences = (
+            "; ".join(each.short for each in [best, *learning]),
+            [each.full for each in [best, *learning]],
+        )
+        skipped = runs["status"] == "skipped"
+        if lacking := int((runs.loc[~skipped, "status"] != "ok").sum()):
+            short += f" ({lacking:,} of {len(runs):,} runs have no result)"
+            sentences.append(f"This may change, as there is no result for {lacking:,} of the {len(runs):,} runs.")
+        if skipped.any():
+            sentences.append(
+                f"The dataset is too large for {join_with_and(list(runs.loc[skipped, 'model'].unique()))}."
+            )
+        yield Finding(f"{title}: {short}.", f"{title}: {' '.join(sentences)}")
 
 
-def _best_model_sentences(runs: pd.DataFrame, ranked: pd.Series) -> Iterator[str]:
+def _best_model(runs: pd.DataFrame, ranked: pd.Series) -> Finding:
     metric, names = runs["metric"].iloc[0], [_name(label) for label in ranked.index[:2]]
     score = f"{ranked.iloc[0]:.3f}" if metric == "r2" else f"{100 * ranked.iloc[0]:.1f} %"
     if len(ranked) == 1:
-        yield f"{names[0]} has a test {METRIC_NAMES[metric]} of {score}. There is no other model to compare it with."
-        return
-    yield f"{names[0]} has the highest test {METRIC_NAMES[metric]} of {len(ranked)} models, {score}."
+        full = f"{names[0]} has a test {METRIC_NAMES[metric]} of {score}. There is no other model to compare it with."
+        return Finding(f"{names[0]} scores {score}", full)
+    short = f"{names[0]} scores highest, {score}"
+    sentences = [f"{names[0]} has the highest test {METRIC_NAMES[metric]} of {len(ranked)} models, {score}."]
     if lead := lead_of_best(runs, ranked, ranked.index[1]):
-        yield f"It {_comparison(lead, names[1], runs)}."
+        sentences.append(f"It {_comparison(lead, names[1], runs)}.")
     else:
-        yield f"It shares no finished fold with the second, {names[1]}."
+        sentences.append(f"It shares no finished fold with the second, {names[1]}.")
+    if lead and lead.has_interval:
+        side = "clearly ahead of" if lead.estimate.low > 0 else "on shared folds behind"
+        short += f", {side if lead.exceeds_noise else 'within noise of'} {names[1]}"
+    else:
+        short += ", on too few folds to tell from noise"
     if WITHOUT_GRAPH in ranked.index and not any(name.startswith(WITHOUT_GRAPH) for name in names):
         lead = lead_of_best(runs, ranked, WITHOUT_GRAPH)
         if lead and lead.survives_selection(len(ranked)):
-            yield f"It {_comparison(lead, 'the MLP, which uses no graph,', runs)}."
+            sentences.append(f"It {_comparison(lead, 'the MLP, which uses no graph,', runs)}.")
+    return Finding(short, " ".join(sentences))
 
 
-def _learned_graph_sentences(runs: pd.DataFrame, ranked: pd.Series, methods: dict[str, Method]) -> Iterator[str]:
+def _learned_graph(runs: pd.DataFrame, ranked: pd.Series, methods: dict[str, Method]) -> list[Finding]:
     learners, baselines = learners_and_baselines(runs[runs["label"].isin(ranked.index)], methods)
     lead = paired_lead(learners, baselines)
     if lead is None or not lead.has_interval:
-        return
+        return []
     effect = "helps" if lead.estimate.difference > 0 else "hurts"
-    answer = f"Learning a graph {effect if lead.exceeds_noise else 'shows no clear gain'} here"
+    effect = effect if lead.exceeds_noise else "shows no clear gain"
     subject, other = (
         _name(side["label"].iloc[0]) if side["label"].nunique() == 1 else picked
         for side, picked in (
@@ -141,7 +118,8 @@ def _learned_graph_sentences(runs: pd.DataFrame, ranked: pd.Series, methods: dic
             (baselines, "the best baseline"),
         )
     )
-    yield f"{answer}." if len(ranked) == 2 else f"{answer}: {subject} {_comparison(lead, other, runs)}."
+    evidence = "" if len(ranked) == 2 else f": {subject} {_comparison(lead, other, runs)}"
+    return [Finding(f"learning a graph {effect}", f"Learning a graph {effect} here{evidence}.")]
 
 
 def _comparison(lead: Lead, other: str, runs: pd.DataFrame) -> str:
@@ -199,7 +177,7 @@ def _geometry_findings(results: StudyResults) -> Iterator[str]:
         yield f"Geometry: the simplest space that fits the distances is {'; '.join(parts)}."
 
 
-def _timing_findings(results: StudyResults) -> Iterator[str]:
+def timing_findings(results: StudyResults) -> Iterator[str]:
     for name, rows in results.timings.groupby("timing", sort=False):
         if sentence := fastest(rows):
             yield f"{name} (timing): {sentence}"

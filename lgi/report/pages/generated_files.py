@@ -37,7 +37,9 @@ def page_files(folder: Path) -> list[str]:
 
 
 def compact_report_files(folder: Path) -> list[str]:
-    figures = [f"figures/{name}" for name in figure_files(folder / "figures")]
+    names = figure_files(folder / "figures")
+    names += [f"{name}.xz" for name in names if name.endswith(".json") and name != INDEX]  # The sliders' epochs.
+    figures = [f"figures/{name}" for name in names]
     return ["README.md", "context.json", *figures] if _holds(folder / "README.md", _FOOTER) else figures
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from lgi.report.tables.pieces import pieces, prose_widths
+from lgi.report.pages.blocks import TONE_COLORS, Table
+from lgi.report.tables.pieces import pieces, printed_pieces, prose_widths
 from lgi.yaml_files import WORKFLOW_ROOT
 
 # LaTeX is full of braces, so its templates cannot use Jinja's usual delimiters.
@@ -18,13 +19,21 @@ _LATEX_DELIMITERS: dict[str, Any] = {
     "comment_start_string": "<#",
     "comment_end_string": "#>",
 }
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
 _LATEX = str.maketrans(
     {
         **{special: f"\\{special}" for special in "#$%&_{}"},
         **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
         **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "`": "{`}"},
-        **{"±": r"$\pm$", "−": "$-$", "×": r"$\times$", "α": r"$\alpha$", "→": r"$\to$", "≤": r"$\le$"},
-        **{"≥": r"$\ge$", "μ": r"$\mu$", "ε": r"$\epsilon$", "Δ": r"$\Delta$", "₀": "$_0$", "³": "$^3$", "²": "$^2$"},
+        **{"±": r"$\pm$", "−": "$-$", "×": r"$\times$", "→": r"$\to$", "≤": r"$\le$", "≥": r"$\ge$", "·": r"$\cdot$"},
+        **{"₀": "$_0$", "³": "$^3$", "²": "$^2$", "…": r"\dots{}"},
+        **{"“": "{``}", "”": "{''}", "‘": "{`}", "’": "{'}", "–": "{--}", "—": "{---}"},
+        **{letter: f"$\\{name}$" for letter, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)},
+        **{"†": r"\dag{}", "‡": r"\ddag{}", "§": r"\S{}", "¶": r"\P{}"},
         **dict.fromkeys(map(chr, [*range(32), 127]), " "),
     }
 )
@@ -51,5 +60,11 @@ def templates(suffix: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"tex": latex, "md": markdown, "kind": lambda block: type(block).__name__.lower()}
-    environment.filters |= {"pieces": pieces, "prose_widths": prose_widths}
+    environment.filters |= {"pieces": pieces, "printed_pieces": printed_pieces, "prose_widths": prose_widths}
+    environment.globals["tone_colors"] = TONE_COLORS
     return environment
+
+
+def render_table(table: Table, suffix: str) -> str:
+    """Render a table as a file of its own, which has no headings to link to."""
+    return templates(suffix).get_template(f"table.{suffix}").render(table=table, targets={})

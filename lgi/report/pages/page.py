@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from lgi.report.analysis.study_results import StudyResults
-from lgi.report.pages.blocks import Document, Entry
-from lgi.report.pages.markup import templates
+from lgi.report.pages.blocks import Document, Entry, Table
+from lgi.report.pages.markup import render_table, templates
 
 
-def render_page(document: Document, results: StudyResults, figures: Path, downloads: dict[str, str]) -> str:
-    """Render the HTML page. `downloads` maps link texts to the files beside the page."""
+def render_page(document: Document, results: StudyResults, figures: Path, downloads: dict[str, str | None]) -> str:
+    """Render the HTML page. `downloads` has the names of the report's other files, each with its text if it has any."""
     runs = {run["run_id"]: run for run in results.runs.to_dict("records")}
-    entries = [
-        entry for table in document.tables for row in table.rows for entry in row.entries if entry.runs or entry.facts
-    ]
+    panels = {
+        row.anchor(entry): {"title": f"{row.label} · {column}", "entry": entry, "setups": _setups(entry, runs, results)}
+        for table in document.tables
+        for row in table.rows
+        for column, entry in zip(table.columns, row.entries, strict=True)
+        if entry.has_panel
+    }
 
     def png(file: str) -> str:
         return base64.b64encode((figures / f"{file}.png").read_bytes()).decode()
@@ -24,33 +28,30 @@ def render_page(document: Document, results: StudyResults, figures: Path, downlo
     def frames(file: str) -> Any:
         return json.loads((figures / f"{file}.json").read_bytes())
 
-    return (
-        templates("html")
-        .get_template("report.html")
-        .render(
-            document=document,
-            downloads=downloads,
-            cells={entry.anchor: _panel(entry, runs, results) for entry in entries},
-            png=png,
-            frames=frames,
-        )
-    )
+    def export(table: Table, suffix: str) -> str:
+        return _as_download(render_table(table, suffix))
+
+    links = {name: name if text is None else _as_download(text) for name, text in downloads.items()}
+    template = templates("html").get_template("report.html")
+    return template.render(document=document, downloads=links, panels=panels, png=png, frames=frames, export=export)
 
 
-def _panel(entry: Entry, all_runs: dict[str, dict[str, Any]], results: StudyResults) -> dict[str, Any]:
-    """Collect what the panel shows that a click on the entry opens."""
-    if entry.facts:
-        return {"title": entry.facts[0][1], "facts": entry.facts[1:], "setups": []}
-    runs = [all_runs[run_id] for run_id in entry.runs]
+def _as_download(text: str) -> str:
+    """Put a text into a link. A page that is opened from disk cannot make a browser save the file beside it."""
+    return f"data:application/octet-stream;base64,{base64.b64encode(text.encode()).decode()}"
+
+
+def _setups(entry: Entry, all_runs: dict[str, dict[str, Any]], results: StudyResults) -> list[dict[str, Any]]:
+    """Group the runs behind an entry by their model and settings."""
 
     def settings(run: dict[str, Any]) -> str:
         return ", ".join(f"{name}={value}" for name, value in json.loads(run["settings"]).items()) or "none"
 
     setups: dict[str, dict[str, Any]] = {}
-    for run in runs:
+    for run in (all_runs[run_id] for run_id in entry.runs):
         key = run["run_id"].rpartition("/")[0]
         command = shlex.join(["lgi", "rerun", run["run_id"], "--config", f"study={results.study.reference}"])
-        setups.setdefault(key, {"model": run["model"], "settings": settings(run), "command": command, "runs": []})
+        title = f"{run['model']} on {results.titles[run['dataset']]}"
+        setups.setdefault(key, {"title": title, "settings": settings(run), "command": command, "runs": []})
         setups[key]["runs"].append(run)
-    title = results.titles[runs[0]["dataset"]]
-    return {"title": title, "facts": (), "measures": entry.measures, "setups": list(setups.values())}
+    return list(setups.values())

@@ -8,9 +8,14 @@ from lgi.files import write_json
 from lgi.report.pages.blocks import Picture
 
 INDEX = "index.json"
-# By their owner: a report item's name, or "experiment", "dataset" or "timing" and a name, or "claim" and a number.
+# By their owner: a report item's name, or "experiment", "dataset" or "timing" and a name, or a chart's name.
 Pictures = dict[str, list[Picture]]
 WITHHELD = Picture("", "", restricted=True)
+
+
+def without_charts(pictures: Pictures) -> Pictures:
+    """Leave out the pictures that can be drawn again from the tables alone."""
+    return {owner: group for owner, group in pictures.items() if not owner.startswith(("claim", "models"))}
 
 
 def without_restricted(pictures: Pictures) -> Pictures:

@@ -40,6 +40,11 @@ def difference_text(found: Estimate, unit: str) -> str:
     return f"{number_text(found.difference, unit)} {interval_text(found, unit)}"
 
 
+def step_of(check: Check) -> float:
+    """Return the smallest gain that would matter. A level has none, so it takes the usual point."""
+    return check.margin if check.margin > 0 else Check.margin
+
+
 def lettered(claim_result: ClaimResult) -> list[tuple[str, CheckResult]]:
     """Label a claim's checks a, b, ..., z, aa, bb and so on. A claim's only check gets no letter."""
     if len(claim_result.check_results) == 1:

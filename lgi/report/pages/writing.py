@@ -14,11 +14,12 @@ from lgi.report.analysis.study_results import StudyResults
 from lgi.report.analysis.summary import summarize
 from lgi.report.pages.blocks import Document
 from lgi.report.pages.contents import compose
-from lgi.report.pages.exports import as_grid, terminal_summary
+from lgi.report.pages.exports import as_grid
 from lgi.report.pages.generated_files import page_files, table_files
-from lgi.report.pages.markup import templates
+from lgi.report.pages.markup import render_table, templates
 from lgi.report.pages.page import render_page
 from lgi.report.pages.pictures import read_pictures
+from lgi.report.pages.terminal import terminal_summary
 from lgi.report.pages.warnings import print_warnings, score_warnings
 
 _LATEX_SECONDS = 300
@@ -41,23 +42,23 @@ def write_tables(results: StudyResults, folder: Path) -> None:
             if table.file:
                 write_csv(as_grid(table), draft / f"{table.file}.csv", header=False)
                 for suffix in ("html", "md", "tex"):
-                    text = templates(suffix).get_template(f"table.{suffix}").render(table=table)
-                    write_text(draft / f"{table.file}.{suffix}", text)
+                    write_text(draft / f"{table.file}.{suffix}", render_table(table, suffix))
 
 
 def render_markdown(document: Document) -> str:
-    return templates("md").get_template("report.md").render(document=document)
+    return templates("md").get_template("report.md").render(document=document, targets=document.targets)
 
 
 def write_report(results: StudyResults, folder: Path) -> None:
     """Write the report in all formats, from the figures that are in `folder`."""
     document = compose(results, read_pictures(folder / "figures"))
     with replacing_own_files(folder, page_files) as draft:
-        write_text(draft / "report.md", render_markdown(document))
+        latex = templates("tex").get_template("report.tex").render(document=document)
+        texts = {"report.md": render_markdown(document), "report.tex": latex}
+        for name, text in texts.items():
+            write_text(draft / name, text)
         write_text(draft / "summary.txt", terminal_summary(document))
-        write_text(draft / "report.tex", templates("tex").get_template("report.tex").render(document=document))
-        downloads = {"PDF": "report.pdf"} if _typeset(draft, folder) else {}
-        downloads |= {"Markdown": "report.md", "LaTeX": "report.tex"}
+        downloads = ({"report.pdf": None} if _typeset(draft, folder) else {}) | texts
         print_warnings(score_warnings(results))
         write_text(draft / "index.html", render_page(document, results, folder / "figures", downloads))
 

@@ -1,6 +1,7 @@
 """A recorded study's tables and compact report, from which its whole report can be made again."""
 
 import json
+import lzma
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from lgi.pipeline.study.plan import Study
 from lgi.report.analysis.run_table import outcome_of, outcomes_in, tabulate_runs
 from lgi.report.analysis.spreadsheet import read_csv, write_csv
 from lgi.report.analysis.study_results import StudyResults
-from lgi.report.pages.blocks import Document, Picture
+from lgi.report.pages.blocks import Document
 from lgi.report.pages.contents import compose
 from lgi.report.pages.generated_files import compact_report_files
 from lgi.report.pages.pictures import Pictures, read_pictures, without_restricted, write_index
@@ -77,7 +78,7 @@ class CompactReport:
         changed since either was written.
         """
         if self.exists():
-            results = _completed(results, self.read()[0])
+            results = completed(results, self.read()[0])
         outcomes = outcomes_in(read_csv(self.runs)) if self.runs.exists() else {}
         runs = tabulate_runs(self.study, outcomes | {name: outcome_of(run.record) for name, run in packed.items()})
         # A record outlives the present version. Its code is that of its timings, which are marked if theirs differs.
@@ -88,16 +89,16 @@ class CompactReport:
         """Write the tables, small figures and Markdown. `folders` says where each owner's pictures are."""
         write_csv(results.runs, self.runs)
         write_csv(results.timings, self.timings)
-        plain = {
-            owner: [Picture(each.file, each.caption, each.restricted) for each in group]
-            for owner, group in pictures.items()
-        }
+        plain = {owner: [replace(each, exports=()) for each in group] for owner, group in pictures.items()}
         with replacing_own_files(self.folder, compact_report_files) as draft:
             write_json(draft / _CONTEXT, {"facts": results.facts, "layers": results.layers, "code": results.code})
             write_index(draft / "figures", plain)
             for owner, group in plain.items():
-                for name in (f"{each.file}.png" for each in group if not each.restricted):
-                    _copy_compactly(folders[owner] / name, draft / "figures" / name)
+                for each in (each for each in group if not each.restricted):
+                    _copy_compactly(folders[owner] / f"{each.file}.png", draft / "figures" / f"{each.file}.png")
+                    if each.has_slider:
+                        packed = _packed_frames(folders[owner] / f"{each.file}.json")
+                        (draft / "figures" / f"{each.file}.json.xz").write_bytes(packed)
             write_text(draft / "README.md", render_markdown(_document(self._results(draft), plain)))
 
     def document(self) -> Document:
@@ -109,7 +110,7 @@ class CompactReport:
         return StudyResults(study=self.study, runs=read_csv(self.runs), timings=read_csv(self.timings), **context)
 
 
-def _completed(results: StudyResults, earlier: StudyResults) -> StudyResults:
+def completed(results: StudyResults, earlier: StudyResults) -> StudyResults:
     """Add to `results` the timings, descriptions and layers that only the `earlier` recording has."""
     asked = {timing.name for timing in results.study.timings}
     kept = earlier.timings[earlier.timings["timing"].isin(asked - set(results.timings["timing"]))]
@@ -120,6 +121,11 @@ def _completed(results: StudyResults, earlier: StudyResults) -> StudyResults:
             facts[name] = new | {"geometry": geometry}
     timings = pd.concat(tables, ignore_index=True) if tables else results.timings
     return replace(results, timings=timings, facts=facts, layers=earlier.layers | results.layers)
+
+
+def _packed_frames(path: Path) -> bytes:
+    """Compress the epochs of a figure's slider, unless they were recorded before."""
+    return lzma.compress(path.read_bytes()) if path.exists() else path.with_suffix(".json.xz").read_bytes()
 
 
 def _copy_compactly(source: Path, target: Path) -> None:
@@ -134,4 +140,9 @@ def _copy_compactly(source: Path, target: Path) -> None:
 
 
 def _document(results: StudyResults, pictures: Pictures) -> Document:
-    return compose(results, without_restricted(pictures))
+    return compose(as_recorded(results), without_restricted(pictures))
+
+
+def as_recorded(results: StudyResults) -> StudyResults:
+    """Forget which runs the recording had reused. A recorded report would warn of them, though it trains none."""
+    return replace(results, runs=results.runs.assign(reused=""))

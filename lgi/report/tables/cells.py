@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import pandas as pd
@@ -12,9 +12,10 @@ from lgi.report.analysis.folds import fold_means
 from lgi.report.analysis.selection import cell_k, chosen
 from lgi.report.pages.blocks import ABSENT, FAILED, MORE_LABELS, SOME_STALLED, Entry, Measure, Row
 from lgi.report.pages.wording import counted, number_text, plain_number
-from lgi.training.runs.metrics import STALLED
+from lgi.training.runs.metrics import METRIC_NAMES, STALLED
 
 NOTHING = Entry("–")
+METRICS = {name: f"{words} in %" for name, words in METRIC_NAMES.items()} | {"r2": "R² over the targets"}
 _MARKED_RANKS = 2
 
 
@@ -32,6 +33,12 @@ def labelled(runs: pd.DataFrame) -> pd.DataFrame:
     kind = runs["settings"].where(runs["choice"] == "", runs["experiment"])
     clashes = kind.groupby([runs["dataset"], runs["label"]]).transform("nunique") > 1
     return runs.assign(label=runs["label"].mask(clashes, runs["label"] + " (" + runs["experiment"].astype(str) + ")"))
+
+
+def score_measures(runs: pd.DataFrame) -> tuple[Measure, ...]:
+    metric = runs["metric"].iloc[0]
+    name, form, scale = ("R²", ".3f", 1) if metric == "r2" else (METRICS[metric], ".2f", 100)
+    return Measure("test_score", f"Test {name}", form, scale), Measure("val_score", f"Validation {name}", form, scale)
 
 
 def entry_of(runs: pd.DataFrame, measures: tuple[Measure, ...], *notes: str) -> Entry:
@@ -61,8 +68,18 @@ def entry_of(runs: pd.DataFrame, measures: tuple[Measure, ...], *notes: str) -> 
         tone=ABSENT if finished.empty else "",
         measures=measures,
         folds=len(folds),
+        facts=tuple(_means(folds, measures, len(finished))),
         numbers=numbers,
     )
+
+
+def _means(folds: pd.DataFrame, measures: tuple[Measure, ...], runs: int) -> Iterator[tuple[str, str]]:
+    basis = counted(runs, "run") + (
+        f", averaged within {counted(len(folds), 'fold')} first" if len(folds) < runs else ""
+    )
+    for measure in measures:
+        if measure.column in folds and pd.notna(mean := folds[measure.column].astype(float).mean()):
+            yield measure.name, f"{measure.scale * mean:{measure.form}}, as the mean of {basis}"
 
 
 def count_entry(count: int) -> Entry:

@@ -7,7 +7,7 @@ from lgi.report.analysis.study_results import StudyResults
 from lgi.report.pages.blocks import Table
 from lgi.report.tables.descriptive import dataset_table, formula_table, layer_table
 from lgi.report.tables.scores import difference_table, homophily_table, measure_table, score_table, target_tables
-from lgi.report.tables.timings import timing_table
+from lgi.report.tables.timings import timing_command, timing_table
 
 
 def scores(results: StudyResults, item: ReportItem) -> list[Table]:
@@ -40,7 +40,7 @@ def datasets(results: StudyResults, item: ReportItem) -> list[Table]:
 
 def timing(results: StudyResults, item: ReportItem) -> list[Table]:
     rows = results.timings_of(item)
-    return [timing_table(rows, results.code)] if len(rows) else []
+    return [timing_table(rows, results.code, timing_command(results.study, item.name))] if len(rows) else []
 
 
 def formulas(results: StudyResults, item: ReportItem) -> list[Table]:

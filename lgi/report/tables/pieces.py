@@ -1,4 +1,4 @@
-"""Cutting a long or wide table into pieces that each fit a page of the PDF.
+"""Cutting a long or wide table into pieces that each fit a page of the PDF, or of the printed HTML page.
 
 LaTeX's longtable cannot take its place: a longtable cannot be scaled, so a wide one would run into the margin.
 """
@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lgi.report.pages.blocks import Row, Table
+from lgi.report.pages.blocks import Entry, Row, Table
 from lgi.report.tables.cells import NOTHING
 
 # The columns of a table of prose, as shares of the text's width, by the number of columns after the first.
@@ -19,6 +19,8 @@ _LINES_OF_PROSE, _LINES_OF_NUMBERS = 60, 46
 # A table with more columns, or more letters across, would be shrunk until it could not be read.
 _MOST_COLUMNS, _MOST_LETTERS = 12, 150
 _LETTERS_BETWEEN_COLUMNS = 3
+_MOST_PRINTED_LETTERS = 125  # A browser shrinks nothing.
+_MOST_LETTERS_OF_A_NOTE = 20
 
 
 def prose_widths(table: Table) -> list[float]:
@@ -26,14 +28,25 @@ def prose_widths(table: Table) -> list[float]:
 
 
 def pieces(table: Table) -> list[Table]:
-    return [replace(narrow, rows=rows) for narrow in _by_columns(table) for rows in _by_rows(narrow)]
+    return [replace(narrow, rows=rows) for narrow in _by_columns(table, _MOST_LETTERS) for rows in _by_rows(narrow)]
 
 
-def _by_columns(table: Table) -> list[Table]:
+def printed_pieces(table: Table) -> list[Table]:
+    """Cut a table for a browser's printer, which wraps a cell's notes."""
+
+    def wrapped(entry: Entry) -> Entry:
+        lines = (textwrap.fill(line, _MOST_LETTERS_OF_A_NOTE) for line in entry.note.splitlines())
+        return replace(entry, note="\n".join(lines))
+
+    rows = [replace(row, entries=list(map(wrapped, row.entries))) for row in table.rows]
+    return _by_columns(replace(table, rows=rows), _MOST_PRINTED_LETTERS)
+
+
+def _by_columns(table: Table, letters: int) -> list[Table]:
     """Cut a table into pieces of about equal width, each without the rows that are empty in its columns."""
     if table.prose:
         return [table]
-    count, most = len(table.columns), _most_columns(table)
+    count, most = len(table.columns), _most_columns(table, letters)
     if count <= most:
         return [table]
     width, cut = math.ceil(count / math.ceil(count / most)), []
@@ -44,10 +57,10 @@ def _by_columns(table: Table) -> list[Table]:
     return cut
 
 
-def _most_columns(table: Table) -> int:
+def _most_columns(table: Table, letters: int) -> int:
     """Count how many neighbouring columns fit beside the rows' labels, wherever they start."""
     labels = _letters([table.corner, *(row.label for row in table.rows)])
-    room = max(_MOST_LETTERS - labels, _MOST_LETTERS // 2)  # No cut makes very long labels fit.
+    room = max(letters - labels, letters // 2)  # No cut makes very long labels fit.
     cells = [_texts(row) for row in table.rows]
     widths = [_letters(column) + _LETTERS_BETWEEN_COLUMNS for column in zip(table.columns, *cells, strict=True)]
     for most in range(_MOST_COLUMNS, 1, -1):
@@ -77,7 +90,7 @@ def _by_rows(table: Table) -> list[list[Row]]:
 
 def _lines(table: Table, row: Row) -> int:
     if not table.prose:
-        return 1 + max((len(entry.note.splitlines()) for entry in row.entries), default=0)
+        return max((len(text.splitlines()) for text in _texts(row)), default=1)
     cells = [row.label, *_texts(row)]
     return max(
         sum(len(textwrap.wrap(line, int(share * _LETTERS_PER_LINE))) for line in cell.splitlines())

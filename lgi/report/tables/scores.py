@@ -1,5 +1,6 @@
 """Paper-style tables of scores."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -17,19 +18,20 @@ from lgi.report.analysis.study_results import StudyResults
 from lgi.report.pages.blocks import Entry, Measure, Row, Table
 from lgi.report.pages.wording import difference_text
 from lgi.report.tables.cells import (
+    METRICS,
     NOTHING,
     entry_of,
     labelled,
     pivot,
+    score_measures,
     six_digits,
     with_folds,
     with_ranks,
     with_rule_above,
 )
 from lgi.report.tables.networks import changed_networks
-from lgi.training.runs.metrics import METRIC_NAMES
+from lgi.report.tables.tuning import search_notes
 
-_METRICS = {name: f"{words} in %" for name, words in METRIC_NAMES.items()} | {"r2": "R² over the targets"}
 _REFERENCES = {
     "Largest class": "is the accuracy of always predicting the most common class, which any useful model must beat.",
     "Pressure-only ceiling (estimate)": "is the accuracy of a nearest-neighbour vote on pressure. It estimates the "
@@ -45,30 +47,30 @@ _HOMOPHILY = (
 def score_table(
     results: StudyResults, runs: pd.DataFrame, *, best: bool = False, published: Iterable[str] = ()
 ) -> Table:
-    runs = _without_unused_k(results, labelled(runs))
-    metrics = dict(zip(runs["dataset"], runs["metric"].map(_METRICS), strict=True))
+    runs = _with_shown_k(results, labelled(runs))
+    metrics = dict(zip(runs["dataset"], runs["metric"].map(METRICS), strict=True))
     metrics |= {
-        name: "R²"
-        for name, words in metrics.items()
-        if words == _METRICS["r2"] and results.study.datasets[name].has_ids
+        name: "R²" for name, words in metrics.items() if words == METRICS["r2"] and results.study.datasets[name].has_ids
     }
     datasets, titles = list(metrics), results.titles
     if len(set(metrics.values())) > 1:
         titles = {name: f"{titles[name]}\n{metric}" for name, metric in metrics.items()}
 
     def entry(cell: pd.DataFrame) -> Entry:
-        return entry_of(cell, _scores(cell), _k_note(cell))
+        return entry_of(cell, score_measures(cell), _k_note(cell))
 
     folds = fold_means(runs, ["label"])
     means = folds["test_score"].astype(float).groupby([folds["label"], folds["dataset"]]).mean().round(4)
     rows = with_ranks(pivot(runs, datasets, entry), datasets, means)
     if best:
-        rows += with_rule_above(pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, _scores(cell))))
+        rows += with_rule_above(
+            pivot(_best_of_each_kind(runs), datasets, lambda cell: entry_of(cell, score_measures(cell)))
+        )
     rows, basis = with_folds(rows, runs)
     caption = (
         f"Test {' or '.join(dict.fromkeys(metrics.values()))}, {basis}. Each run is tested at the epoch with its best "
         "validation score. In each column the highest mean is bold and the second is underlined, which is not a test "
-        f"of significance.{_choices(runs)}"
+        "of significance."
     )
     if best:
         caption += " For the rows of the best space or product, each fold picks a signature by validation score."
@@ -77,24 +79,22 @@ def score_table(
     quoted, footnotes = _published_rows(list(published), runs, ("accuracy", "roc_auc"))
     references = _reference_rows(results, metrics)
     rows += with_rule_above(references) + with_rule_above(quoted)
-    footnotes = changed_networks(runs) + footnotes
+    footnotes = search_notes(results, runs) + changed_networks(runs) + footnotes
     if references:
         footnotes.insert(0, " ".join(f"“{row.label}” {_REFERENCES[row.label]}" for row in references))
     return Table(caption, [titles[name] for name in datasets], rows, footnotes=footnotes)
 
 
-def _scores(runs: pd.DataFrame) -> tuple[Measure, ...]:
-    metric = runs["metric"].iloc[0]
-    name, form, scale = ("R²", ".3f", 1) if metric == "r2" else (_METRICS[metric], ".2f", 100)
-    return Measure("test_score", f"Test {name}", form, scale), Measure("val_score", f"Validation {name}", form, scale)
-
-
-def _without_unused_k(results: StudyResults, runs: pd.DataFrame) -> pd.DataFrame:
-    """Blank k where the model starts from the dataset's own graph, and so gives no node k neighbours."""
+def _with_shown_k(results: StudyResults, runs: pd.DataFrame) -> pd.DataFrame:
+    """Add the k of a user's model, and blank k where a model starts from the dataset's own graph and so uses none."""
+    own = {name for name in runs["model"].unique() if built_in_model(name) is None}
+    given = {text: json.loads(text).get("k") for text in runs["settings"].unique()}
+    whole = runs["settings"].map({text: k for text, k in given.items() if type(k) is int})
+    k = runs["k"].astype(float).mask(runs["model"].isin(own), whole.astype(float))
     models = filter(None, map(built_in_model, runs["model"].unique()))
     refiners = [model.name for model in models if model.method.refines_graph]
     graphs = [name for name, dataset in results.study.datasets.items() if dataset.has_graph]
-    return runs.assign(k=runs["k"].mask(runs["model"].isin(refiners) & runs["dataset"].isin(graphs)))
+    return runs.assign(k=k.mask(runs["model"].isin(refiners) & runs["dataset"].isin(graphs)))
 
 
 def _k_note(runs: pd.DataFrame) -> str:
@@ -103,17 +103,6 @@ def _k_note(runs: pd.DataFrame) -> str:
         return ""
     note = f"k = {int(values.mode().iloc[0])}"
     return f"mostly {note}" if values.nunique() > 1 else note
-
-
-def _choices(runs: pd.DataFrame) -> str:
-    """Name the settings that each fold chooses, in a sentence for the caption. It is empty if there are none."""
-    phrases = []
-    for variant, choice in runs.loc[runs["choice"] != "", ["variant", "choice"]].drop_duplicates().to_numpy():
-        names = ", ".join(pair.partition("=")[0] for pair in choice.split(", "))
-        phrases.append(f"{names} in the rows marked “{variant}”" if variant else names)
-    if not phrases:
-        return ""
-    return f" Each fold picks these settings by its validation score: {'; '.join(dict.fromkeys(phrases))}."
 
 
 def _best_of_each_kind(runs: pd.DataFrame) -> pd.DataFrame:
@@ -127,7 +116,7 @@ def _reference_rows(results: StudyResults, metrics: dict[str, str]) -> list[Row]
         sizes = facts.get("class_sizes")
         return max(sizes.values()) / sum(sizes.values()) if sizes else None
 
-    accuracy = _METRICS["accuracy"]
+    accuracy = METRICS["accuracy"]
     largest = [largest_class(results.facts[name]) if metrics[name] == accuracy else None for name in metrics]
     ceilings = [results.facts[name].get("ceiling") for name in metrics]
     return [
@@ -143,7 +132,7 @@ def _published_rows(names: list[str], runs: pd.DataFrame, metrics: tuple[str, ..
     rows, sources = [], {}
     for (source, model), scores in found.groupby(["source", "model"], sort=False):
         whose = source.replace("LGI-PM", "the paper")
-        entries = {score.dataset: _published_entry(score.mean, score.std) for score in scores.itertuples()}
+        entries = {score.dataset: published_entry(score.mean, score.std) for score in scores.itertuples()}
         rows.append(Row(f"{model}, published by {whose}", [entries.get(name, NOTHING) for name in datasets]))
         first = scores.iloc[0]
         protocols = ", or ".join(scores["protocol"].str.partition(";")[0].unique())
@@ -156,7 +145,7 @@ def _published_rows(names: list[str], runs: pd.DataFrame, metrics: tuple[str, ..
     return rows, footnotes
 
 
-def _published_entry(mean: str, std: str) -> Entry:
+def published_entry(mean: str, std: str) -> Entry:
     numbers = {"value": mean, "std": std} if std else {"value": mean}
     return Entry(" ± ".join(numbers.values()), tone="published", numbers=numbers)
 
@@ -242,7 +231,7 @@ def difference_table(results: StudyResults, runs: pd.DataFrame) -> Table:
     paired = {label: pair_up(group, reference, []) for label, group in others.groupby("label")}
 
     def entry(cell: pd.DataFrame) -> Entry:
-        found = entry_of(cell, _scores(cell))
+        found = entry_of(cell, score_measures(cell))
         pairs = paired.get(cell["label"].iloc[0], {}).get(cell["dataset"].iloc[0])
         if pairs is None or not len(pairs.first):
             return found
@@ -256,11 +245,11 @@ def difference_table(results: StudyResults, runs: pd.DataFrame) -> Table:
 
     rows, basis = with_folds(pivot(runs, datasets, entry), runs)
     caption = (
-        f"Test {' or '.join(runs['metric'].map(_METRICS).unique())}, {basis}. Under each score is its difference from "
+        f"Test {' or '.join(runs['metric'].map(METRICS).unique())}, {basis}. Under each score is its difference from "
         f"{first} on the same folds, with a 95 % interval in brackets. The intervals allow for the overlap of the "
         "training sets."
     )
     if comparisons > 1:
         caption += f" Each is for its own comparison, so among these {comparisons} some may miss zero by chance."
-    caption += _choices(runs)
-    return Table(caption, [results.titles[name] for name in datasets], rows, footnotes=changed_networks(runs))
+    footnotes = search_notes(results, runs) + changed_networks(runs)
+    return Table(caption, [results.titles[name] for name in datasets], rows, footnotes=footnotes)

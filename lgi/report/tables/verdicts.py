@@ -1,4 +1,4 @@
-"""The verdicts, as tables, with each claim's forest plot."""
+"""The verdicts as tables."""
 
 import math
 from dataclasses import replace
@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lgi.report.analysis.by_test_score import SignatureScores
-from lgi.report.analysis.statistics import FEWEST_PAIRS, WANTED_POWER, Estimate
-from lgi.report.analysis.verdicts import INCONCLUSIVE, NOT_RUN, REPRODUCED, Check, CheckResult, ClaimResult
-from lgi.report.pages.blocks import Block, Entry, Paragraph, Row, Table
-from lgi.report.pages.pictures import Pictures
+from lgi.report.analysis.statistics import Estimate
+from lgi.report.analysis.verdicts import INCONCLUSIVE, NOT_RUN, REPRODUCED, CheckResult, ClaimResult
+from lgi.report.pages.blocks import UNCOUNTED, Entry, Row, Table
 from lgi.report.pages.wording import (
     caveat,
     check_title,
@@ -20,85 +19,71 @@ from lgi.report.pages.wording import (
     lettered,
     number_text,
     plain_number,
+    step_of,
     verdict_text,
 )
 from lgi.report.tables.cells import NOTHING, difference_entry
 
 _BLANK = Entry("")
-_OF_THE_PAPER = (
-    "A claim is tested by one or more checks, and each check estimates a difference. A check is {holds} if its "
-    "interval lies above zero. It is not {holds} if the interval lies below the smallest gain that would matter, "
-    "which is one point of accuracy, half a point on OGB, 0.01 of homophily, a correlation of 0.1, or a tenth of the "
-    "speed. Otherwise it is inconclusive. Where the paper says that there is no effect, the first two verdicts change "
-    "places, and a larger k may cost up to a quarter more time. Homophily and accuracy are computed from the same "
-    "test labels, which favours their correlation. The paper timed GPUs, so claim 6 is judged on a GPU's timings. "
-    "Claims 1 to 8 are the paper's, and any others are this study's."
-)
-_OF_A_STUDY = (
-    "A claim is tested by one or more checks, and each check estimates a difference. A check is {holds} if its "
-    "interval lies above zero, and not {holds} if the interval lies below one point. Otherwise it is inconclusive. "
-    "If the claim names a lead or a score to reach, the interval is compared with that number instead."
-)
-_PUBLISHED = "A published score counts as reached if ours exceeds its mean minus its standard deviation."
-_OF_UNPUBLISHED = "A claim that quotes no paper is judged in the same way, and is called supported or not supported."
-_RULES = (
-    "A claim is {holds} if all of its counted checks are, and not {holds} if one of them is not. A result on a "
-    "stand-in, which is a substitute for data that we lack, decides nothing. Models are compared on the same folds and "
-    f"seeds, seeds that share a fold are averaged, and a dataset needs {FEWEST_PAIRS} folds to count. On a single "
-    "split, an interval holds the noise of both the seeds and the test rows. Where a check takes the best of several "
-    "models, each fold picks it by validation score, and ties are broken at random. Power is the chance that the study "
-    "would detect a true gain of the given size, with the scatter that was observed. An inconclusive check also gives "
-    f"the gain that it could have detected with {100 * WANTED_POWER:.0f} % power."
+_COLUMNS = ["Verdict", "The paper", "Ours", "Difference"]
+HOW_TO_READ = (
+    "Scores are in %, and their differences in points. “Ours” gives the two sides of each check as means over its "
+    "datasets, each weighted by the square root of its size. The 95 % intervals in brackets are for these very "
+    "datasets, and say nothing of others. They hold the noise of the folds, and allow for the overlap of their "
+    "training sets."
 )
 
 
-def verdict_blocks(
-    claim_results: list[ClaimResult], titles: dict[str, str], pictures: Pictures, *, of_the_paper: bool
-) -> list[Block]:
-    rows, check_results = [], []
+def verdict_table(claim_results: list[ClaimResult], titles: dict[str, str], *, of_the_paper: bool) -> Table:
+    """Tabulate all claims and checks, with what each rests on."""
+    rows = []
     for claim_result in claim_results:
         word = verdict_text(claim_result.verdict, claim_result)
-        verdict = Entry(word, _qualifications(claim_result), tone=word)
+        verdict = Entry(word, "\n".join(qualifications(claim_result)), tone=word)
         rows.append(Row(f"{claim_result.number}. {claim_result.claim}", [verdict, _BLANK, _BLANK, _BLANK], "head"))
-        for letter, result in lettered(claim_result):
-            check_verdict = Entry(verdict_text(result.verdict, claim_result), caveat(result)) if letter else _BLANK
-            rows.append(
-                Row(check_title(letter, result.check), [check_verdict, *_number_entries(result, titles)], "part")
-            )
-            check_results.append((f"{claim_result.number}{letter}", result))
-    caption = (
-        f"The {'paper' if of_the_paper else 'study'}'s claims. Scores are in %, and their differences in points. "
-        "“Ours” gives the two sides of each check as means over its datasets, each weighted by the square root of its "
-        "size. The 95 % intervals in brackets are for these very datasets, and say nothing of others. They hold the "
-        "noise of the folds, and allow for the overlap of their training sets."
-    )
-    kinds = {claim_result.is_published for claim_result in claim_results}
-    sentences = [_OF_THE_PAPER if of_the_paper else _OF_A_STUDY]
-    if True in kinds and not of_the_paper:
-        sentences.append(_PUBLISHED)
-    if len(kinds) > 1:
-        sentences.append(_OF_UNPUBLISHED)
-    holds = "reproduced" if True in kinds else "supported"
-    method = [Paragraph(text.format(holds=holds)) for text in (" ".join(sentences), _RULES)]
-    columns = ["Verdict", "The paper", "Ours", "Difference"]
-    if not of_the_paper and not any(result.check.paper for _, result in check_results):
-        columns.remove("The paper")
-        rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in rows]
-    table = Table(caption, columns, rows, "Claim", prose=True, file="verdicts")
-    forests = [
-        picture for claim_result in claim_results for picture in pictures.get(f"claim {claim_result.number}", [])
-    ]
-    return [table, *method, *forests, *_by_dataset(check_results, titles)]
+        rows += [replace(row, style="part") for row in _check_rows(claim_result, titles)]
+    caption = f"The {'paper' if of_the_paper else 'study'}'s claims. {HOW_TO_READ}"
+    table = Table(caption, _COLUMNS, rows, "Claim", prose=True, collapsed="All checks in one table", file="verdicts")
+    has_published = any(result.check.paper for each in claim_results for result in each.check_results)
+    return table if of_the_paper or has_published else _without_the_paper(table)
 
 
-def _qualifications(claim_result: ClaimResult) -> str:
+def check_table(claim_result: ClaimResult, titles: dict[str, str]) -> tuple[Table, list[str]]:
+    """Tabulate one claim's checks. Their small print comes apart, as one sentence for each check."""
+    rows, small_print = [], []
+    for row in _check_rows(claim_result, titles):
+        verdict, *numbers = row.entries
+        rows.append(Row(row.label, [verdict, *(replace(entry, note="") for entry in numbers)]))
+        if notes := [line for entry in numbers for line in entry.note.splitlines()]:
+            small_print.append(f"{row.label}: {'; '.join(notes)}.")
+    caption = f"The checks of claim {claim_result.number}, with 95 % intervals in brackets."
+    table = Table(caption, _COLUMNS, rows, "Check", prose=True, file=f"verdicts-claim{claim_result.number}")
+    has_published = any(result.check.paper for result in claim_result.check_results)
+    return table if has_published else _without_the_paper(table), small_print
+
+
+def _check_rows(claim_result: ClaimResult, titles: dict[str, str]) -> list[Row]:
+    rows = []
+    for letter, result in lettered(claim_result):
+        word = verdict_text(result.verdict, claim_result)
+        verdict = Entry(word, caveat(result), tone=UNCOUNTED if caveat(result) else word)
+        rows.append(Row(check_title(letter, result.check), [verdict, *_number_entries(result, titles)]))
+    return rows
+
+
+def _without_the_paper(table: Table) -> Table:
+    rows = [replace(row, entries=[row.entries[0], *row.entries[2:]]) for row in table.rows]
+    return replace(table, columns=[table.columns[0], *table.columns[2:]], rows=rows)
+
+
+def qualifications(claim_result: ClaimResult) -> list[str]:
     uncounted = [f"({letter})" for letter, result in lettered(claim_result) if result.check.uncounted]
     notes = {
         "provisional: some runs have no result": claim_result.provisional,
         "on a stand-in": all(result.on_stand_in for result in claim_result.deciding),
         f"judged without {', '.join(uncounted)}": uncounted and claim_result.verdict != NOT_RUN,
     }
-    return "\n".join(note for note, applies in notes.items() if applies)
+    return [note for note, applies in notes.items() if applies]
 
 
 def _number_entries(result: CheckResult, titles: dict[str, str]) -> list[Entry]:
@@ -134,8 +119,7 @@ def _power(result: CheckResult) -> str:
     found, check = result.pooled, result.check
     if found is None or math.isnan(found.error):
         return ""
-    # A level has no smallest gain that would matter, so it takes the usual point.
-    step = check.margin if check.margin > 0 else Check.margin
+    step = step_of(check)
     notes = [f"{100 * found.power(step):.0f} % power for {number_text(check.lead + step, check.unit)}"]
     if result.verdict == INCONCLUSIVE:
         seen = check.lead + found.detectable
@@ -147,8 +131,9 @@ def _power(result: CheckResult) -> str:
     return "\n".join(notes)
 
 
-def _by_dataset(check_results: list[tuple[str, CheckResult]], titles: dict[str, str]) -> list[Table]:
-    pooled = {name: result for name, result in check_results if len(result.by_dataset) > 1}
+def by_dataset_table(claim_results: list[ClaimResult], titles: dict[str, str]) -> list[Table]:
+    checks = {f"{each.number}{letter}": result for each in claim_results for letter, result in lettered(each)}
+    pooled = {name: result for name, result in checks.items() if len(result.by_dataset) > 1}
     rows = [
         Row(title, [_dataset_entry(result, dataset) for result in pooled.values()])
         for dataset, title in titles.items()
