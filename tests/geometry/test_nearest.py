@@ -46,6 +46,16 @@ def test_neighbours_are_the_nearest_with_and_without_a_tree(kind, sizes, dim, k)
     assert_are_nearest(sample_neighbors(z, manifold, k, math.inf, 0, batch).numpy(), distances)
 
 
+@pytest.mark.parametrize("kind", ["distinct", "grid"])
+@pytest.mark.parametrize("count", [300, 1300])
+@pytest.mark.parametrize("telling", [slice(None), slice(3), slice(-3, None)])
+def test_sums_that_are_given_up_early_lose_no_neighbour(kind, count, telling):
+    z = torch.zeros(count, 70)
+    z[:, telling] = points(kind, count, 70)[:, telling]
+    found = sample_neighbors(z, ProductManifold("E", 70), 5, math.inf, 0, allow_self=True)
+    assert_are_nearest(found.numpy(), cdist(z, z))
+
+
 @pytest.mark.parametrize("kind", ["distinct", "padded"])
 def test_other_queries_find_their_nearest_in_a_deep_tree(kind):
     x, y = points(kind, 6000, 3), points(kind, 500, 3) * 1.5

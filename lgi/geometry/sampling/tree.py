@@ -107,7 +107,11 @@ def _find_nearest(
 
 
 def _in_whole_vectors(z: np.ndarray) -> np.ndarray:
-    return np.pad(z, [(0, 0), (0, -z.shape[1] % WIDTH)]) if z.shape[1] % WIDTH else z
+    if z.shape[1] % WIDTH == 0:
+        return z
+    padded = np.zeros((len(z), _round_up(z.shape[1])), np.float32)  # `np.pad` takes three times as long.
+    padded[:, : z.shape[1]] = z
+    return padded
 
 
 def _sample(

@@ -39,6 +39,7 @@ LARGEST_K = 64  # an insertion passes over the whole list
 UNANSWERED = -2  # in the rows of a group that met too many ties
 _MOST_TIES = 512  # no bound excludes a tie, so many equal points would take quadratic time
 _POINTS_PER_STEP = 8
+_AXES_PER_LOOK = 32  # at whether some points or boxes are still within reach
 _FACTORS = (0x9E3779B9, 0x21F0AAAD, 0x735A2D97)
 _INVERSES = tuple(pow(factor, -1, 2**32) for factor in _FACTORS)
 _NO_TREE = np.empty(0, np.uint32), np.empty(0, np.uint32), np.empty((0, 1, 2, WIDTH), np.float32)
@@ -75,6 +76,8 @@ def nearest(
     indices, distances = np.empty(shape, np.int64), np.empty(shape, np.float32)
     tree = _NO_TREE if forest is None else (forest.sizes, forest.firsts, forest.boxes)
     scratch = aligned(threads, dtype=_GROUP), aligned(threads, queries.coordinates.shape[1], WIDTH)
+    if forest is not None:  # The kernel reads the references by position, so that a leaf's lie together.
+        references = references._replace(coordinates=references.coordinates.take(references.order, axis=0))
     _nearest(*queries, *references, *tree, exclude, np.uint64(seed), indices, distances, *scratch)
     return indices, distances
 
@@ -109,7 +112,7 @@ def _nearest(
                 if len(boxes):
                     ties = _walk(group, columns, points, order, sizes, firsts, boxes, len(sizes) - graphs + graph, k)
                 else:
-                    ties = _meet(group, columns, points, order[starts[graph] : starts[graph + 1]], k)
+                    ties = _meet(group, columns, points, order, starts[graph], starts[graph + 1], k)
                 _finish(group, len(members), ties <= _MOST_TIES or not len(boxes), indices, distances)
 
 
@@ -155,7 +158,9 @@ def _walk(
     leaves, block, depth, ties = len(sizes) - len(boxes), root, -1, 0
     while ties <= _MOST_TIES:
         if block < leaves:
-            ties += _meet(group, columns, points, order[firsts[block] : firsts[block] + sizes[block]], k)
+            ties += _meet(
+                group, columns, points, order, np.int64(firsts[block]), np.int64(firsts[block]) + sizes[block], k
+            )
         else:
             depth += 1
             group.firsts[depth] = firsts[block]
@@ -178,29 +183,43 @@ def _walk(
 @routine
 def _measure_children(group: Scratch, columns: np.ndarray, boxes: np.ndarray, depth: int, k: int) -> None:
     """Measure from each lane to each child's box. It rounds as `_measure_points` does, so it is a true lower bound."""
-    for child in range(WIDTH):
-        gaps = full(0.0)
+    lasts = load(group.squares, (k - 1) * WIDTH)
+    for first in range(0, WIDTH, 4):
+        s0 = s1 = s2 = s3 = full(0.0)
         for axis in range(len(boxes)):
-            x, at = load(columns, axis * WIDTH), axis * 2 * WIDTH + child
-            gaps = _plus_square(gaps, x - min(max(x, repeat(boxes, at)), repeat(boxes, at + WIDTH)))
-        store(group.gaps, (depth * WIDTH + child) * WIDTH, gaps)
-        reachable = bitmask(gaps <= load(group.squares, (k - 1) * WIDTH))
-        group.priorities[depth * WIDTH + child] = summed(gaps) if reachable else np.inf
+            x, at = load(columns, axis * WIDTH), axis * 2 * WIDTH + first
+            s0, s1 = _plus_box_gap(s0, x, boxes, at), _plus_box_gap(s1, x, boxes, at + 1)
+            s2, s3 = _plus_box_gap(s2, x, boxes, at + 2), _plus_box_gap(s3, x, boxes, at + 3)
+            if (axis + 1) % _AXES_PER_LOOK == 0 and not bitmask(min(min(s0, s1), min(s2, s3)) <= lasts):
+                break
+        sums = (s0, s1, s2, s3)
+        for step in range(4):
+            child, gaps = depth * WIDTH + first + step, sums[step]
+            store(group.gaps, child * WIDTH, gaps)
+            group.priorities[child] = summed(gaps) if bitmask(gaps <= lasts) else np.inf
+
+
+@routine
+def _plus_box_gap(total: Lanes, x: Lanes, boxes: np.ndarray, at: int) -> Lanes:
+    return _plus_square(total, x - min(max(x, repeat(boxes, at)), repeat(boxes, at + WIDTH)))
 
 
 @stage
-def _meet(group: Scratch, columns: np.ndarray, points: np.ndarray, chosen: np.ndarray, k: int) -> int:
-    """Enter the chosen points in the lists. Return how many tied with the last of a list."""
+def _meet(
+    group: Scratch, columns: np.ndarray, points: np.ndarray, order: np.ndarray, start: int, end: int, k: int
+) -> int:
+    """Enter the points at these positions in the lists. Return how many tied with the last of a list."""
     ties = 0
-    for first in range(0, len(chosen), _POINTS_PER_STEP):
-        _measure_points(group, columns, points, chosen, first)
+    for first in range(start, end, _POINTS_PER_STEP):
         wanted, lasts = 0, load(group.squares, (k - 1) * WIDTH)
+        if not _measure_points(group, columns, points, first, end, lasts):
+            continue
         for step in range(_POINTS_PER_STEP):
             wanted |= (bitmask(load(group.met, step * WIDTH) <= lasts) != 0) << step
-        wanted &= (1 << min(len(chosen) - first, _POINTS_PER_STEP)) - 1
+        wanted &= (1 << min(end - first, _POINTS_PER_STEP)) - 1
         while wanted:
             step = trailing_zeros(wanted)
-            point, squares = chosen[np.uint64(first + step)], load(group.met, step * WIDTH)
+            point, squares = order[np.uint64(first + step)], load(group.met, step * WIDTH)
             ties += bitmask(squares == lasts) != 0
             _insert(group, where(load(group.excluded, 0) == point, np.inf, squares), _tickets(group, point), k)
             wanted &= wanted - 1
@@ -208,23 +227,31 @@ def _meet(group: Scratch, columns: np.ndarray, points: np.ndarray, chosen: np.nd
 
 
 @routine
-def _measure_points(group: Scratch, columns: np.ndarray, points: np.ndarray, chosen: np.ndarray, first: int) -> None:
-    """Put the squared distances to eight points in `group.met`. Eight sums at once keep the processor busy."""
-    dim, last = len(columns), len(chosen) - 1
-    p0, p1 = chosen[np.uint64(first)] * dim, chosen[np.uint64(min(first + 1, last))] * dim
-    p2, p3 = chosen[np.uint64(min(first + 2, last))] * dim, chosen[np.uint64(min(first + 3, last))] * dim
-    p4, p5 = chosen[np.uint64(min(first + 4, last))] * dim, chosen[np.uint64(min(first + 5, last))] * dim
-    p6, p7 = chosen[np.uint64(min(first + 6, last))] * dim, chosen[np.uint64(min(first + 7, last))] * dim
+def _measure_points(
+    group: Scratch, columns: np.ndarray, points: np.ndarray, first: int, end: int, lasts: Lanes
+) -> bool:
+    """Put the squared distances to eight points in `group.met`. Eight sums at once keep the processor busy.
+
+    Stop and return False once all the sums have passed `lasts`, as they can only grow.
+    """
+    dim, last = len(columns), end - 1
+    p0, p1, p2, p3 = first * dim, min(first + 1, last) * dim, min(first + 2, last) * dim, min(first + 3, last) * dim
+    p4, p5 = min(first + 4, last) * dim, min(first + 5, last) * dim
+    p6, p7 = min(first + 6, last) * dim, min(first + 7, last) * dim
     s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = full(0.0)
-    for axis in range(dim):
-        x = load(columns, axis * WIDTH)
-        s0, s1 = _plus_square(s0, x - repeat(points, p0 + axis)), _plus_square(s1, x - repeat(points, p1 + axis))
-        s2, s3 = _plus_square(s2, x - repeat(points, p2 + axis)), _plus_square(s3, x - repeat(points, p3 + axis))
-        s4, s5 = _plus_square(s4, x - repeat(points, p4 + axis)), _plus_square(s5, x - repeat(points, p5 + axis))
-        s6, s7 = _plus_square(s6, x - repeat(points, p6 + axis)), _plus_square(s7, x - repeat(points, p7 + axis))
+    for start in range(0, dim, _AXES_PER_LOOK):
+        for axis in range(start, min(start + _AXES_PER_LOOK, dim)):
+            x = load(columns, axis * WIDTH)
+            s0, s1 = _plus_square(s0, x - repeat(points, p0 + axis)), _plus_square(s1, x - repeat(points, p1 + axis))
+            s2, s3 = _plus_square(s2, x - repeat(points, p2 + axis)), _plus_square(s3, x - repeat(points, p3 + axis))
+            s4, s5 = _plus_square(s4, x - repeat(points, p4 + axis)), _plus_square(s5, x - repeat(points, p5 + axis))
+            s6, s7 = _plus_square(s6, x - repeat(points, p6 + axis)), _plus_square(s7, x - repeat(points, p7 + axis))
+        if not bitmask(min(min(min(s0, s1), min(s2, s3)), min(min(s4, s5), min(s6, s7))) <= lasts):
+            return False
     sums = (s0, s1, s2, s3, s4, s5, s6, s7)
     for step in range(_POINTS_PER_STEP):
         store(group.met, step * WIDTH, sums[step])
+    return True
 
 
 @routine
