@@ -17,7 +17,7 @@ def pages() -> dict[Path, str]:
 
     def filled(place: re.Match[str]) -> str:
         name, *arguments = place[2].split()
-        return place[1] + {"nine_graphs": nine_graphs, "claims": claims, "times": times}[name](*arguments)
+        return place[1] + {each.__name__: each for each in (nine_graphs, claims, times, features)}[name](*arguments)
 
     paths = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     return {path: _PLACE.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
@@ -55,9 +55,27 @@ def times(study: str, timing: str, *methods: str) -> str:
     cases = pd.read_csv(ROOT / f"results/recorded/{study}.timings.csv").dropna(subset="seconds")
     cases = cases[(cases["timing"] == timing.replace("_", " ")) & (cases["data"] != "clustered")]
     names = cases["data"] + cases["nodes"].map(lambda nodes: f", {nodes:,.0f} nodes" if nodes > 0 else "")
-    shown = cases["seconds"].map(lambda seconds: f"{float(f'{1000 * seconds:.2g}'):,.10g}")
+    shown = (1000 * cases["seconds"]).map(_two_digits)
     table = shown.set_axis([names, cases["method"]]).unstack().reindex(names.unique())[list(methods)].fillna("–")
     return _markdown(["Data", *(f"`{each}`" for each in methods)], table.reset_index().to_numpy().tolist(), "--:")
+
+
+def features(*names: str) -> str:
+    """Tabulate lgi's times for some features of the benchmark, and its speed as a multiple of the fastest peer's."""
+    cases = pd.read_csv(ROOT / "results/recorded/speed.timings.csv").query("method == 'lgi' and data in @names")
+    if cases.empty:
+        return "The benchmark has not been recorded yet.\n"
+    forms = {"nodes": "{:,.0f}".format, "seconds": lambda each: _two_digits(1000 * each)}
+    forms["speed_up_over_peer"] = lambda each: f"{_two_digits(each)}×"
+    rows = [
+        [f"`{name}`", *(" / ".join(sizes[column].dropna().map(form)) or "–" for column, form in forms.items())]
+        for name, sizes in cases.dropna(subset="seconds").groupby("data", sort=False)
+    ]
+    return _markdown(["Feature", "Nodes", "Milliseconds", "Speed against the fastest peer"], rows, "--:")
+
+
+def _two_digits(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.10g}"
 
 
 def _report(study: str) -> str:

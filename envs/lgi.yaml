@@ -39,3 +39,5 @@ dependencies:
       - h5py==3.16.0
       - openpyxl==3.1.5
       - pyarrow==27.0.0
+      - faiss-cpu==1.16.1
+      - pykdtree==1.4.3

@@ -4,7 +4,7 @@ additionalProperties: false
 required: [measure, data]
 properties:
   description: {type: string}
-  measure: {enum: [sampling, epoch, network]}
+  measure: {enum: [sampling, epoch, network, feature]}
   data: &names {type: [array, string], minItems: 1, items: {type: string}}
   models: *names
   methods: *names

@@ -1,6 +1,22 @@
 title: Speed against peers
-description: The ratios that docs/performance.md quotes, each measured in this one run.
+description: Every feature through the interface that users call, on a usual input and on one ten times as large, with its
+  peers in the same run.
 timings:
+  Exact neighbours:
+    <<: &features {measure: feature, clock: cpu, repeats: 2, seconds: 1, most_seconds: 300, most_gb: 8}
+    data: neighbors
+  Draws: {<<: *features, data: draws}
+  Layers:
+    description: A forward and a backward pass, on 64 features.
+    <<: *features
+    data: layers
+  Estimators and measures: {<<: *features, data: estimators}
+  Epochs: {<<: *features, data: epochs}
+  Commands:
+    description: From the start of the process to its exit, on one thread.
+    <<: *features
+    data: commands
+    clock: wall
   Sampling against dense torch:
     description: PubMed's embedding and temperature after 200 epochs.
     <<: &draw {measure: sampling, clock: cpu, repeats: 2, most_seconds: 400}

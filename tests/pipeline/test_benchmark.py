@@ -15,7 +15,7 @@ from lgi.methods.ddgm.compiled.network import CompiledNetwork
 from lgi.methods.names import parse_model
 from lgi.pipeline.timing import inputs, peers
 from lgi.pipeline.timing.cases import Case, Limits
-from lgi.pipeline.timing.peer_network import PeerNetwork, peer_epoch
+from lgi.pipeline.timing.peer_network import PeerNetwork, peer_step
 from lgi.pipeline.timing.runner import run_cases
 from lgi.pipeline.timing.stopwatch import time_case
 from lgi.report.analysis.spreadsheet import read_csv
@@ -70,14 +70,15 @@ def test_the_textbook_sampler_follows_the_law():
 
 
 @pytest.mark.parametrize("whole", [False, True])
-@pytest.mark.parametrize("name", ["GCN-dDGM-E", "GCN-dDGM*-EHS"])
+@pytest.mark.parametrize("name", ["GCN-dDGM-E", "GCN-dDGM*-EHS", "GATv2-dDGM-EH"])
 def test_the_peer_network_is_as_large_as_ours_and_learns(name, whole):
     torch.manual_seed(0)
     model, settings, data = parse_model(name), Settings(modules=2), planted(120)
     networks = PeerNetwork(model, 10, 3, settings, whole=whole), build_network(name, 10, 3, modules=2)
     assert len({sum(parameter.numel() for parameter in network.parameters()) for network in networks}) == 1
     data = replace(data, edge_index=np.stack([np.arange(120), (np.arange(120) + 3) % 120]))  # within classes
-    epoch = peer_epoch(NodeTask(data, 0, Settings(), torch.device("cpu")), model, settings, whole=whole)
+    task = NodeTask(data, 0, Settings(), torch.device("cpu"))
+    epoch = peer_step(task, task.whole, model, settings, whole=whole)
     losses = [epoch() for _ in range(60)]
     assert losses[-1] < 0.9 * losses[0]
 

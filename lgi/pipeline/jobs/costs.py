@@ -118,6 +118,8 @@ def flow_cost(mesh_size: float) -> Cost:
 
 def timing_cost(timing: TimingStudy) -> Cost:
     limits, nodes = timing.limits, [case.nodes or 20_000 for case in timing.cases]
+    if timing.cases[0].call:  # A feature's size says little of its cost.
+        return Cost(limits.most_seconds * len(nodes), 1000 * limits.most_gb)
     seconds = sum(min(limits.most_seconds, _SECONDS_PER_CASE + limits.seconds + count / 1e5) for count in nodes)
     whole = any(case.method == "paper" for case in timing.cases)
     return Cost(seconds, 1000 * limits.most_gb if whole else min(1000 * limits.most_gb, _MB_PER_NODE * max(nodes)))

@@ -13,10 +13,11 @@ from lgi.pipeline.study.geometries import geometry_paths
 from lgi.pipeline.study.plan import Study
 from lgi.pipeline.study.report_items import ReportItem
 from lgi.pipeline.study.timings import TimingStudy
-from lgi.pipeline.timing.cases import ONLY_ON, QUADRATIC, Case, Limits
+from lgi.pipeline.timing.cases import QUADRATIC, Case, Limits
 from lgi.training.runs.records import MOST_DRAWN_NODES
 
 SNAKEMAKE_SECONDS = 2.5
+_SECONDS_PER_FEATURE = 12  # the mean over the benchmark's cases
 _IMPORT_SECONDS = 3  # for each of preparing, training, timing and drawing
 _FORKED_JOB_SECONDS = 0.15
 _FIGURE_SECONDS = 1.5
@@ -105,13 +106,15 @@ def _drawing_seconds(datasets: Iterable[Dataset]) -> float:
 
 def timing_seconds(study: Study, timing: TimingStudy) -> float:
     """Estimate a timing's duration on a CPU. `timing_cost` is instead a bound, for a cluster's time limit."""
-    cases = [case for case in timing.cases if ONLY_ON.get(case.method) != "cuda"]
+    cases = [case for case in timing.cases if case.only_on != "cuda"]
     return _IMPORT_SECONDS + sum(
         _case_seconds(case, case.nodes or item_count(study.datasets[case.data]), timing.limits) for case in cases
     )
 
 
 def _case_seconds(case: Case, nodes: int, limits: Limits) -> float:
+    if case.call:
+        return _SECONDS_PER_FEATURE
     call = 2.5e-8 * nodes**2 if case.method in QUADRATIC else nodes * (2e-5 if case.method == "ckdtree" else 5e-6)
     calls = case.modules * call * limits.repeats
     is_skipped = calls > 1.5 * limits.most_seconds

@@ -14,7 +14,8 @@ from lgi.methods.names import parse_model
 from lgi.pipeline.runs.setups import Setup
 from lgi.pipeline.study.entries import check_entry, find_dataset, listed, lower_keys
 from lgi.pipeline.study.experiments import make_setup
-from lgi.pipeline.timing.cases import GENERATED, METHODS, ON_REQUEST, Case, Limits
+from lgi.pipeline.timing.cases import GENERATED, METHODS, ON_REQUEST, Case, Limits, cases_of
+from lgi.pipeline.timing.features.catalogue import features_named
 from lgi.training.method import Model
 
 _MOST_CASES = 10_000
@@ -22,6 +23,7 @@ _UNUSED = {
     "sampling": {"modules", "settings"},
     "epoch": {"temperature", "settings"},
     "network": {"methods", "nodes", "modules", "k", "temperature"},
+    "feature": {"models", "modules", "k", "temperature", "settings"},
 }
 _HASHED_IF_SET = ("clock", "repeats")  # At their defaults they rename no stored table.
 
@@ -49,7 +51,7 @@ def expand_timing(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -
     check_entry(entry, "timings")
     if unused := entry.keys() & _UNUSED[entry["measure"]]:
         raise InputError(f"{min(unused)} does not apply to measure: {entry['measure']}")
-    expand = _networks if entry["measure"] == "network" else _backends
+    expand = {"network": _networks, "feature": _features}.get(entry["measure"], _backends)
     cases = [replace(case, clock=entry.get("clock", Case.clock)) for case in expand(entry, known)]
     return TimingStudy(
         name=name,
@@ -57,6 +59,16 @@ def expand_timing(name: str, entry: dict[str, Any], known: dict[str, Dataset]) -
         cases=list(dict.fromkeys(cases)),
         limits=Limits(**{limit.name: entry[limit.name] for limit in fields(Limits) if limit.name in entry}),
     )
+
+
+def _features(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Case]:
+    features, sizes = features_named(listed(entry["data"])), sorted(listed(entry.get("nodes", [])))
+    cases = [case for feature in features for case in cases_of(feature, sizes or feature.sizes)]
+    available = sorted({case.method for case in cases})
+    methods = listed(entry.get("methods", available))
+    if others := set(methods) - set(available):
+        raise unknown("method", min(others), available)
+    return [case for case in cases if case.method in methods]
 
 
 def _setups(entry: dict[str, Any], known: dict[str, Dataset]) -> list[Setup]:

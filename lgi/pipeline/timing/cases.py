@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lgi.pipeline.timing.features.catalogue import FEATURES
+from lgi.pipeline.timing.features.entries import OURS, Call, Feature
+
 # The peers first, and last the backends that `auto` picks.
 METHODS = {
     "sampling": ("textbook", "keops-knn", "ckdtree", "dense", "keops", "tree", "triton"),
@@ -12,7 +15,7 @@ METHODS = {
 ON_REQUEST = {"sampling": ("sklearn",), "epoch": ()}  # peers that a timing has only if it names them
 PEERS = ("paper", "textbook", "keops-knn", "ckdtree", "sklearn")
 QUADRATIC = ("paper", "textbook", "keops-knn", "sklearn", "dense", "keops")
-ONLY_ON = {"ckdtree": "cpu", "sklearn": "cpu", "tree": "cpu", "triton": "cuda"}
+_ONLY_ON = {"ckdtree": "cpu", "sklearn": "cpu", "tree": "cpu", "triton": "cuda"}
 GENERATED = {"sampling": ("clustered", "isotropic", "sketch", "pointcloud"), "epoch": ("pointcloud",)}
 
 
@@ -20,7 +23,8 @@ GENERATED = {"sampling": ("clustered", "isotropic", "sketch", "pointcloud"), "ep
 class Case:
     """One call of a sampler on the model's manifold, or one training epoch of the model.
 
-    For a `network`, the method is the model that is timed, and `model` the one that it is compared with.
+    For a `network`, the method is the model that is timed, and `model` the one that it is compared with. For a
+    `feature`, `data` is its name, and `model` is lgi.
     """
 
     measure: str
@@ -34,6 +38,29 @@ class Case:
     path: Path | None = field(default=None, compare=False)  # a dataset's prepared file
     recipe: dict[str, Any] = field(default_factory=dict, compare=False)  # settings
     clock: str = "wall"  # or cpu
+
+    @property
+    def call(self) -> Call | None:
+        return FEATURES[self.data].calls[self.method] if self.measure == "feature" else None
+
+    @property
+    def only_on(self) -> str | None:
+        return self.call.only_on if self.call else _ONLY_ON.get(self.method)
+
+    @property
+    def needs(self) -> str | None:
+        """The optional package that it is skipped without."""
+        if self.call:
+            return self.call.needs
+        return "pykeops" if self.method.startswith("keops") else None
+
+
+def cases_of(feature: Feature, sizes: list[int]) -> list[Case]:
+    return [
+        Case(measure="feature", data=feature.name, nodes=nodes, model=OURS, method=method)
+        for nodes in sizes
+        for method in feature.calls
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)

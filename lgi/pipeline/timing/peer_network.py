@@ -1,4 +1,4 @@
-"""The same GCN-dDGM network from stock parts, PyG's GCNConv and dense torch, to measure our epoch against."""
+"""The same dDGM network from stock parts, PyG's GCNConv or GATv2Conv and dense torch, to measure our epoch against."""
 
 from collections.abc import Callable
 from itertools import pairwise, zip_longest
@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, elu
-from torch_geometric.nn import GCNConv
+from torch_geometric.nn import GATv2Conv, GCNConv
 
 from lgi.geometry.manifold import ProductManifold
 from lgi.nn.graph_loss import RunningReward
@@ -14,7 +14,13 @@ from lgi.nn.sparse import SparseMatrix
 from lgi.pipeline.timing.peers import gumbel_top_k, textbook_neighbors, textbook_squared_distances
 from lgi.training.method import Model
 from lgi.training.runs.settings import Settings
-from lgi.training.tasks.nodes import NodeTask
+from lgi.training.tasks.base import Batch, Task
+
+
+def _conv(model: Model, in_channels: int, out_channels: int, *, cached: bool = False) -> nn.Module:
+    if model.layer == "GATv2":
+        return GATv2Conv(in_channels, out_channels)
+    return GCNConv(in_channels, out_channels, cached=cached)
 
 
 class PeerModule(nn.Module):
@@ -23,14 +29,14 @@ class PeerModule(nn.Module):
     With `whole`, all N × N distances are under autograd, as in the paper's dense baseline. Else only the drawn are.
     """
 
-    def __init__(
-        self, in_channels: int, signature: str, settings: Settings, *, linear: bool, static: bool, whole: bool
-    ) -> None:
+    def __init__(self, in_channels: int, model: Model, settings: Settings, *, first: bool, whole: bool) -> None:
         super().__init__()
         self.k, self.whole = settings.k, whole
-        self.manifold = ProductManifold(signature, settings.dim, settings.scale)
+        self.manifold = ProductManifold(model.signature or "", settings.dim, settings.scale)
         widths = pairwise([in_channels, settings.width // 2, self.manifold.tangent_dim])
-        self.hidden, self.output = (nn.Linear(*pair) if linear else GCNConv(*pair, cached=static) for pair in widths)
+        self.hidden, self.output = (
+            nn.Linear(*pair) if first and model.star else _conv(model, *pair, cached=first) for pair in widths
+        )
         self.log_temperature = nn.Parameter(torch.tensor(settings.log_temperature))
 
     def forward(self, x: Tensor, edge_index: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
@@ -52,14 +58,12 @@ class PeerNetwork(nn.Module):
         super().__init__()
         signature, widths = model.signature or "", [settings.width // share for share in (1, 1, 2, 4)]
         self.encoder = nn.Linear(in_channels, widths[0])
-        self.layers = nn.ModuleList(GCNConv(*pair) for pair in pairwise(widths))
+        self.layers = nn.ModuleList(_conv(model, *pair) for pair in pairwise(widths))
         self.head = nn.Sequential(nn.Linear(widths[-1], widths[-1]), nn.ELU(), nn.Linear(widths[-1], classes))
         self.samplers = nn.ModuleList()
         for place, width in enumerate(widths[: settings.modules]):
             first, inputs = place == 0, width + (place > 0) * settings.dim * len(signature)
-            self.samplers.append(
-                PeerModule(inputs, signature, settings, linear=first and model.star, static=first, whole=whole)
-            )
+            self.samplers.append(PeerModule(inputs, model, settings, first=first, whole=whole))
 
     def forward(self, x: Tensor, edge_index: Tensor | None) -> tuple[Tensor, Tensor]:
         """Return the logits, and each node's mean log p summed over the modules."""
@@ -73,21 +77,21 @@ class PeerNetwork(nn.Module):
         return self.head(h), log_p
 
 
-def peer_epoch(task: NodeTask, model: Model, settings: Settings, *, whole: bool) -> Callable[[], Tensor]:
-    """Make a function that trains one epoch and returns its loss. Unlike ours, it scores and records nothing."""
-    x = task.x.to_dense() if isinstance(task.x, SparseMatrix) else task.x
+def peer_step(task: Task, batch: Batch, model: Model, settings: Settings, *, whole: bool) -> Callable[[], Tensor]:
+    """Make a function that trains on the batch and returns its loss. Unlike ours, it scores and records nothing."""
+    x = batch.x.to_dense() if isinstance(batch.x, SparseMatrix) else batch.x
     assert isinstance(x, Tensor)
-    edge_index = task.graph.edge_index if task.graph is not None and model.needs_graph else None
+    edge_index = batch.graph.edge_index if batch.graph is not None and model.needs_graph else None
     network = PeerNetwork(model, x.shape[1], task.outputs, settings, whole=whole).to(task.device)
     optimizer = torch.optim.Adam(network.parameters(), lr=settings.lr, weight_decay=settings.weight_decay, fused=True)
-    reward = RunningReward(len(task.train)).to(task.device)
+    reward = RunningReward(len(batch.y)).to(task.device)
 
-    def epoch() -> Tensor:
-        logits, log_p = (output[task.train] for output in network(x, edge_index))
-        loss = cross_entropy(logits, task.train_labels)
+    def step() -> Tensor:
+        logits, log_p = map(batch.select, network(x, edge_index))
+        loss = cross_entropy(logits, batch.y)
         optimizer.zero_grad()
-        (loss + (reward(logits.argmax(dim=1) == task.train_labels) * log_p).mean()).backward()
+        (loss + (reward(logits.argmax(dim=1) == batch.y) * log_p).mean()).backward()
         optimizer.step()
         return loss.detach()
 
-    return epoch
+    return step

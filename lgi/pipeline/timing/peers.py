@@ -3,6 +3,7 @@
 They take distances from inner products, which is fastest and loses float32's accuracy far out in H.
 """
 
+from itertools import product
 from typing import Any
 
 import torch
@@ -72,6 +73,27 @@ def keops_nearest(z: Tensor, manifold: ProductManifold, k: int) -> Tensor:
             squared = (x | y).clamp(-1, 1).acos().square()
         terms.append(squared * LazyTensor(scale.square().reshape(1)))
     return sum(terms[1:], terms[0]).argKmin(k + 1, dim=1)[:, 1:]
+
+
+@torch.no_grad()
+def top_k_nearest(x: Tensor, y: Tensor, k: int) -> Tensor:
+    """Find the k Euclidean nearest of `x` for each of `y`, both as [clouds, points, dim], in blocks of all pairs."""
+    rows = max(1, _PAIRS_PER_BLOCK[x.device.type] // x.shape[1])
+    clouds = max(1, rows // y.shape[1])
+    # Kept as a list of small tensors, the results would stop glibc from reusing the blocks' memory.
+    nearest = x.new_empty(*y.shape[:2], k, dtype=torch.int64)
+    for cloud, row in product(range(0, len(x), clouds), range(0, y.shape[1], rows)):
+        block = slice(cloud, cloud + clouds), slice(row, row + rows)
+        nearest[block] = torch.cdist(y[block], x[block[0]]).topk(k, largest=False).indices
+    return nearest
+
+
+@torch.no_grad()
+def keops_euclidean_nearest(x: Tensor, y: Tensor, k: int) -> Tensor:
+    """Find what `top_k_nearest` finds, by KeOps."""
+    from lgi.geometry.sampling.keops import LazyTensor
+
+    return LazyTensor(y[:, :, None]).sqdist(LazyTensor(x[:, None])).argKmin(k, dim=2)
 
 
 def brute_force_nearest(z: Tensor, k: int) -> Tensor:

@@ -54,7 +54,7 @@ def run_in_rounds(request: Request, limits: Limits) -> Rounds:
             deadline = time.monotonic() + left
             while not ours.poll(_POLL_SECONDS):
                 if time.monotonic() > deadline:
-                    return Timing(status="out of time", message=f"over {limits.most_seconds:g} s")
+                    return Timing(status="out of time", message=f"over {round(limits.most_seconds, 1):g} s")
                 with suppress(psutil.NoSuchProcess):
                     if process.memory_info().rss > limits.most_gb * 1e9:
                         return Timing(status="out of memory", message=f"over {limits.most_gb:g} GB")

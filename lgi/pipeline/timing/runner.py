@@ -1,6 +1,8 @@
 """Time a list of cases, each in a process of its own. Imports no torch."""
 
+import math
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
@@ -8,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from lgi.files import short_hash
-from lgi.pipeline.timing.cases import ONLY_ON, QUADRATIC, Case, Limits, Timing
+from lgi.pipeline.timing.cases import QUADRATIC, Case, Limits, Timing
 from lgi.pipeline.timing.finished import FinishedCases
 from lgi.pipeline.timing.processes import Request, Rounds, interleave, run_in_rounds
 
@@ -17,16 +19,23 @@ _MOST_INTERLEAVED = 4  # They are all in memory at once.
 
 
 def run_cases(
-    cases: Iterable[Case], limits: Limits, device: str, threads: int, finished: FinishedCases | None = None
+    cases: Iterable[Case],
+    limits: Limits,
+    device: str,
+    threads: int,
+    finished: FinishedCases | None = None,
+    deadline: float = math.inf,
 ) -> Iterator[tuple[Case, Timing]]:
     """Time the cases on `device`, cpu or cuda, and leave out the methods that do not run on it.
 
-    Smaller sizes should come first, as their times tell which larger ones to skip.
+    Smaller sizes should come first, as their times tell which larger ones to skip. No case runs past the
+    `deadline`, on the clock `time.monotonic`.
     """
     last_of_series: dict[Case, tuple[Case, Timing]] = {}
-    runnable = [case for case in cases if ONLY_ON.get(case.method) in (None, _device_of(case, device))]
+    runnable = [case for case in cases if case.only_on in (None, _device_of(case, device))]
     with tempfile.TemporaryDirectory() as folder:
         for group in _groups(runnable):
+            limits = replace(limits, most_seconds=min(limits.most_seconds, deadline - time.monotonic()))
             reasons = {
                 case: _reason_to_skip(case, limits, last_of_series.get(replace(case, nodes=None))) for case in group
             }
@@ -58,8 +67,10 @@ def _groups(cases: list[Case]) -> Iterator[list[Case]]:
 
 
 def _reason_to_skip(case: Case, limits: Limits, last: tuple[Case, Timing] | None) -> str:
-    if case.method.startswith("keops") and find_spec("pykeops") is None:
-        return "pykeops is not installed"
+    if limits.most_seconds <= 0:
+        return "no time is left"
+    if case.needs and find_spec(case.needs) is None:
+        return f"{case.needs} is not installed"
     if last is None or last[0].nodes is None or case.nodes is None:
         return ""
     nodes, timing = last[0].nodes, last[1]
@@ -74,20 +85,29 @@ def _reason_to_skip(case: Case, limits: Limits, last: tuple[Case, Timing] | None
 
 def _rounds(case: Case, limits: Limits, device: str, threads: int, folder: Path) -> Rounds:
     on_cpu_clock = case.clock == "cpu"
-    points = folder / f"{short_hash([case.data, case.nodes, case.model])}.npz"
-    arguments = case, points, _device_of(case, device), 1 if on_cpu_clock else threads
-    if case.measure == "sampling" and not points.exists():
+    # The points that a sampler shares with its peers, or a feature's own folder.
+    path = Path(tempfile.mkdtemp(dir=folder)) if case.call else folder / _points_name(case)
+    arguments = case, path, _device_of(case, device), 1 if on_cpu_clock else threads
+    if case.measure == "sampling" and not path.exists():
         preparing = Request("lgi.pipeline.timing.stopwatch:prepare_points", arguments, on_cpu_clock)
         prepared = yield from run_in_rounds(preparing, replace(limits, most_seconds=_LONGEST_PREPARATION))
         if prepared.status != "ok":
             return prepared
     request = Request("lgi.pipeline.timing.stopwatch:time_case", (*arguments, limits), on_cpu_clock)
+    if case.call and case.call.is_command:
+        request = Request("lgi.pipeline.timing.features.commands:time_command", (*arguments, limits), True)
     return (yield from run_in_rounds(request, limits))
+
+
+def _points_name(case: Case) -> str:
+    return f"{short_hash([case.data, case.nodes, case.model])}.npz"
 
 
 def describe(case: Case, timing: Timing) -> str:
     if case.measure == "network":
         label = f"epoch {case.data} {case.method}"
+    elif case.measure == "feature":
+        label = f"{case.data} {case.nodes:,} {case.method}"
     else:
         nodes = f" {case.nodes:,}" if case.nodes else ""
         setting = f"modules={case.modules}" if case.measure == "epoch" else f"T={case.temperature or 'default'}"

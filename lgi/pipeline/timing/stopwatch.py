@@ -1,4 +1,4 @@
-"""Time the calls of a sampler or the epochs of a model, in the present process."""
+"""Time the calls of a sampler, the epochs of a model or a feature of the benchmark, in the present process."""
 
 import time
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -15,16 +16,18 @@ from lgi.methods.derivations import derivations, derive
 from lgi.methods.names import parse_model
 from lgi.pipeline.timing import inputs, peers
 from lgi.pipeline.timing.cases import QUADRATIC, Case, Limits, Timing
+from lgi.pipeline.timing.features.entries import Trial, Work
 from lgi.pipeline.timing.repeats import MOST_REPEATS, Measurement, Pause, cpu_name, peak_mb, repeat
 from lgi.training.devices import device_name
 from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
 from lgi.training.learners.building import make_learner
+from lgi.training.method import Model
 from lgi.training.monitor import Monitor
+from lgi.training.runs.settings import Settings
+from lgi.training.tasks.base import Task
 from lgi.training.tasks.nodes import NodeTask
 
 _WARM_UP_POINTS = 1000
-
-Work = Callable[[], object]
 
 
 def prepare_points(case: Case, points: Path, device_type: str, threads: int, pause: Pause) -> Timing:
@@ -32,10 +35,12 @@ def prepare_points(case: Case, points: Path, device_type: str, threads: int, pau
     return Timing(status="ok")
 
 
-def time_case(case: Case, points: Path, device_type: str, threads: int, limits: Limits, pause: Pause) -> Timing:
+def time_case(case: Case, path: Path, device_type: str, threads: int, limits: Limits, pause: Pause) -> Timing:
     device = _set_up(device_type, threads)
     if case.measure == "sampling":
-        work, warm_up = _sampler(case, points, device)
+        work, warm_up = _sampler(case, path, device)
+    elif case.call:
+        work = warm_up = case.call.prepare(Trial(case.nodes or 0, device_type, path))
     else:
         work = warm_up = _EPOCHS[case.measure](case, device)
     on_gpu = device.type == "cuda"
@@ -85,20 +90,30 @@ def _sampler(case: Case, points: Path, device: torch.device) -> tuple[Work, Work
 def _epoch(case: Case, device: torch.device) -> Work:
     task, model, settings = inputs.task_of(case, device), parse_model(case.model), inputs.settings_of(case)
     if case.method in ("paper", "textbook"):
-        from lgi.pipeline.timing.peer_network import peer_epoch  # PyG would add to the others' memory
+        from lgi.pipeline.timing.peer_network import peer_step  # PyG would add to the others' memory
 
-        return peer_epoch(task, model, settings, whole=case.method == "paper")
+        return peer_step(task, task.whole, model, settings, whole=case.method == "paper")
     learner = make_learner(task, model, replace(settings, backend=case.method, epochs=2 * MOST_REPEATS))
     return make_epoch(learner, Monitor(learner))
 
 
 def _network_epoch(case: Case, device: torch.device) -> Work:
     assert case.path is not None
-    model = parse_model(case.method)
-    settings = model.make_settings(case.recipe | {"epochs": 2 * MOST_REPEATS})
-    data = NodeData.load(case.path)
+    return network_epoch(NodeData.load(case.path), parse_model(case.method), case.recipe, device)
+
+
+def network_epoch(data: NodeData, model: Model, recipe: dict[str, Any], device: torch.device) -> Work:
+    settings = settings_to_time(model, recipe)
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
-    learner = make_learner(NodeTask(data, 0, settings, device, derived=derived), model, settings)
+    return late_epoch(NodeTask(data, 0, settings, device, derived=derived), model, settings)
+
+
+def settings_to_time(model: Model, recipe: dict[str, Any]) -> Settings:
+    return model.make_settings(recipe | {"epochs": 2 * MOST_REPEATS})
+
+
+def late_epoch(task: Task, model: Model, settings: Settings) -> Work:
+    learner = make_learner(task, model, settings)
     learner.epoch = settings.epochs  # It is timed past any first epochs in which a method does less.
     return make_epoch(learner, Monitor(learner))
 

@@ -14,7 +14,14 @@ _COLUMNS = [
     *(field.name for field in fields(Timing)),
     *("source", "clock"),
 ]
-_RATIOS = ["times_default", "speed_up_over_paper", "speed_up_over_peer", "times_peer", "times_least_k"]
+_RATIOS = [
+    "times_default",
+    "speed_up_over_paper",
+    "speed_up_over_peer",
+    "times_peer",
+    "times_least_k",
+    "times_fewest_nodes",
+]
 
 
 def tabulate_timings(name: str, timings: Iterable[tuple[Case, Timing]]) -> pd.DataFrame:
@@ -27,7 +34,7 @@ def tabulate_timings(name: str, timings: Iterable[tuple[Case, Timing]]) -> pd.Da
 def join_timings(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """Join the timings' tables, and add the ratios within each timing.
 
-    `times_default` compares with the backend that `auto` picks, or with the first network.
+    `times_default` compares with the backend that `auto` picks, with the first network, or with lgi.
     """
     table = with_all_columns(pd.concat(tables or [tabulate_timings("", [])], ignore_index=True)).astype(
         {"nodes": "Int64", "seconds": float, "wall_seconds": float}
@@ -42,13 +49,18 @@ def join_timings(tables: list[pd.DataFrame]) -> pd.DataFrame:
     default = method.isin(["tree", "triton"]) | (method == table["model"])
     but_k = [*(name for name in SUBJECT if name != "k"), "method"]
     at_least_k = table["k"] == least(table["k"].notna(), but_k, "k")
-    over_peer = (least(method.isin(PEERS), SUBJECT) / seconds).where(~method.isin(PEERS))
+    but_nodes = [*(name for name in SUBJECT if name != "nodes"), "method"]
+    at_fewest = (table["nodes"] == least(table["nodes"].notna(), but_nodes, "nodes")).fillna(False).astype(bool)
+    is_peer = method.isin(PEERS) | ((table["measure"] == "feature") & (method != table["model"]))
+    default &= ~is_peer
+    over_peer = (least(is_peer, SUBJECT) / seconds).where(~is_peer)
     return table.assign(
         times_default=seconds / least(default, SUBJECT),
         speed_up_over_paper=least(method == "paper", SUBJECT) / seconds,
         speed_up_over_peer=over_peer,
         times_peer=1 / over_peer,
         times_least_k=(seconds / least(at_least_k, but_k)).where(~at_least_k),
+        times_fewest_nodes=(seconds / least(at_fewest, but_nodes)).where(~at_fewest),
     )
 
 

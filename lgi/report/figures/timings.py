@@ -25,7 +25,7 @@ def timing_figures(rows: pd.DataFrame) -> Iterator[Drawn]:
     rows = with_all_columns(rows)
     done = rows[rows["status"] == "ok"]
     sweep = next((column for column in _SWEEPS if done[column].nunique() > 1), None)
-    if sweep is None:
+    if sweep is None or (done["measure"] == "feature").any():  # Their table says all that two sizes can.
         return
     done = done[done[sweep].notna()]
     by_temperature = done["method"].nunique() == 1 and sweep != "temperature" and done["temperature"].nunique() > 1

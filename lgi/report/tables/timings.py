@@ -12,14 +12,16 @@ from lgi.pipeline.study.plan import Study
 from lgi.report.analysis.timing_table import SUBJECT, with_all_columns
 from lgi.report.pages.blocks import ABSENT, OTHER_CODE, Entry, Row, Table
 from lgi.report.tables.cells import six_digits
+from lgi.report.tables.feature_timings import explain_features, with_every_method
 
 # What a time in seconds is multiplied by, and what it then is.
 UNITS = {
     "sampling": (1000, "Milliseconds per graph"),
     "epoch": (100, "Seconds per 100 epochs"),
     "network": (1000, "Milliseconds per epoch, with its evaluation,"),
+    "feature": (1000, "Milliseconds per call"),
 }
-_NOT_IN_CAPTION = {"epoch": [], "network": SUBJECT}
+_NOT_IN_CAPTION = {"epoch": [], "network": SUBJECT, "feature": SUBJECT}
 _PHRASES = {"nodes": "{:,.0f} nodes", "modules": "modules = {}", "k": "k = {}", "temperature": "T = {:g}"}
 _METHODS = {
     "tree": "is lgi's sampler for a CPU. It searches a tree of the points, and so visits few of the pairs of nodes.",
@@ -66,6 +68,9 @@ def timing_table(rows: pd.DataFrame, code: str, command: str = "") -> Table:
     first, methods, shown = next(rows.itertuples()), list(rows["method"].unique()), varied(rows) or ["data"]
     scale, unit = UNITS[first.measure]
     default = first.model if first.measure == "network" else "triton" if "triton" in methods else "tree"
+    if first.measure == "feature":
+        rows, default = with_every_method(rows), first.model
+        methods = list(rows["method"].unique())
     entries: dict[str, list[Entry]] = {}
     for row in rows.itertuples():
         entry = replace(_entry(row, scale, default), facts=_facts(row), command=command)
@@ -92,6 +97,7 @@ def timing_table(rows: pd.DataFrame, code: str, command: str = "") -> Table:
     if (rows["source"] != code).any():
         columns = [column + OTHER_CODE for column in columns]
         footnotes.append(f"{OTHER_CODE} Timed with other code than the present version.")
+    footnotes += explain_features(rows)
     return Table(caption, columns, [Row(*pair) for pair in entries.items()], "Case", footnotes)
 
 
@@ -100,6 +106,8 @@ def _entry(row: Any, scale: float, default: str) -> Entry:
         return Entry(row.status, row.message, incomplete=row.status == "failed", tone=ABSENT)
     quartiles = f"{three_digits(scale * row.lower_quartile)}–{three_digits(scale * row.upper_quartile)}"
     notes = [f"{'one repeat' if row.repeats == 1 else quartiles} · {row.peak_mb:,.0f} MB"]
+    if row.measure == "feature" and pd.notna(row.times_fewest_nodes):
+        notes.append(f"{three_digits(row.times_fewest_nodes)}× its time on the fewest nodes")
     if pd.notna(row.times_default) and row.method != default:
         notes.append(f"{three_digits(row.times_default)}× {default}'s time")
     if pd.notna(row.speed_up_over_paper) and row.method != "paper":
@@ -115,6 +123,8 @@ def _facts(row: Any) -> tuple[tuple[str, str], ...]:
     facts = {"Timing": row.timing, "Status": f"{row.status} {row.message}", "Data": describe(row, ["data", "nodes"])}
     if row.measure == "network":
         facts["Model"] = row.method
+    elif row.measure == "feature":
+        facts["Method"] = row.method
     else:
         facts["Model"] = describe(row, ["model", *(["modules"] if row.measure == "epoch" else []), "k", "temperature"])
         facts["Method"] = f"“{method_name(row.method)}” {_METHODS.get(row.method, '')}"
