@@ -38,7 +38,7 @@ def _times(x: SparseFeatures, other: Tensor) -> Tensor:
 
 
 def _linear(x: SparseFeatures, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    return _times(x, weight.t()) if bias is None else _times(x, weight.t()) + bias
+    return _times(x, weight.t()) if bias is None else _times(x, weight.t()).add_(bias)
 
 
 def _dropout(x: SparseFeatures, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
