@@ -198,5 +198,5 @@ def test_every_table_and_figure_is_rendered(tmp_path, monkeypatch):
     scored = [table for table in document.tables if any(entry.runs for row in table.rows for entry in row.entries)]
     for table in scored:
         names = {run.partition("/")[0] for row in table.rows for entry in row.entries for run in entry.runs}
-        marked = "stand-in" in " ".join([table.caption, *table.columns])
+        marked = "stand-in" in " ".join([table.caption, *table.columns, *(row.label for row in table.rows)])
         assert marked == any(datasets[name].stand_in for name in names)

@@ -74,6 +74,7 @@ def test_the_page_works_offline_in_a_narrow_browser(finished, report):
         assert page.inner_text("h1").startswith(NAME)
         assert page.locator("b").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.locator(".models .strip").first.bounding_box()["width"] > 300
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         for link in map(urlparse, page.evaluate("[...document.links].map(link => link.href)")):
             if link.scheme == "data":

@@ -58,13 +58,15 @@ def published_cells(results: StudyResults) -> list[PublishedCell]:
         for row in group.itertuples():
             ours, link = _ours(results, runs, row), Link(place.capitalize(), item.name if item else "")
             theirs, is_second_hand = published_entry(row.mean, row.std), row.source == _SECOND_HAND
-            cells.append(PublishedCell(_label(row), link, theirs, ours, _agreement(ours, row), is_second_hand))
+            label = _label(row, results.titles)
+            cells.append(PublishedCell(label, link, theirs, ours, _agreement(ours, row), is_second_hand))
     return cells
 
 
-def _label(row: Any) -> str:
+def _label(row: Any, titles: dict[str, str]) -> str:
     measure = row.metric.replace(_AT_EPOCH, "latent homophily at epoch ").replace("_", " ")
-    return f"{catalogue()[row.dataset].label}: {row.model}" + ("" if measure == "accuracy" else f", {measure}")
+    title = titles.get(row.dataset) or catalogue()[row.dataset].label
+    return f"{title}: {row.model}" + ("" if measure == "accuracy" else f", {measure}")
 
 
 def _ours(results: StudyResults, runs: pd.DataFrame, row: Any) -> Entry:
