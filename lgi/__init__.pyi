@@ -19,6 +19,7 @@ from .nn.graph_loss import RunningReward as RunningReward
 from .nn.graph_loss import graph_loss as graph_loss
 from .nn.knn import knn as knn
 from .nn.knn import knn_graph as knn_graph
+from .nn.latent_conv import LatentConv as LatentConv
 from .nn.latent_graph import LatentGraph as LatentGraph
 from .nn.prat import PRATConv as PRATConv
 from .nn.predictor import Prediction as Prediction

@@ -43,7 +43,9 @@ class ProductManifold(nn.Module):
             raise ValueError(f"scale is a sigmoid, so it must lie strictly between 0 and 1; got {scale}")
         self.initial_scale = scale
         self.scale_logits = nn.Parameter(torch.empty(len(signature)))
-        fixed = torch.tensor([kind == "E" and not scale_euclidean for kind in signature])
+        fixed = torch.tensor(
+            [float(kind == "E" and not scale_euclidean) for kind in signature]
+        )  # so it can be averaged
         self.register_buffer("fixed", fixed, persistent=False)
         self.reset_parameters()
 
@@ -63,7 +65,7 @@ class ProductManifold(nn.Module):
     @property
     def scales(self) -> Tensor:
         """The learned scale α of each component."""
-        return self.scale_logits.sigmoid().masked_fill(self.fixed, 1)
+        return self.scale_logits.sigmoid().masked_fill(self.fixed > 0, 1)
 
     @property
     def curvatures(self) -> Tensor:

@@ -17,6 +17,7 @@ FOLDERS = (
     "baselines",
     "ddgm",
     "controls",
+    "latent_conv",
     "lgi",
     "prat",
     "cusp",

@@ -44,7 +44,7 @@ OTHER_VALUES = {
     **{"width": 24, "heads": 2, "parts": 5, "hidden_per_dim": 2, "backend": "dense", "backbone": "residual"},
     **{"components": "H4 S4", "spaces": "ES", "jaccard_threshold": 0.6, "log_temperature_limit": 1e-6},
     **{"metric_start": "identity", "self_loops": "remove", "denoising_share": 0.5, "pass_tolerance": 100.0},
-    **{"anchors": 20, "passes": 0, "least_similarity": 0.4, "keep_prior": 0.95},
+    **{"anchors": 20, "passes": 0, "least_similarity": 0.4, "keep_prior": 0.95, "manifold": "H"},
 }
 
 

@@ -172,4 +172,7 @@ FROZEN_DEFAULTS: dict[str, dict[str, Any]] = {
         "edge_dropout": 0.5,
         "denoiser_edge_dropout": 0.25,
     },
+    "LatentConvSettings": {
+        "manifold": "E",
+    },
 }

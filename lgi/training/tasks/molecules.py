@@ -30,7 +30,7 @@ class MoleculeTask(MiniBatchTask):
         self.objective = self._objective_for(y, metric)
         self._y = self.objective.encode(y)
         self.pooling = None if data.has_node_targets else settings.pooling
-        self.has_edges, self.has_positions = data.edge_index.size > 0, data.pos is not None
+        self.has_edges, self.pos_dim = data.edge_index.size > 0, int(data.pos_dim or 0)
         self.has_fixed_test_set = has_one_split(data, settings.protocol)
         self.rewarded, self.in_channels, self.outputs = len(y), data.x.shape[1], self.objective.outputs
 

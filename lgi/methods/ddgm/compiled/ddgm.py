@@ -24,7 +24,7 @@ def next_seed() -> int:
 class CompiledDDGM:
     def __init__(self, ddgm: DDGM, settings: Settings, parameters: Parameters) -> None:
         self._settings, self._manifold = settings, ddgm.manifold
-        self._kinds, self._fixed = component_kinds(ddgm.manifold.signature), ddgm.manifold.fixed.numpy()
+        self._kinds, self._fixed = component_kinds(ddgm.manifold.signature), ddgm.manifold.fixed.numpy() > 0
         self._hidden = compile_layer(ddgm.hidden, settings.activation, parameters)
         self._output = compile_layer(ddgm.output, settings.squash, parameters)
         self._log_temperature = parameters[ddgm.log_temperature]
