@@ -19,6 +19,13 @@ experiments:
     label: 12 dimensions
     seeds: 5
     epochs: 300
+  task's gradient:
+    datasets: [digits, breast-cancer]
+    models: GCN-dDGM*-EHS
+    graph_gradient: task
+    label: task's gradient
+    seeds: 5
+    epochs: 300
   few labels:
     datasets: digits-few
     models: [MLP, GCN-kNN, Laplace, GCN-dDGM*-EHS, LGI]
@@ -30,8 +37,9 @@ tables:
     title: With plenty of labels
     note: >-
       Each component of a signature has 4 dimensions, so EHS has 12. The flat control gives E as many, which shows
-      whether EHS gains from its curvature or only from its size.
-    experiments: [pointclouds, flat control]
+      whether EHS gains from its curvature or only from its size. The paper trains the graph by a reward. In the last
+      row, the task's own gradient trains it.
+    experiments: [pointclouds, flat control, task's gradient]
   table2:
     title: With few labels
     note: Only 50 of the 1,797 digits have a training label. A graph lets the others take part in training.

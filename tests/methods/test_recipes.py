@@ -194,3 +194,11 @@ def test_the_papers_model_trains_on_a_users_graph_as_long_as_on_cora(tmp_path):
     dataset, model = define_dataset("mine", {"nodes": "graph.npz"}, tmp_path), parse_model("GCN-dDGM-EHS")
     assert make_setup(dataset, model, {}).settings.epochs == setup_of("cora", model.name).settings.epochs
     assert make_setup(dataset, model, {"epochs": 500}).settings.epochs == 500
+
+
+@pytest.mark.parametrize(
+    ("given", "detaches"),
+    [({}, True), ({"graph_gradient": "task"}, False), ({"graph_gradient": "task", "detach_input": True}, True)],
+)
+def test_only_the_tasks_gradient_reaches_the_layers_before_the_module(given, detaches):
+    assert make_setup(catalogue()["digits"], parse_model("GCN-dDGM*-E"), given).settings.detach_input is detaches

@@ -27,13 +27,15 @@ def unread_without_reward(model: Model, settings: Settings, task: str) -> tuple[
 
 
 def _refine_recipe(model: Model, dataset: "Dataset", given: dict[str, Any]) -> dict[str, Any]:
-    """Choose the settings that depend on the kind of data."""
+    """Choose the settings that depend on the kind of data, or on the gradient."""
+    # Only the reward must be kept from the layers before the module. The task's gradient helps them.
+    recipe: dict[str, Any] = {"detach_input": False} if given.get("graph_gradient") == "task" else {}
     if dataset.task == MOLECULES and dataset.metric == "r2":
         # A molecule's average is updated only once an epoch. It lags the improving model, which shrinks all distances.
-        return {"reward": "centred"}
+        recipe["reward"] = "centred"
     if dataset.user_files and dataset.has_graph and dataset.task == NODES:
-        return {"epochs": 1500}  # As on the citation graphs, since the temperature takes that long to learn.
-    return {}
+        recipe["epochs"] = 1500  # As on the citation graphs, since the temperature takes that long to learn.
+    return recipe
 
 
 def sampling_effort(model: Model, settings: Settings) -> float:

@@ -183,7 +183,7 @@ class LatentLayerSettings:
     graph_gradient: str = setting(
         "reward",
         "What trains the module: the paper's `reward`, or the `task`'s own loss through the "
-        "[edges' weights](library.md#the-layer-in-your-own-model)",
+        "[edges' weights](library.md#the-papers-layer). The latter turns `detach_input` off unless you set it",
         choices=("reward", "task"),
     )
     backend: str = setting("auto", "The [sampler](sampling.md)", choices=("auto", "tree", "dense", "keops", "triton"))

@@ -146,6 +146,13 @@ GROUPS: dict[str, list[Feature]] = {
             usual_on_gpu=10_000,
         ),
         Feature(
+            "LatentConv",
+            "that layer on one cloud, against dynamic EdgeConv",
+            2500,
+            _EDGE_CONVS | {OURS: _layer("lgi:LatentConv", 64, 64, takes="x")},
+            usual_on_gpu=10_000,
+        ),
+        Feature(
             "PRATConv",
             "that layer, against PyG's GATv2Conv",
             2500,
@@ -191,7 +198,7 @@ GROUPS: dict[str, list[Feature]] = {
                 18_000,
                 {OURS: Call("epochs:on_molecules", {"model": model})},
             )
-            for model in ("GCN-dDGM-EHS", "GIL")
+            for model in ("GCN-dDGM-EHS", "GIL", "LatentConv")
         ),
         Feature(
             "own-MLP",
