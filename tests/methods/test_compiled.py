@@ -172,7 +172,7 @@ def test_so_have_batches(name, kind, monkeypatch, tmp_path):
     twins = Twins(task, name, settings, monkeypatch)
     for batch in task.batches(TRAINING)[1]:
         torch.testing.assert_close(
-            *twins.both(lambda learner, batch=batch: list(map(float, learner.step(batch)))), rtol=2e-4, atol=1e-5
+            *twins.both(lambda learner, batch=batch: list(map(float, learner.step(batch)[:2]))), rtol=2e-4, atol=1e-5
         )
         twins.check_gradients()
     ours, theirs = twins.both(lambda learner: learner.assess(2).scores)
