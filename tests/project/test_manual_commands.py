@@ -34,9 +34,9 @@ tables: {table1: {experiments: main}}
 geometry: false
 """
 # These studies download data and train for long, so Snakemake only plans their jobs.
-ONLY_PLANNED = {"laptop", "paper", "overnight", "small", "study=small", "docs/examples/mine.yaml"}
-# CI runs make's targets in the checkout, and test_geometry_command.py runs `--runs` on prepared data.
-RUN_ELSEWHERE = {"make", ".", "--runs"}
+ONLY_PLANNED = {"laptop", "paper", "overnight", "small", "study=small", "study=laptop", "docs/examples/mine.yaml"}
+# CI runs make's targets in the checkout, test_geometry_command.py runs `--runs`, and test_slurm.py the profile.
+RUN_ELSEWHERE = {"make", ".", "--runs", "--profile"}
 # The simulation's result is not checked here.
 CHEAPER = {"4000": "20"}
 
