@@ -4,6 +4,7 @@ mirror: null # a folder searched before any download; also the variable LGI_MIRR
 device: auto # auto, cpu or cuda
 threads: 1 # per training job; small graphs train fastest as many one-thread jobs
 jobs_per_gpu: 1 # on a workstation, the jobs that take turns on one GPU
+side_by_side: 1 # the seeds that a job trains at once, to fill a GPU
 checkpoint_seconds: 60 # between a run's checkpoints
 job_hours: 12 # the longest time limit that a cluster job asks for
 redo: nothing # other-code: repeat the timings that another version of lgi/ made

@@ -29,28 +29,32 @@ def main(
     if not missing:  # then torch is not worth importing
         return
     faulthandler.enable()
+    # A user's model can keep state anywhere in the process, so its runs could change each other's numbers.
+    wanted = 1 if parsed.model.method.definition else int(os.environ.get("LGI_SIDE_BY_SIDE", "1"))
+    side_by_side = min(wanted, len(missing))
     try:
         train_seeds(
             parsed,
-            _noted(missing, note),
+            _noted(missing, note, side_by_side),
             device=device,
             threads=threads,
             jobs_per_gpu=jobs_per_gpu,
             checkpoint_seconds=checkpoint_seconds,
             keep_networks=bool(keep_networks),
+            side_by_side=side_by_side,
         )
     except UserModelError:
         pass  # The log names each failed seed. A failed job would also hold up the predictions and the saved models.
     except FullDiskError:
         note.write_text("")  # The later seeds would be trained in vain.
         raise
-
-
-def _noted(seeds: list[int], note: Path) -> Iterator[int]:
-    for seed in seeds:
-        note.write_text(str(seed))
-        yield seed
     note.write_text("")
+
+
+def _noted(seeds: list[int], note: Path, side_by_side: int) -> Iterator[int]:
+    for seed in seeds:
+        note.write_text(str(seed) if side_by_side == 1 else "several")
+        yield seed
 
 
 if __name__ == "__main__":

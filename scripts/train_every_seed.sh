@@ -1,7 +1,8 @@
 # Usage: bash train_every_seed.sh STATUS COMMAND...
 #
 # Runs COMMAND, which is train.py with its arguments. If a seed ends the process, as a segmentation fault does, a new
-# process takes the later seeds, and this script ends with STATUS. lgi/pipeline/jobs/job_logs.py reads the lines that it prints.
+# process takes the later seeds, and this script ends with STATUS. If seeds were training side by side, none can be
+# blamed, and a new process trains them one at a time. lgi/pipeline/jobs/job_logs.py reads the lines that it prints.
 
 status_after_crash=$1
 shift
@@ -18,6 +19,12 @@ until "$@" --after "$seed" --note "$note"; do
     if [[ -z $seed || $code == 130 || $code == 142 || $code == 143 ]]; then
         status=$code
         break
+    fi
+    if [[ $seed == several ]]; then
+        printf '\nSeeds side by side ended with exit code %s. Going on one at a time.\n' "$code"
+        export LGI_SIDE_BY_SIDE=1
+        seed=-1
+        continue
     fi
     printf '\nSeed %s failed with exit code %s\n' "$seed" "$code"  # The job's last line may be unfinished.
     if [[ $code == 137 ]]; then

@@ -18,11 +18,17 @@ class RunState:
         self.learner = learner
         self.monitor = Monitor(learner)
         self.graphs: dict[int, np.ndarray] = {}  # by epoch
-        self._started = time.perf_counter()
+        self._seconds, self._counted_until = 0.0, time.perf_counter()
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._started
+        return self._seconds + time.perf_counter() - self._counted_until
+
+    def count_time(self, shared_by: int) -> None:
+        """Add this run's share of the time since the last count, so that the runs' seconds add up to the job's."""
+        now = time.perf_counter()
+        self._seconds += (now - self._counted_until) / shared_by
+        self._counted_until = now
 
     def arrays(self) -> State:
         weights = self.learner.weights
@@ -55,7 +61,7 @@ class RunState:
         torch.set_rng_state(saved["generator.cpu"])
         if self.learner.weights.is_cuda and "generator.cuda" in saved:
             torch.cuda.set_rng_state(saved["generator.cuda"], self.learner.weights.device)
-        self._started -= float(state["seconds"])
+        self._seconds += float(state["seconds"])
 
     def _vectors(self) -> dict[str, Tensor]:
         moments = {name: self.learner.optimizer.state[name] for name in ("exp_avg", "exp_avg_sq")}

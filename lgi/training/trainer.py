@@ -21,6 +21,7 @@ from lgi.training.run_state import RunState
 from lgi.training.runs.metrics import STALLED
 from lgi.training.runs.records import MOST_DRAWN_NODES, History, Result, ScoredEpoch
 from lgi.training.runs.settings import Settings
+from lgi.training.side_by_side import Turns, take_turns
 from lgi.training.tasks.base import Assessment, Task
 
 _SNAPSHOT_EPOCHS = (1, 5, 10, 100, 400, 500)  # those that the paper draws
@@ -45,19 +46,29 @@ def train(
     report: Callable[[int], object] = lambda epoch: None,
     checkpoint: Checkpoint | None = None,
 ) -> Outcome:
-    with torch.random.fork_rng(devices=[task.device] if task.device.type == "cuda" else []):
-        torch.manual_seed(seed)
-        run = RunState(make_learner(task, model, settings))
-        if checkpoint:
-            checkpoint.resume(run.restore)
-        learner = run.learner
-        try:
-            _run_epochs(run, make_epoch(learner, run.monitor), report, checkpoint)
-            result, chosen = _conclude(learner, run.monitor)
-            if model.method.runs.trains and has_stalled(run.monitor.curves(), chosen.trivial_score):
-                result = replace(result, per_target=result.per_target | {STALLED: True})
-        except NonFiniteError as error:
-            result, chosen = Result(status="diverged", message=str(error)), Assessment({})
+    return take_turns([train_in_turns(task, model, settings, seed, report, checkpoint)], task.device)[0]
+
+
+def train_in_turns(
+    task: Task,
+    model: Model,
+    settings: Settings,
+    seed: int,
+    report: Callable[[int], object],
+    checkpoint: Checkpoint | None,
+) -> Turns[Outcome]:
+    torch.manual_seed(seed)
+    run = RunState(make_learner(task, model, settings))
+    if checkpoint:
+        checkpoint.resume(run.restore)
+    learner = run.learner
+    try:
+        yield from _run_epochs(run, make_epoch(learner, run.monitor), report, checkpoint)
+        result, chosen = _conclude(learner, run.monitor)
+        if model.method.runs.trains and has_stalled(run.monitor.curves(), chosen.trivial_score):
+            result = replace(result, per_target=result.per_target | {STALLED: True})
+    except NonFiniteError as error:
+        result, chosen = Result(status="diverged", message=str(error)), Assessment({})
     result = replace(result, metric=task.metric, epochs_run=run.monitor.epochs_run, seconds=run.seconds)
     history = History(
         run.monitor.curves(),
@@ -74,11 +85,13 @@ def train(
 
 def _run_epochs(
     run: RunState, run_epoch: Epoch, report: Callable[[int], object], checkpoint: Checkpoint | None
-) -> None:
+) -> Turns[None]:
     learner, monitor, patience = run.learner, run.monitor, run.learner.settings.patience
     for epoch in range(monitor.epochs_run + 1, learner.epochs + 1):
         learner.epoch = epoch
-        neighbors = run_epoch()
+        run_epoch.start()
+        run.count_time(shared_by=(yield) or 1)
+        neighbors = run_epoch.finish()
         stop = epoch == learner.epochs
         if stop or epoch % learner.check_every == 0:
             if not monitor.finite:

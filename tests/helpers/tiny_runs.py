@@ -58,17 +58,21 @@ def tiny_setup(kind, model, **given):
     return make_setup(tiny(kind)[0], model, {"epochs": 3} | given)
 
 
-def train_tiny(setup, stop=None, device=CPU):
-    """The record and the history of seed 0."""
+def prepare_tiny(setup, split=0):
     data = tiny(setup.dataset)[1]
     if not setup.data_path.exists():
         data.save(setup.data_path)
     if setup.task == SUBGRAPHS and not setup.mapped_path.exists():
         write_mapped_graph(data, setup.mapped_path, symmetrize=setup.settings.symmetrize)
-    for derivation in setup.derivations(0):
+    for derivation in setup.derivations(split):
         if message := all_derivers()[derivation.kind].missing_package():
             pytest.skip(message)
         if not derivation.path(setup.data_path).exists():
             save_arrays(derivation.path(setup.data_path), derive(data, derivation))
+
+
+def train_tiny(setup, stop=None, device=CPU):
+    """The record and the history of seed 0."""
+    prepare_tiny(setup)
     run_seeds(type(setup).from_json(setup.to_json()), [0], device, 3600, stop or Event())
     return read_record(setup.record_path(0)), read_history(setup.record_path(0))

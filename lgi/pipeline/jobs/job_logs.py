@@ -6,6 +6,7 @@ from pathlib import Path
 
 JOB_STOPPED = "Stopped by SIGTERM"
 WORKFLOW_STOPPED = "Stopped with the workflow. The same command carries on."
+_ONE_AT_A_TIME = "Going on one at a time.\n"
 _JOB_FAILED = re.compile(r"^Failed with exit code (\d+)\s*\Z", re.MULTILINE)
 _SEED_FAILED = re.compile(r"^Seed (\d+) failed(?:: (.*)| with exit code (\d+))$", re.MULTILINE)
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)  # as faulthandler prints it
@@ -14,7 +15,8 @@ _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
 
 
 def read_log(path: Path) -> str:
-    return path.read_text(errors="replace")
+    """Read a job's log, without a failed attempt to train its seeds side by side, which costs no run."""
+    return path.read_text(errors="replace").rpartition(_ONE_AT_A_TIME)[2]
 
 
 def was_stopped(log: str) -> bool:

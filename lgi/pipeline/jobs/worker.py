@@ -23,6 +23,7 @@ def train_seeds(
     jobs_per_gpu: int,
     checkpoint_seconds: float,
     keep_networks: bool = True,
+    side_by_side: int = 1,
 ) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the rule's shell ignores it, and as yet there is nothing to save
     with reserve_gpu(jobs_per_gpu):
@@ -39,7 +40,15 @@ def train_seeds(
         print(f"device={device} chose {chosen.type}; CUDA_VISIBLE_DEVICES is {visible}", flush=True)
         try:
             with stop_request() as stop:
-                run_seeds(setup, seeds, chosen, checkpoint_seconds, stop, keep_networks=keep_networks)
+                run_seeds(
+                    setup,
+                    seeds,
+                    chosen,
+                    checkpoint_seconds,
+                    stop,
+                    keep_networks=keep_networks,
+                    side_by_side=side_by_side,
+                )
         except StoppedError:
             print(f"{JOB_STOPPED}. The same command carries on from here.", flush=True)
             raise SystemExit(128 + signal.SIGTERM) from None

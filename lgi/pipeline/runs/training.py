@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Event
@@ -24,9 +25,10 @@ from lgi.training.checkpoints import Checkpoint, StoppedError
 from lgi.training.devices import device_name
 from lgi.training.runs.records import History, Record, Result, write_record
 from lgi.training.runs.settings import Settings
+from lgi.training.side_by_side import Turns, take_turns
 from lgi.training.tasks.base import Task
 from lgi.training.tasks.mini_batches import SECONDS_BETWEEN_REPORTS
-from lgi.training.trainer import train
+from lgi.training.trainer import train_in_turns
 
 
 def run_seeds(
@@ -37,15 +39,17 @@ def run_seeds(
     stop: Event,
     *,
     keep_networks: bool = True,
+    side_by_side: int = 1,
 ) -> None:
-    """Train each seed in turn. Once `stop` is set, save a checkpoint and raise StoppedError.
+    """Train the seeds, `side_by_side` at a time. Once `stop` is set, save their checkpoints and raise StoppedError.
 
     An error in a user's model costs only its seed. UserModelError is raised once the other seeds have run.
     """
     torch.set_flush_denormal(True)  # weight decay breeds subnormal numbers, which are slow
     data = open_data(setup, device)
     failures: list[str] = []
-    for seed in seeds:
+
+    def run(seed: int) -> Turns[None]:
         if stop.is_set():
             raise StoppedError
         set_aside_if_outdated(setup, seed)
@@ -53,7 +57,7 @@ def run_seeds(
             setup.checkpoint_path(seed), checkpoint_seconds, stop, revision=setup.revision, data_hash=data.content_hash
         )
         try:
-            _run_seed(setup, seed, data, device, checkpoint, keep_network=keep_networks)
+            yield from _run_seed(setup, seed, data, device, checkpoint, keep_network=keep_networks)
         except (Exception, SystemExit) as error:
             if isinstance(error, StoppedError | FullDiskError) or setup.model.method.definition is None:
                 raise
@@ -64,13 +68,17 @@ def run_seeds(
                 traceback.print_exc()
             print(f"\nSeed {seed} failed: {cause}", flush=True)  # The run table takes the cause from this line.
             failures.append(cause)
+
+    remaining = iter(seeds)
+    while runs := [run(seed) for seed in islice(remaining, side_by_side)]:
+        take_turns(runs, device)
     if failures:
         raise UserModelError(failures[0])
 
 
 def _run_seed(
     setup: Setup, seed: int, data: OpenedData, device: torch.device, checkpoint: Checkpoint, *, keep_network: bool
-) -> None:
+) -> Turns[None]:
     model, settings, split = setup.model, setup.settings, seed % setup.splits
     label = f"{setup.dataset} {model.name} seed {seed} on {device.type}"
     if reason := model.method.cost.skip_reason(settings, data.counts):
@@ -79,7 +87,7 @@ def _run_seed(
         task = data.make_task(split, seed)
         settings, choice = choose_recipe(setup, task)
         report = _reporter(label, settings.epochs)
-        result, history, learner = train(task, model, settings, seed, report, checkpoint)
+        result, history, learner = yield from train_in_turns(task, model, settings, seed, report, checkpoint)
         result = replace(result, per_target=result.per_target | choice)
         layers = [f"{name} {list(parameter.shape)}" for name, parameter in learner.network.named_parameters()]
         if model.method.runs.saves_model and result.status == "ok":

@@ -18,6 +18,7 @@ class Config:
     device: str
     threads: int
     jobs_per_gpu: int
+    side_by_side: int
     checkpoint_seconds: float
     job_hours: float
     redo: str

@@ -26,6 +26,7 @@ def job_environment(config: Config, study: Study, subgraph_sets: int, *, uses_co
         "LGI_MIRROR": str(config.mirror or ""),
         "LGI_DEVICE": config.device,
         "LGI_CHECKPOINT_SECONDS": str(config.checkpoint_seconds),
+        "LGI_SIDE_BY_SIDE": str(config.side_by_side),
         "LGI_KEEP_NETWORKS": str(int(study.keep_networks)),
         "LGI_SUBGRAPH_BYTES": str(config.subgraph_gb * 1e9 / max(1, subgraph_sets)),
         "LGI_ROOT": str(WORKFLOW_ROOT),
