@@ -11,6 +11,8 @@ from planted_classes import planted, subgraphs
 from scipy import sparse
 
 from lgi import ProductManifold
+from lgi.data.kinds import Batching
+from lgi.data.subgraphs import Batches, MappedGraph, write_mapped_graph
 from lgi.geometry.kernels.cpu.jit import component_kinds
 from lgi.geometry.sampling.tree import draw_among
 from lgi.methods.ddgm.compiled.activations import ACTIVATIONS, activate, dropout
@@ -27,6 +29,7 @@ from lgi.training.runs.settings import Settings
 from lgi.training.tasks.mini_batches import TRAINING
 from lgi.training.tasks.molecules import MoleculeTask
 from lgi.training.tasks.nodes import NodeTask
+from lgi.training.tasks.subgraphs import SubgraphTask
 
 CPU = torch.device("cpu")
 
@@ -65,8 +68,11 @@ class Twins:
             self.plain.network.dropout.forward = self._drop
 
     def _draw(self, *arguments, **options):
-        self.draws.append((arguments, options, draw_among(*arguments, **options)))
-        return self.draws[-1][-1]
+        """The plain network gets the whole graph, even where the compiled one asks for a few rows at a time."""
+        law = arguments[:6]
+        if not self.draws or self.draws[-1][0][-1] != law[-1]:  # the seeds
+            self.draws.append((law, options, draw_among(*law, **options)))
+        return draw_among(*arguments, **options)
 
     def _replay(self, z, manifold, k, temperature, seed, batch, backend, **options):
         """Both must ask for the same draw. They share one answer, as rounding can reorder the sampler's noise."""
@@ -177,6 +183,29 @@ def test_so_have_batches(name, kind, monkeypatch, tmp_path):
         twins.check_gradients()
     ours, theirs = twins.both(lambda learner: learner.assess(2).scores)
     torch.testing.assert_close(ours, theirs, rtol=2e-4, atol=1e-5)
+
+
+@pytest.mark.parametrize("layer", ["GCN", "GAT", "GATv2"])
+@pytest.mark.parametrize(
+    "given",
+    [{}, {"modules": 2}, {"modules": 3}, {"allow_self": True, "dropout": 0.3}, {"sample_in_eval": False}],
+    ids=str,
+)
+def test_a_subgraph_draws_only_the_rows_that_reach_its_targets(layer, given, monkeypatch, tmp_path):
+    settings = Settings(k=2, log_temperature=2, **given)
+    edges = np.random.default_rng(0).integers(1500, size=(2, 9000))
+    write_mapped_graph(replace(planted(1500), edge_index=edges), tmp_path / "graph", symmetrize=True)
+    batching = Batching(protocol="cv10", split=0, batch_size=10, fanout=10, hops=2)
+    task = SubgraphTask(
+        Batches(MappedGraph.open(tmp_path / "graph"), batching, tmp_path), settings, CPU, uses_graph=True
+    )
+    twins, batch = Twins(task, f"{layer}-dDGM-EH", settings, monkeypatch), next(task.training_batches())
+    twins.both(lambda learner: learner.step(batch))
+    twins.check_gradients()
+    assert (twins.fast.compiled.neighbors < 0).mean() > 0.5
+    torch.testing.assert_close(
+        *twins.both(lambda learner: learner.draws(batch, 1)[0].outputs[:10]), rtol=2e-4, atol=1e-5
+    )
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def draw_among(
     temperature: float,
     k: int,
     seed: int,
+    wanted: np.ndarray | None = None,
     *,
     squared: bool,
     allow_self: bool,
@@ -50,12 +51,13 @@ def draw_among(
 ) -> np.ndarray:
     """The indices that `draw_neighbors` gives, for float32 arrays whose numbers are known to be in range.
 
-    `starts` [graphs + 1] holds each graph's first row of `z`, and then the number of rows.
+    `starts` [graphs + 1] holds each graph's first row of `z`, and then the number of rows. With the mask `wanted`, only
+    those rows are sure to be filled.
     """
     law = _law(signature, scales, z.shape[1] // len(signature), min(temperature, LARGEST_TEMPERATURE), squared, seed)
     starts = np.array([0, len(z)]) if starts is None else np.unique(starts)  # an empty graph would shift the noise
     exclude = np.full(len(z), -1) if allow_self else np.arange(len(z))
-    return _draw(z, z, starts, starts, exclude, signature, law, k)[0]
+    return _draw(z, z, starts, starts, exclude, signature, law, k, wanted)[0]
 
 
 def _law(signature: str, scales: np.ndarray, dim: int, temperature: float, squared: bool, seed: int) -> Law:
@@ -71,11 +73,12 @@ def _draw(
     signature: str,
     law: Law,
     k: int,
+    wanted: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     if len(references) == 0:
         return np.full((len(queries), k), -1), np.full((len(queries), k), np.inf)
     if signature != "E" or law.temperature < np.float32(LARGEST_TEMPERATURE) or k > LARGEST_K:
-        return _sample(queries, references, query_starts, starts, exclude, signature, law, k)
+        return _sample(queries, references, query_starts, starts, exclude, signature, law, k, wanted)
     indices, distances = _find_nearest(queries, references, query_starts, starts, exclude, k, int(law.seed))
     keys = distances * np.float64(law.temperature * law.scales[0] ** (1 + law.squared))
     if law.squared:

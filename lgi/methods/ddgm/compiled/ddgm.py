@@ -1,6 +1,7 @@
 """`lgi.nn.ddgm.DDGM` with its share of the graph loss."""
 
 import math
+from functools import partial
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from lgi.geometry.sampling.tree import draw_among
 from lgi.methods.ddgm.compiled.layers import Input, Parameters, compile_layer
 from lgi.methods.ddgm.compiled.lengths import weighted_lengths
 from lgi.methods.ddgm.compiled.products import CsrMatrix
+from lgi.methods.ddgm.receptive_field import ReceptiveField
 from lgi.nn.ddgm import DDGM
 from lgi.training.runs.settings import Settings
 
@@ -31,7 +33,15 @@ class CompiledDDGM:
         self._scale_logits = parameters[ddgm.manifold.scale_logits]
         self._limit = settings.log_temperature_limit or math.inf
 
-    def forward(self, x: Input, graph: CsrMatrix | None, starts: np.ndarray | None, *, training: bool) -> np.ndarray:
+    def forward(
+        self,
+        x: Input,
+        graph: CsrMatrix | None,
+        starts: np.ndarray | None,
+        field: ReceptiveField | None,
+        *,
+        training: bool,
+    ) -> np.ndarray:
         """Set `temperature`, `scales`, `embedding` and `neighbors`, and return the last."""
         settings = self._settings
         self._z = self._output.forward(self._hidden.forward(x, graph), graph)
@@ -44,7 +54,8 @@ class CompiledDDGM:
         if not math.isfinite(self.temperature + float(self.scales.sum() + self.embedding.sum())):
             raise NonFiniteError("the embedding, its scales and its temperature must be finite")
         temperature = self.temperature if training or settings.sample_in_eval else math.inf
-        self.neighbors = draw_among(
+        draw = partial(
+            draw_among,
             self.embedding,
             self._manifold.signature,
             self.scales,
@@ -55,6 +66,7 @@ class CompiledDDGM:
             allow_self=settings.allow_self,
             starts=starts,
         )
+        self.neighbors = draw() if field is None else field.draw(draw, len(self._z), settings.k)
         self._padded = starts is not None or len(self._z) <= settings.k
         return self.neighbors
 

@@ -10,6 +10,7 @@ from lgi.methods.ddgm.compiled.graphs import listed_graph
 from lgi.methods.ddgm.compiled.network import CompiledNetwork
 from lgi.methods.ddgm.compiled.products import CsrMatrix
 from lgi.methods.ddgm.network import Network
+from lgi.methods.ddgm.receptive_field import receptive_field
 from lgi.nn.graphs import EdgeList
 from lgi.nn.sparse import Features, SparseMatrix
 from lgi.training.learners.base import Learner, Losses, Observer
@@ -92,6 +93,7 @@ class CompiledBatchLearner(Learner):
     """Trains the compiled network in mini-batches. The task's loss stays in torch, as it sees only the few outputs."""
 
     adam = CompiledAdam
+    network: Network
 
     def __init__(self, task: Task, network: Network, settings: Settings) -> None:
         super().__init__(task, network, settings)
@@ -110,6 +112,7 @@ class CompiledBatchLearner(Learner):
 
     def _forward(self, batch: Batch, *, training: bool) -> np.ndarray:
         starts = None if batch.owners is None else batch.owners.numpy().searchsorted(np.arange(len(batch.y) + 1))
+        self.compiled.field = receptive_field(self.network, batch)
         return self.compiled.forward(_table(batch.x), _rows(batch.graph), starts, training=training)
 
 

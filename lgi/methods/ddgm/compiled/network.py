@@ -13,6 +13,7 @@ from lgi.methods.ddgm.compiled.layers import Parameter, Parameters, compile_laye
 from lgi.methods.ddgm.compiled.products import CsrMatrix, gather, scatter
 from lgi.methods.ddgm.compiled.repeats import Repeated, without_repeats
 from lgi.methods.ddgm.network import Network
+from lgi.methods.ddgm.receptive_field import ReceptiveField
 from lgi.training.runs.settings import Settings
 
 
@@ -22,6 +23,7 @@ class CompiledNetwork:
     def __init__(self, network: Network, settings: Settings) -> None:
         self._settings, self._pooling = settings, network.pooling
         self._takes_graph = network.model.takes_graph
+        self.field: ReceptiveField | None = None  # of the last module's graph, if only some outputs are read
         tensors = list(network.parameters())
         sizes = [tensor.numel() for tensor in tensors]
         self.gradient = torch.zeros(sum(sizes))
@@ -57,7 +59,8 @@ class CompiledNetwork:
         self._dropout_seeds = []
         for depth, (layer, ddgm) in enumerate(zip_longest(self._layers, self.ddgms)):
             if ddgm is not None:
-                graph = drawn_graph(ddgm.forward(self._ddgm_input(h, depth), graph, starts, training=training))
+                field = self.field if ddgm is self.ddgms[-1] else None
+                graph = drawn_graph(ddgm.forward(self._ddgm_input(h, depth), graph, starts, field, training=training))
             if training and share:
                 self._dropout_seeds.append(next_seed())
                 h = dropout(h, share, self._dropout_seeds[-1])
