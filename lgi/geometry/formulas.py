@@ -3,6 +3,8 @@
 Every `where` guards the argument of the branch that it discards, as a NaN there would reach the gradient.
 """
 
+from itertools import groupby
+
 import torch
 from torch import Tensor
 from torch.linalg import vector_norm
@@ -91,7 +93,9 @@ DISTANCES = {"E": euclidean_distance, "H": hyperbolic_distance, "S": spherical_d
 
 def product_distance(u: Tensor, v: Tensor, signature: str, scales: Tensor) -> Tensor:
     """sqrt(Σ (α_c d_c)²) in float64, where each component takes an equal slice of the last axis."""
+    # Adjacent components of one kind share a call, as a GPU's time goes into launching these small kernels.
+    kinds, counts = zip(*[(kind, len(list(same))) for kind, same in groupby(signature)], strict=True)
     # At norm r, H magnifies the rounding of a direction by exp(r), so float32 arithmetic would not do.
-    left, right = (each.double().chunk(len(signature), dim=-1) for each in (u, v))
-    distances = torch.stack([DISTANCES[kind](a, b) for kind, a, b in zip(signature, left, right, strict=True)], dim=-1)
+    left, right = (each.double().unflatten(-1, (len(signature), -1)).split(counts, dim=-2) for each in (u, v))
+    distances = torch.cat([DISTANCES[kind](a, b) for kind, a, b in zip(kinds, left, right, strict=True)], dim=-1)
     return _length(distances * scales.to(distances.device))

@@ -9,6 +9,7 @@ from lgi import ProductManifold, sample_neighbors
 from lgi.methods.ddgm.learners import torch_learner
 from lgi.methods.names import parse_model
 from lgi.training.epochs import make_epoch
+from lgi.training.learners.building import make_learner
 from lgi.training.monitor import Monitor
 from lgi.training.runs.settings import Settings
 from lgi.training.tasks.nodes import NodeTask
@@ -33,7 +34,17 @@ def test_a_method_trains_on_a_gpu(path, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("model", ["MLP", "GAT", "GCN-dDGM-EHS", "GATv2-dDGM-EHS"])
 def test_a_training_step_does_not_wait_for_the_host(model):
-    learner, monitor = start(model, 5000, modules=2, dropout=0.1)
+    check_second_epoch_never_waits(*start(model, 5000, modules=2, dropout=0.1))
+
+
+def test_nor_does_an_epoch_of_lgi():
+    model = parse_model("LGI")
+    settings = model.make_settings(model.method.recipe | {"backend": "triton"})
+    learner = make_learner(NodeTask(planted(5000), 0, settings, torch.device("cuda")), model, settings)
+    check_second_epoch_never_waits(learner, Monitor(learner))
+
+
+def check_second_epoch_never_waits(learner, monitor):
     learner.run_epoch(monitor.observe)
     torch.cuda.set_sync_debug_mode("error")
     try:

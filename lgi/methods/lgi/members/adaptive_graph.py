@@ -35,10 +35,12 @@ class PrunedManifold(ProductManifold):
     """A product whose components can be switched off."""
 
     shares: Tensor
+    prices: Tensor
 
     def __init__(self, signature: str, dim: int) -> None:
         super().__init__(signature, dim)
         self.register_buffer("shares", torch.full((len(signature),), 1 / len(signature)))
+        self.register_buffer("prices", torch.tensor([_PRICES[kind] for kind in signature]), persistent=False)
 
     @property
     def active(self) -> Tensor:
@@ -59,7 +61,7 @@ class PrunedManifold(ProductManifold):
         weighted = variances * self.scales.square() + 1e-20
         shares = weighted / weighted.sum()
         self.shares.copy_(shares.detach())
-        return shares.sqrt() @ shares.new_tensor([_PRICES[kind] for kind in self.signature])
+        return shares.sqrt() @ self.prices
 
 
 class AdaptiveGraph(nn.Module):
@@ -101,7 +103,8 @@ class AdaptiveGraph(nn.Module):
     def draw(self, z: Tensor, bank: Tensor | None = None, groups: Tensor | None = None) -> Neighbors:
         """Draw neighbours in `bank`, or else among the other rows of a group. Evaluation takes the likeliest."""
         temperature = self.temperature if self.training else z.new_tensor(LARGEST_TEMPERATURE)
-        require_samplable(z, self.manifold, temperature)
+        if z.is_cpu or not self.training:  # It would make a GPU wait, and training finds the fault in its loss.
+            require_samplable(z, self.manifold, temperature)
         seed = draw_seed(self.generator) if self.training else 0
         indices, keys = draw_neighbors(z, self.manifold, self.k + 1, temperature, seed, groups, self.backend, bank=bank)
         return Neighbors(indices[:, :-1], keys[:, -1].to(z.dtype))

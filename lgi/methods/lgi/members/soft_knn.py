@@ -113,7 +113,8 @@ class SoftKnnNetwork(nn.Module):
     def draw(self, z: Tensor, count: int, bank: Tensor | None = None) -> Neighbors:
         """Draw neighbours among the rows of `bank`, or else the other rows of `z`. Evaluation takes the nearest."""
         temperature = self.temperature if self.training else z.new_tensor(LARGEST_TEMPERATURE)
-        require_samplable(z, self.manifold, temperature)
+        if z.is_cpu or not self.training:  # It would make a GPU wait, and each epoch's evaluation finds the fault.
+            require_samplable(z, self.manifold, temperature)
         seed, bank = draw_seed(self.generator) if self.training else 0, None if bank is None else bank.detach().float()
         indices, keys = draw_neighbors(
             z, self.manifold, count + 1, temperature, seed, None, self.settings.backend, bank=bank
