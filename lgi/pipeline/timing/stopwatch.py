@@ -19,7 +19,7 @@ from lgi.pipeline.timing.cases import QUADRATIC, Case, Limits, Timing
 from lgi.pipeline.timing.features.entries import Trial, Work
 from lgi.pipeline.timing.repeats import MOST_REPEATS, Measurement, Pause, cpu_name, peak_mb, repeat
 from lgi.training.devices import device_name
-from lgi.training.epochs import WARM_UP_EPOCHS, make_epoch
+from lgi.training.epochs import WARM_UP_EPOCHS, Epoch, make_epoch
 from lgi.training.learners.building import make_learner
 from lgi.training.method import Model
 from lgi.training.monitor import Monitor
@@ -102,7 +102,7 @@ def _network_epoch(case: Case, device: torch.device) -> Work:
     return network_epoch(NodeData.load(case.path), parse_model(case.method), case.recipe, device)
 
 
-def network_epoch(data: NodeData, model: Model, recipe: dict[str, Any], device: torch.device) -> Work:
+def network_epoch(data: NodeData, model: Model, recipe: dict[str, Any], device: torch.device) -> Epoch:
     settings = settings_to_time(model, recipe)
     derived = {name: array for each in derivations(model, settings, 0) for name, array in derive(data, each).items()}
     return late_epoch(NodeTask(data, 0, settings, device, derived=derived), model, settings)
@@ -112,7 +112,7 @@ def settings_to_time(model: Model, recipe: dict[str, Any]) -> Settings:
     return model.make_settings(recipe | {"epochs": 2 * MOST_REPEATS})
 
 
-def late_epoch(task: Task, model: Model, settings: Settings) -> Work:
+def late_epoch(task: Task, model: Model, settings: Settings) -> Epoch:
     learner = make_learner(task, model, settings)
     learner.epoch = settings.epochs  # It is timed past any first epochs in which a method does less.
     return make_epoch(learner, Monitor(learner))

@@ -188,6 +188,16 @@ GROUPS: dict[str, list[Feature]] = {
     "epochs": [
         _epoch("GCN-dDGM-EHS", 2700, gpu=2700),
         _epoch("LGI", 2700, gpu=2700),
+        Feature(
+            "ten-epochs",
+            "an epoch of each of ten runs of GCN-dDGM-EHS side by side, without the start of a job or of a run",
+            270,
+            {
+                "one-at-a-time": Call("epochs:of_ten_runs", {"together": False}),
+                OURS: Call("epochs:of_ten_runs", {"together": True}),
+            },
+            usual_on_gpu=270,
+        ),
         *(_epoch(model, 2700) for model in ("MLP", "GCN", "GATv2-dDGM-EHS", "PRAT", "CUSP", "GPRGNN")),
         _epoch("GCN-GW", 300, needs="gensim"),
         *(_epoch(model, 300) for model in ("SLAPS", "IDGL", "IDGL-ANCH", "LDS", "Pro-GNN")),
@@ -238,9 +248,12 @@ GROUPS: dict[str, list[Feature]] = {
         Feature("geometry", "lgi geometry on a table", 300, {OURS: _command("lgi geometry table.csv")}),
         Feature(
             "seeds",
-            "lgi run of ten seeds of GCN-dDGM-EHS for 300 epochs, on graphs of about the sizes of Texas and Cora",
+            "lgi run of ten seeds of GCN-dDGM-EHS side by side, for 300 epochs at about the sizes of Texas and Cora",
             270,
-            {OURS: _command(_RUNS_ALONE, files="graph")},
+            {
+                "one-at-a-time": _command(_RUNS_ALONE, files="graph"),
+                OURS: _command(f"{_RUNS_ALONE} side_by_side=10", files="graph"),
+            },
             usual_on_gpu=270,
         ),
     ],

@@ -37,6 +37,20 @@ def on_graph(trial: Trial, model: str) -> Work:
     return network_epoch(generated.citations(trial.size), parsed, parsed.method.recipe, torch.device(trial.device))
 
 
+def of_ten_runs(trial: Trial, together: bool) -> Work:
+    data, model = generated.citations(trial.size), parse_model("GCN-dDGM-EHS")
+    epochs = [network_epoch(data, model, model.method.recipe, torch.device(trial.device)) for _ in range(10)]
+
+    def work() -> None:
+        for group in [epochs] if together else [[epoch] for epoch in epochs]:
+            for epoch in group:
+                epoch.start()
+            for epoch in group:
+                epoch.finish()
+
+    return work
+
+
 def of_own_mlp(trial: Trial, **settings: Any) -> Work:
     (trial.folder / "mlp.py").write_text(_OWN_MLP)
     model = define_model("Mine", {"file": "mlp.py", "build": "Mlp", "settings": settings}, trial.folder)
