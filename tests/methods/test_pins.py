@@ -37,6 +37,7 @@ def test_the_curves_hold_on_a_processor_that_rounds_otherwise():
 
     GATv2 is the known risk: some of its gradients are zero but for rounding, and Adam makes full steps of them
     once a large graph loss lifts them above its epsilon. So its case has a small `graph_loss_weight`.
+    A bias before a batch normalisation has such a gradient too, so the networks for sets have weight decay.
     """
     plain_instructions = {"ATEN_CPU_CAPABILITY": "default", "MKL_CBWR": "COMPATIBLE"}
     command = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_a_method_trains_as_it_did"]
