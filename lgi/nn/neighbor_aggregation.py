@@ -47,12 +47,13 @@ class NeighborAggregation(nn.Module):
         missing, own = neighbors < 0, torch.arange(x.shape[0], device=x.device)[:, None]
         # A repeated neighbour leaves the maximum as it is. A point that is alone hears itself.
         neighbors = neighbors.where(~missing, neighbors[:, :1].where(~missing[:, :1], own))
-        lengths = edge_lengths(z, neighbors, manifold)
+        # Only the ratios of the scales matter. Their size would drift in training, and the moving average would lag it.
+        lengths = edge_lengths(z, neighbors, manifold) / manifold.scales.mean()
         unit = self.usual_length(lengths.mean(dim=1, keepdim=True)) + 1e-6
         lengths = lengths / unit
 
         # A linear map of the ends' difference is a difference of linear maps, which are computed once for each point.
-        places = z * (manifold.scales.mean() / (_REACH * unit))
+        places = z / (_REACH * unit)
         sent = self.difference(torch.cat([x, places.to(x.dtype)], dim=1))
         messages = sent.index_select(0, neighbors.flatten()).unflatten(0, neighbors.shape)
         messages = messages.add_((self.own(x) - sent)[:, None]).add_(_hats(lengths).to(x.dtype) @ self.radial).relu_()

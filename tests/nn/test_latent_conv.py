@@ -33,11 +33,11 @@ def by_definition(layer, x, batch):
     z, rows = layer.embed(x), []
     for i in range(len(x)):
         others = [j for j in range(len(x)) if j != i and batch[j] == batch[i]] or [i]
-        lengths, order = manifold.distance(z[i], z[others]).sort()
+        lengths, order = (manifold.distance(z[i], z[others]) / manifold.scales.mean()).sort()
         messages = []
         for length, j in zip(lengths[: layer.k], torch.tensor(others)[order], strict=False):
             hats = (1 - (length - torch.linspace(0, 2, 24)).abs() * 23 / 2).clamp_min(0)
-            offset = torch.cat([x[j] - x[i], (z[j] - z[i]) * manifold.scales.mean() / 2])
+            offset = torch.cat([x[j] - x[i], (z[j] - z[i]) / 2])
             messages.append((parts.own(x[i]) + parts.difference(offset) + hats @ parts.radial).relu())
         weights = (-parts.log_temperature.exp() * lengths[: layer.k]).softmax(dim=0)
         rows.append(parts.output(torch.cat([x[i], weights @ torch.stack(messages), torch.stack(messages).amax(dim=0)])))
