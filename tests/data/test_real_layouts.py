@@ -13,6 +13,7 @@ import pytest
 import torch
 from layouts import chains, write_tu
 from scipy import sparse
+from sklearn.linear_model import LinearRegression
 
 from lgi.data.catalogue import catalogue
 from lgi.data.preparation import prepare
@@ -200,12 +201,27 @@ def pmlb(dataset, raw):
     np.testing.assert_array_equal(data.groups, NODES % 15 if "group" in dataset.options else None)
 
 
-@layout("mnist")
-def mnist(dataset, raw):
-    contents = {"images-idx3": ([2051, COUNT, 10, 14], 255 * X), "labels-idx1": ([2049, COUNT], Y)}
+def write_images(raw, images):
+    contents = {"images-idx3": ([2051, *images.shape], 255 * images), "labels-idx1": ([2049, COUNT], Y)}
     for name, (header, values) in contents.items():
         content = np.array(header, ">i4").tobytes() + values.astype(np.uint8).tobytes()
         (raw / f"t10k-{name}-ubyte.gz").write_bytes(gzip.compress(content))
+
+
+@layout("digit_points")
+def digit_points(dataset, raw):
+    """Class c inks two whole rows, from row 10 c on. So a point's height tells the class, even when hidden."""
+    write_images(raw, np.repeat((np.arange(28) // 2 == 5 * Y[:, None])[:, :, None], 28, axis=2))
+    data = read(dataset, raw)
+    np.testing.assert_array_equal(data.y[:, 0], Y)
+    np.testing.assert_array_equal(np.diff(data.node_starts), 48)
+    assert LinearRegression().fit(data.x, Y.repeat(48)).score(data.x, Y.repeat(48)) > 0.99
+    assert (data.pos is None) == bool(dataset.options.get("noise_columns"))
+
+
+@layout("mnist")
+def mnist(dataset, raw):
+    write_images(raw, X.reshape(COUNT, 10, 14))
     data = read(dataset, raw)
     if components := dataset.options.get("components"):
         assert_leading_components(data.x, X - X.mean(axis=0), components)
@@ -246,9 +262,16 @@ def qm9(dataset, raw):
     y = np.arange(30 * 19, dtype=np.float32).reshape(30, 19)
     names = ("x", "edge_index", "y")
     graphs = [dict(zip(names, map(torch.tensor, (*molecule(row), y[[row]])), strict=True)) for row in range(30)]
+    graphs = [each | {"pos": torch.arange(3.0 * len(each["x"])).view(-1, 3)} for each in graphs]
     with zipfile.ZipFile(raw / dataset.files[0].name, "w") as archive, archive.open("qm9_v3.pt", "w") as member:
         torch.save(graphs, member)
-    assert_molecules(read(dataset, raw), MOLECULES.x, y)
+    data, y = read(dataset, raw), y[:, [4]] if "targets" in dataset.options else y  # PyG's fifth target is the gap
+    if not dataset.options.get("positions"):
+        assert_molecules(data, MOLECULES.x, y)
+        return
+    np.testing.assert_array_equal(data.y, y)
+    np.testing.assert_allclose(data.pos, torch.cat([each["pos"] - each["pos"].mean(dim=0) for each in graphs]))
+    assert data.edge_index.size == 0
 
 
 @layout("tu")

@@ -87,7 +87,7 @@ def test_the_estimator_answers_alike_for_sparse_input_and_under_an_offset():
 
 def test_the_estimator_ignores_a_column_that_was_empty_and_warns_of_doubtful_input():
     x, y = np.c_[normal(), np.full(400, np.nan)], ROWS % 3 - 1
-    with pytest.warns(UserWarning, match="unlabelled="):
+    with pytest.warns(UserWarning, match="The label -1 is taken as a class"):
         model = fitted(x, y)
     np.testing.assert_array_equal(model.predict_proba(np.nan_to_num(x, nan=1e4)), model.predict_proba(x))
     with pytest.warns(UserWarning, match="1 rows lie far outside the training data, as row 1 does"):

@@ -107,11 +107,11 @@ def test_a_model_predicts_values_in_the_targets_unit(tmp_path, name):
 
 
 def test_a_target_is_read_as_the_features_are(tmp_path):
-    table = noise(50).assign(kind=["1,250", "-1", "NA", "-999,0", "unknown"] * 10)
+    table = noise(50).assign(kind=["1,250", "-1", "NA", "-999,0", "refused"] * 10)
     text = table.to_csv(sep=";", decimal=",", index=False)
-    with pytest.raises(InputError, match="line 6, column 'kind': 'unknown' is not a number"):
+    with pytest.raises(InputError, match="line 6, column 'kind': 'refused' is not a number"):
         read_text(tmp_path, text, task="regression")
-    data = read_text(tmp_path, text, task="regression", unlabelled=["unknown", -999])
+    data = read_text(tmp_path, text, task="regression", unlabelled=["refused", -999])
     np.testing.assert_array_equal(data.y[:5], [1.25, -1, np.nan, np.nan, np.nan])
 
 
