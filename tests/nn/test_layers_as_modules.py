@@ -112,7 +112,7 @@ def test_other_precisions_train(layer, x, precision):
     assert (out - wanted).abs().median() < 0.05
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+@pytest.mark.gpu
 def test_a_gpu_gives_the_same_convolution(x):
     layer = LatentConv(5, 4, signature="EHS", dim=2)
     on_gpu = copy.deepcopy(layer).cuda()
