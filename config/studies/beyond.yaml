@@ -2,9 +2,11 @@ title: Beyond the paper
 keep_networks: false
 description: The model LGI with one set of defaults, against its rivals and against itself without each of its parts.
 limits:
-  - LGI's design and defaults were chosen on validation rows of these datasets. A validation row is another fold's test row.
+  - LGI's design and defaults were chosen on validation rows of these datasets, on other draws of few labels, and on other
+    tables. A validation row is another fold's test row.
   - On the nine graphs, LGI, the MLP and the GCN each have one set of dropouts and weight decay, chosen from the same three.
-  - On the attacked graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
+  - On the attacked graphs and with 20 labels per class, validation picks each baseline's network and its scaling of the
+    features, from four pairs.
   - On each fold, the validation rows choose SVC's C, Boosting's leaf size, and LGI's epochs and mixture. Laplace and
     Poisson learning make no use of them. With five training labels per class, as many again validate.
   - On the nine graphs, the paper's models share their runs with the study called overnight, at the paper's epochs. They
@@ -21,7 +23,7 @@ experiments:
     seeds: 4
   many labels ablated:
     <<: &smaller {datasets: [vehicle, vowel, mfeat-factors, segmentation, spambase], models: LGI, seeds: 4}
-    ablation: [none, no_latent_graph, no_votes, plain_shares, fixed_dropout, fixed_mixture]
+    ablation: [none, no_latent_graph, no_votes, plain_shares, no_trees, fixed_mixture]
   regression: {datasets: [cpu-act, pol, houses], models: [LGI, Boosting], seeds: 4}
 
   few labels:
@@ -33,6 +35,11 @@ experiments:
     datasets: [digits, mfeat-factors, segmentation]
     models: LGI
     ablation: [none, no_latent_graph, no_votes, no_diffusion, fixed_graph, fixed_mixture]
+
+  twenty labels:
+    <<: &twenty {datasets: [cora, citeseer, pubmed, cs], protocol: few_labels, labels_per_class: 20, seeds: 10}
+    models: LGI
+  few columns: {datasets: minesweeper, models: LGI, seeds: 4, ablation: [none, fixed_dropout]}
 
   no graph: {datasets: [cora-no-edges, citeseer-no-edges], models: [LGI, SLAPS], seeds: 4}
   attacked: {datasets: &attacked [cora-attacked-25, citeseer-attacked-25], models: LGI, seeds: 4}
@@ -59,10 +66,8 @@ experiments:
     datasets: *attacked
     models: [GCN, GCN-Jaccard, MLP]
     seeds: 4
-    <<: *rival
-    backbone: [plain, bare]
-    features: [raw, row_sum]
-    choose: [backbone, features]
+    <<: &tuned {<<: *rival, backbone: [plain, bare], features: [raw, row_sum], choose: [backbone, features]}
+  twenty labels baselines: {<<: [*twenty, *tuned], models: GCN}
   paper on small graphs:
     datasets: [texas, wisconsin]
     models: &signatures [GCN-dDGM*-E, GCN-dDGM*-H, GCN-dDGM*-S, GCN-dDGM*-EHS]
@@ -143,7 +148,8 @@ comparisons:
   Each part helps where it is meant to:
     - {title: The votes, experiments: many labels ablated, first: LGI, second: "LGI, no votes"}
     - {title: Weighting the draws, experiments: many labels ablated, first: LGI, second: "LGI, plain shares"}
-    - {title: Less dropout of few columns, experiments: many labels ablated, first: LGI, second: "LGI, fixed dropout"}
+    - {title: The trees, experiments: many labels ablated, first: LGI, second: "LGI, no trees"}
+    - {title: Less dropout of few columns, experiments: few columns, first: LGI, second: "LGI, fixed dropout"}
     - {title: Diffusion, <<: &scarce {experiments: [few labels ablated, words ablated], first: LGI}, second: "LGI, no diffusion"}
     - {title: Learning the graph without labels, <<: *scarce, second: "LGI, fixed graph"}
     - title: Fitting the mixture
@@ -152,6 +158,11 @@ comparisons:
       second: "LGI, fixed mixture"
   Drawing from all nodes beats drawing within a subgraph:
     {experiments: [bank, subgraphs], first: LGI, second: "LGI, drawing within parts"}
+  With 20 labels per class it beats a tuned GCN:
+    - {title: Cora, datasets: cora, <<: &sparse {experiments: [twenty labels, twenty labels baselines], first: LGI, second: GCN}}
+    - {title: CiteSeer, datasets: citeseer, <<: *sparse}
+    - {title: PubMed, datasets: pubmed, <<: *sparse}
+    - {title: CS, datasets: cs, <<: *sparse}
 
 tables:
   table_tables:
@@ -161,6 +172,7 @@ tables:
     datasets: [[vehicle, vowel, mfeat-factors, segmentation, spambase], [texture, optdigits, letter, magic, shuttle]]
   table_regression: {title: Regression, show: differences, experiments: regression}
   table_few: {title: Five labels per class, show: differences, experiments: few labels}
+  table_twenty: {title: Twenty labels per class on a graph, show: differences, experiments: [twenty labels, twenty labels baselines]}
   table_no_graph: {title: Without the graph, show: measures, experiments: no graph, measures: [test_score, seconds]}
   table_attacked: {title: Attacked graphs, show: differences, experiments: [attacked, attacked baselines]}
   table_graphs:
@@ -173,7 +185,7 @@ tables:
   table_ablations:
     title: Without each part
     show: differences
-    experiments: [[many labels ablated, flat tables], [few labels ablated], [words ablated]]
+    experiments: [[many labels ablated, flat tables], [few labels ablated], [words ablated], [few columns]]
   table_calibration:
     title: The calibration error, with and without fitting the mixture
     show: measures

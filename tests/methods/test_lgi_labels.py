@@ -16,6 +16,7 @@ from lgi.data.splits import Split
 from lgi.methods.common.laplace import laplace_learning
 from lgi.methods.lgi import LGISettings
 from lgi.methods.lgi.learner import LGILearner
+from lgi.methods.lgi.members.page_rank import PageRank
 from lgi.methods.lgi.members.soft_knn import SoftKnnNetwork
 from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
 from lgi.methods.lgi.mixture import Mixture, cross_fitted, fit_mixture
@@ -63,11 +64,17 @@ def test_no_row_draws_itself_or_its_group(size):
     assert (owners[drawn] != owners[:, None]).all()
 
 
-@pytest.mark.parametrize("make", [table, documents])
-def test_no_member_is_sent_a_held_out_label(make):
+def linked_documents():
+    return replace(documents(), edge_index=communities(200, 0.02, 0.002).edge_index, y=np.arange(600) // 200)
+
+
+@pytest.mark.parametrize(
+    ("make", "labels"), [(table, 20), (documents, 20), (linked_documents, 20), (lambda: table(100), 200)]
+)
+def test_no_member_is_sent_a_held_out_label(make, labels):
     data, found = make(), []
     order = np.random.default_rng(0).permutation(len(data.y))
-    roles, settings = Split(order[:20], order[20:40], order[40:]), LGISettings(epochs=1)
+    roles, settings = Split(*np.split(order, [labels, labels + 20])), LGISettings(epochs=1)
     for y in (data.y, np.where(np.isin(np.arange(len(order)), roles.train), data.y, 0)):
         learner = LGILearner(NodeTask(replace(data, y=y), 0, settings, CPU, roles=roles), None, settings)
         learner.train_epoch(1)
@@ -96,6 +103,30 @@ def test_unlabelled_documents_teach_words_that_no_label_has_and_new_documents_ga
     answers = (each.learner.stored_model().predict(x).probabilities for each in (whole, alone))
     with_graph, without = ((each.argmax(axis=1) == new.y[600:]).mean() for each in answers)
     assert with_graph > 0.9 > 0.5 > without
+
+
+def test_few_labels_spread_along_a_clean_input_graph():
+    data = communities(200, within=0.04, between=0.002, noise=3)
+    given = {"protocol": "few_labels", "labels_per_class": 5, "epochs": 10}
+    whole, undiffused = (run(data, "LGI", ablation=each, **given).result for each in ("none", "no_diffusion"))
+    assert whole.test_score > undiffused.test_score + 0.1
+
+
+def test_smoothing_along_edges_is_a_truncated_page_rank():
+    edges, values = np.array([[0, 1, 1, 3, 3], [1, 0, 2, 2, 3]]), np.random.default_rng(0).normal(size=(5, 2))
+    adjacency = np.eye(5) + np.diag([1, 1, 1, 0], 1) + np.diag([1, 1, 1, 0], -1)
+    step = 0.9 * adjacency / np.sqrt(np.outer(adjacency.sum(axis=1), adjacency.sum(axis=1)))
+    powers = [np.linalg.matrix_power(step, hops) for hops in range(9)]
+    np.testing.assert_allclose(
+        PageRank.along(edges, 5)(values), (0.1 * sum(powers[:8]) + powers[8]) @ values, atol=1e-6
+    )
+
+
+def test_the_trees_find_thresholds_among_noise():
+    x = np.random.default_rng(0).random((1000, 20), dtype=np.float32)
+    data = NodeData(x=x, y=(np.sin(20 * x[:, 0]) > 0).astype(int), class_names=np.array(list("ab")))
+    whole, treeless = (run(data, "LGI", ablation=each, epochs=5).result for each in ("none", "no_trees"))
+    assert whole.test_score > max(0.95, treeless.test_score + 0.1)
 
 
 def test_dense_documents_are_answered_as_sparse_ones():

@@ -75,7 +75,8 @@ def test_a_nodes_degree_decides_how_many_draws_count(logit, degree):
 
 
 def test_the_task_alone_moves_the_geometry_and_the_degrees():
-    latent = run(communities(15), "LGI", epochs=3, neighborhood_weight=0, simplicity_weight=0).network.latent
+    given = {"protocol": "few_labels", "epochs": 3, "neighborhood_weight": 0, "simplicity_weight": 0}
+    latent = run(communities(15), "LGI", **given).network.latent
     assert latent.manifold.scale_logits.all()
     assert latent.bend.any(dim=0)[-1]
     assert latent.bend[:, 0].any()
@@ -105,7 +106,7 @@ def test_in_batches_a_node_draws_from_all_parts_unless_told_not_to(draw_from, le
 
 def test_the_curvature_of_cliques_suggests_spheres():
     cliques = communities(8, within=1, between=0)
-    assert set(run(cliques, "LGI", epochs=1, spaces="ricci").network.latent.manifold.signature) == {"S"}
+    assert set(run(cliques, "LGI", epochs=1, spaces="ricci").learner.stored_model().signature) == {"S"}
 
 
 def test_few_labels_are_that_many_of_each_class():

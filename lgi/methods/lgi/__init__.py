@@ -64,7 +64,7 @@ LGI = Method(
     | {"k": 10, "filter_hops": 4},
     options=Options(
         ablations=(
-            *("no_latent_graph", "no_votes", "plain_shares", "no_diffusion"),
+            *("no_latent_graph", "no_votes", "plain_shares", "no_trees", "no_diffusion"),
             *("fixed_graph", "fixed_dropout", "fixed_mixture"),
         ),
         ignores=_ignores,
@@ -74,11 +74,11 @@ LGI = Method(
         needs_graph=False,
         derives=lambda settings, split: [settings.edge_curvature(split)] if settings.spaces == RICCI else [],
     ),
-    runs=Runs(revision=3, saves_model=True),
+    runs=Runs(revision=4, saves_model=True),
     cost=Cost(epoch_seconds=_epoch_seconds),
     description=Description(
         summary="LGI sends predicted scores and training labels along learned graphs, diffuses labels where they are "
-        "few, and mixes those answers with weights that held-out rows choose.",
+        "few, adds boosted trees on tables, and mixes those answers with weights that held-out rows choose.",
         credit="this project",
         reserved=True,
         fits_validation=lambda settings: settings.ablation != "fixed_mixture",

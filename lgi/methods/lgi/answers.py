@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 # The names of the answers, in records and saved models.
-SCORES, ENCODER, SOFT_KNN = "scores", "encoder", "votes"
+SCORES, ENCODER, SOFT_KNN, TREES = "scores", "encoder", "votes", "trees"
 NEAREST, LEARNED, LINEAR, COUNTS = "nearest diffusion", "learned diffusion", "smoothed linear", "word counts"
+ALONG_EDGES = {LINEAR: "linear along edges", COUNTS: "word counts along edges"}  # the same two on the input graph
 
 Answers = dict[str, np.ndarray]  # by name: logits or standardised values [rows, outputs]
 

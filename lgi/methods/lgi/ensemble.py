@@ -6,28 +6,48 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
-from lgi.methods.lgi.answers import SCORES, Answers, Mixture
-from lgi.methods.lgi.members.diffusion import Diffused
+from lgi.methods.lgi.answers import SCORES, TREES, Answers, Mixture
+from lgi.methods.lgi.members.diffusion import Diffused, diffuse, diffuse_along_edges
 from lgi.methods.lgi.members.feature_graphs import FeatureGraphs
 from lgi.methods.lgi.members.score_learner import ScoreLearner
 from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
+from lgi.methods.lgi.members.trees import Trees, fit_trees
 from lgi.methods.lgi.mixture import fit_mixture, prior_mixture
 
 
 class Ensemble(NamedTuple):
     scores: ScoreLearner
     soft_knn: SoftKnnLearner | None
+    trees: Trees | None
     graphs: FeatureGraphs | None
     diffused: dict[str, Diffused]
+    along_edges: dict[str, Diffused]
+
+    @classmethod
+    def around(cls, scores: ScoreLearner, graphs: FeatureGraphs | None, *, diffuses: bool) -> "Ensemble":
+        """Add the other members to a score network. All are then fitted, except for the two networks."""
+        task, plan, seed = scores.task, scores.plan, scores.seed
+        weights = None if scores.row_weights is None else scores.row_weights.cpu().numpy()
+        return cls(
+            scores,
+            SoftKnnLearner(task, scores.settings, seed, scores.row_weights) if plan.has_soft_knn else None,
+            fit_trees(task, seed, weights) if plan.has_trees else None,
+            graphs,
+            diffuse(graphs, task, weights) if graphs and diffuses else {},
+            diffuse_along_edges(graphs, task, weights) if graphs and plan.diffuses_along_edges else {},
+        )
 
     def answers(self, nodes: Tensor, *, with_edges: bool = True) -> Answers:
         outputs = self.scores.at_best(with_edges=with_edges)[0].outputs
-        return {SCORES: outputs[self.scores.rows_of(nodes)].cpu().numpy()} | self.answers_beside_scores(nodes)
+        others = (self if with_edges else self._replace(along_edges={})).answers_beside_scores(nodes)
+        return {SCORES: outputs[self.scores.rows_of(nodes)].cpu().numpy()} | others
 
     def answers_beside_scores(self, nodes: Tensor) -> Answers:
-        of_soft_knn = {} if self.soft_knn is None else self.soft_knn.answers(nodes)
-        values = {name: each.values[nodes.cpu().numpy()] for name, each in self.diffused.items()}
-        return {name: each.cpu().numpy() for name, each in of_soft_knn.items()} | values
+        rows, of_soft_knn = nodes.cpu().numpy(), {} if self.soft_knn is None else self.soft_knn.answers(nodes)
+        answers = {name: each.cpu().numpy() for name, each in of_soft_knn.items()}
+        if self.trees is not None:
+            answers[TREES] = self.trees(self.scores.task.features[rows])
+        return answers | {name: each.values[rows] for name, each in (self.diffused | self.along_edges).items()}
 
 
 def held_out_answers(ensembles: Sequence[Ensemble], *, with_edges: bool = True) -> tuple[Answers, np.ndarray]:

@@ -14,10 +14,8 @@ from lgi.methods.lgi.early_stopping import train_side_by_side
 from lgi.methods.lgi.ensemble import Ensemble, fit_edgeless_mixture
 from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.methods.lgi.inference.storing import stored_model
-from lgi.methods.lgi.members.diffusion import diffuse
 from lgi.methods.lgi.members.feature_graphs import feature_graphs
 from lgi.methods.lgi.members.score_learner import ScoreLearner
-from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
 from lgi.methods.lgi.mixture import cross_fitted, fit_mixture, prior_mixture, rows_of
 from lgi.methods.lgi.plan import plan_for
 from lgi.training.learners.base import Observer
@@ -67,13 +65,13 @@ class LGILearner(ScoreLearner):
 
     @cached_property
     def _other_members(self) -> _OtherMembers:
-        """Fit the soft k-NN and the diffusion. They follow from the seed alone, so a resumed run gets the same."""
+        """Fit the other members. They follow from the seed alone, so a resumed run gets the same."""
         task, settings, plan = self.task, self.settings, self.plan
-        soft_knn = SoftKnnLearner(task, settings, self.seed) if plan.has_soft_knn else None
-        if soft_knn is not None:
+        needs_graphs = plan.diffuses or plan.diffuses_along_edges
+        graphs = feature_graphs(task, settings, self.seed, has_words=plan.has_words) if needs_graphs else None
+        ensemble = Ensemble.around(self, graphs, diffuses=plan.diffuses)
+        if (soft_knn := ensemble.soft_knn) is not None:
             train_side_by_side([soft_knn], settings)
-        graphs = feature_graphs(task, settings, self.seed, has_words=plan.has_words) if plan.diffuses else None
-        ensemble = Ensemble(self, soft_knn, graphs, {} if graphs is None else diffuse(graphs, task))
         if soft_knn is None or plan.sends_scores:
             return _OtherMembers(ensemble, ensemble.answers_beside_scores(task.nodes), None, None)
         z = soft_knn.network.embed(soft_knn.x)[0]

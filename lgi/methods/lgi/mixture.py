@@ -4,19 +4,32 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from lgi.methods.lgi.answers import COUNTS, ENCODER, LEARNED, LINEAR, NEAREST, SCORES, SOFT_KNN, Answers, Mixture
+from lgi.methods.lgi.answers import (
+    ALONG_EDGES,
+    COUNTS,
+    ENCODER,
+    LEARNED,
+    LINEAR,
+    NEAREST,
+    SCORES,
+    SOFT_KNN,
+    TREES,
+    Answers,
+    Mixture,
+)
 from lgi.methods.lgi.plan import Plan
 from lgi.training.tasks.objectives import Classes, Objective
 
-_PRIOR_WEIGHTS = {SCORES: 1, ENCODER: 1, SOFT_KNN: 2, LINEAR: 1, NEAREST: 6, LEARNED: 6, COUNTS: 3}
-_PRIOR_WITH_WORDS, _PRIOR_WITH_GRAPH = {LINEAR: 3}, {SCORES: 8}
+_PRIOR_WEIGHTS = {SCORES: 1, ENCODER: 1, SOFT_KNN: 2, TREES: 2, LINEAR: 1, NEAREST: 6, LEARNED: 6}
+_PRIOR_WITH_GRAPH = {SCORES: 8, ALONG_EDGES[LINEAR]: 16}
+_PRIOR_WITH_WORDS = {LINEAR: 3, COUNTS: 3} | dict.fromkeys(ALONG_EDGES.values(), 4)
 _WEIGHT_DEVIATION, _OFFSET_DEVIATION = 0.25, 0.4  # of the Gaussian prior, which decides while held-out rows are few
 _MOST_ROWS = 5000
 
 
 def prior_mixture(names: list[str], outputs: int, plan: Plan) -> Mixture:
     shares = (
-        _PRIOR_WEIGHTS | (_PRIOR_WITH_WORDS if plan.has_words else {}) | (_PRIOR_WITH_GRAPH if plan.has_graph else {})
+        _PRIOR_WEIGHTS | (_PRIOR_WITH_GRAPH if plan.has_graph else {}) | (_PRIOR_WITH_WORDS if plan.has_words else {})
     )
     weights = np.array([shares[name] for name in names], dtype=np.float64)
     return Mixture(names, weights / weights.sum(), np.zeros(outputs), plan.shifts_outputs)

@@ -19,10 +19,8 @@ from lgi.methods.lgi.ensemble import Ensemble, fit_edgeless_mixture, held_out_an
 from lgi.methods.lgi.inference.fitted_nodes import FittedNodes, digests_of
 from lgi.methods.lgi.inference.stored_model import StoredModel
 from lgi.methods.lgi.inference.storing import stored_model
-from lgi.methods.lgi.members.diffusion import diffuse
 from lgi.methods.lgi.members.feature_graphs import feature_graphs
 from lgi.methods.lgi.members.score_learner import ScoreLearner
-from lgi.methods.lgi.members.soft_knn_learner import SoftKnnLearner
 from lgi.methods.lgi.mixture import cross_fitted, fit_mixture, prior_mixture
 from lgi.methods.lgi.plan import final_plan_for, plan_for
 from lgi.methods.lgi.row_weights import split_weights
@@ -53,15 +51,11 @@ def fit_on_all_labels(
     on_device = None if row_weights is None else task.tensor(row_weights)
     # New documents that come without edges need diffusion, even where those with edges do not.
     diffuses = plan_for(task, settings, with_edges=False).diffuses
-    graphs = feature_graphs(task, settings, seed, has_words=plan.has_words) if diffuses else None
+    needs_graphs = diffuses or plan.diffuses_along_edges
+    graphs = feature_graphs(task, settings, seed, has_words=plan.has_words) if needs_graphs else None
 
     *tried, final = (
-        Ensemble(
-            ScoreLearner(each, settings, plan, seed, on_device),
-            SoftKnnLearner(each, settings, seed, on_device) if plan.has_soft_knn else None,
-            graphs,
-            {} if graphs is None else diffuse(graphs, each, row_weights),
-        )
+        Ensemble.around(ScoreLearner(each, settings, plan, seed, on_device), graphs, diffuses=diffuses)
         for each in (*folds, task)
     )
     _train_for_chosen_epochs(final.scores, [each.scores for each in tried], settings)

@@ -12,10 +12,11 @@ from scipy.special import expit, log_expit, softmax
 
 from lgi.data.prepared.matrices import Matrix, dense
 from lgi.methods.lgi import LGISettings
-from lgi.methods.lgi.answers import COUNTS, ENCODER, SOFT_KNN, Answers
+from lgi.methods.lgi.answers import ALONG_EDGES, COUNTS, ENCODER, SOFT_KNN, Answers
 from lgi.methods.lgi.inference.searches import Nearest, nearest_by_features, nearest_on_manifold
 from lgi.methods.lgi.members import constants
 from lgi.methods.lgi.members.feature_space import edge_weights, presence
+from lgi.methods.lgi.members.page_rank import PageRank
 
 Section = dict[str, Any]  # some arrays of a model's file, by the rest of their names
 
@@ -136,10 +137,20 @@ def extend_diffusion(diffused: dict[str, Section], points: Matrix, references: M
     for name, each in diffused.items():
         answer = each["kept"] * _weighted_sum(Weighed(neighbors, weights), each["values"])
         if "slopes" in each:
-            own = (presence(points) if name == COUNTS else points) @ each["slopes"] + each["offset"]
-            answer += (1 - each["kept"]) * own
+            answer += (1 - each["kept"]) * _sources(name, each, points)
         answers[name] = np.where(is_copy, each["values"][neighbors[:, 0]], answer)
     return answers
+
+
+def extend_along_edges(diffused: dict[str, Section], points: Matrix, edges: np.ndarray) -> Answers:
+    """Answer new points, which follow the stored nodes in `edges`, from each `Diffused` of the input graph."""
+    sources = {name: np.vstack([each["sources"], _sources(name, each, points)]) for name, each in diffused.items()}
+    return {name: PageRank.along(edges, len(each))(each)[-points.shape[0] :] for name, each in sources.items()}
+
+
+def _sources(name: str, diffused: Section, points: Matrix) -> np.ndarray:
+    counts_words = name in (COUNTS, ALONG_EDGES[COUNTS])
+    return (presence(points) if counts_words else points) @ diffused["slopes"] + diffused["offset"]
 
 
 def _linear(state: Section, layer: str, x: Matrix) -> np.ndarray:

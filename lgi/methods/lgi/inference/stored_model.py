@@ -19,11 +19,18 @@ from lgi.data.scaling.scaler import Scaler
 from lgi.errors import InputError
 from lgi.files import atomic
 from lgi.methods.lgi import LGISettings
-from lgi.methods.lgi.answers import SCORES, Answers, Mixture
+from lgi.methods.lgi.answers import ALONG_EDGES, SCORES, TREES, Answers, Mixture
 from lgi.methods.lgi.inference.fitted_nodes import FittedNodes
-from lgi.methods.lgi.inference.stored_members import StoredScores, StoredVotes, Weighed, extend_diffusion
+from lgi.methods.lgi.inference.stored_members import (
+    StoredScores,
+    StoredVotes,
+    Weighed,
+    extend_along_edges,
+    extend_diffusion,
+)
 from lgi.methods.lgi.inference.value_ranges import ValueRanges
 from lgi.methods.lgi.members.feature_space import FeatureSpace, neighbor_count
+from lgi.methods.lgi.members.trees import Trees
 from lgi.methods.lgi.sketch import Sketch
 
 _REMEDY = "give a .npz that an LGI run saved"
@@ -117,7 +124,9 @@ class StoredModel:
         """
         rows, count = self.scaled(x), x.shape[0]
         scores, neighbors = self._scored(rows, edges)
-        answers = {SCORES: scores} | self._diffused(rows)
+        answers = {SCORES: scores} | self._diffused(rows) | self._along_edges(rows, edges)
+        if trees := self._section("trees"):
+            answers[TREES] = Trees(**trees)(rows)
         if voters := self._section("voters"):
             z, own = self._votes.embed(rows)
             answers |= self._votes.answers(z, own, voters, has_classes="target.mean" not in self.arrays)
@@ -201,6 +210,13 @@ class StoredModel:
         names = [name.removesuffix(".values") for name in self.arrays if name.endswith(".values")]
         count = neighbor_count(self.settings, has_words=space.has_words)
         return extend_diffusion({name: self._section(name) for name in names}, space(rows), stored["points"], count)
+
+    def _along_edges(self, rows: Matrix, edges: np.ndarray | None) -> Answers:
+        diffused = {name: section for name in ALONG_EDGES.values() if (section := self._section(name))}
+        if not diffused:
+            return {}
+        joined = self._joined_edges(edges, len(self.arrays["ids"]) + rows.shape[0])
+        return extend_along_edges(diffused, FeatureSpace(**self._section("space"))(rows), joined)
 
     def _sketched(self, rows: Matrix) -> np.ndarray:
         return Sketch(**self._section("sketch"))(rows)

@@ -37,13 +37,17 @@ def stored_model(ensemble: Ensemble, mixture: Mixture, edgeless_mixture: Mixture
         sections |= {"votes": soft_knn.network.state_dict(), "voters": soft_knn.support()._asdict()}
         if bank is None:
             sections["nodes"] = {"embedding": soft_knn.network.embed(soft_knn.x)[0]}
+    if ensemble.trees is not None:
+        sections["trees"] = ensemble.trees._asdict()
     if (graphs := ensemble.graphs) is not None:
+        sections["space"] = vars(graphs.space)
+        sections |= {name: each._asdict() | {"values": None} for name, each in ensemble.along_edges.items()}
+    if graphs is not None and ensemble.diffused:
         points = graphs.points[graphs.references]
         arrays = ("data", "indices", "indptr") if sparse.issparse(points) else ()
         sections["references"] = {name: getattr(points, name) for name in arrays} or {"points": points}
-        sections["space"] = vars(graphs.space)
         for name, each in ensemble.diffused.items():
-            sections[name] = each._replace(values=each.values[graphs.references])._asdict()
+            sections[name] = each._replace(values=each.values[graphs.references], sources=None)._asdict()
     found = {f"{prefix}.{name}": value for prefix, values in sections.items() for name, value in values.items()}
     found |= {"ids": task.data.names, "classes": task.data.class_names, "columns": task.data.feature_names}
     found |= {"settings": json.dumps(learner.settings.changed()), "reading": task.data.reading}

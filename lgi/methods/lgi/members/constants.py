@@ -14,4 +14,7 @@ EMBEDDING_SCALE, FIRST_VOTE_TEMPERATURE = 0.1, 60.0
 VOTERS_PER_K = 3  # A prediction sums over this many times k of the nearest rows, in place of drawing.
 LEAST_PROBABILITY = 0.01  # Shared among the classes, so that one which no neighbour has is still possible.
 
+# Diffusion along the input graph.
+EDGE_SHARE, EDGE_HOPS = 0.9, 8
+
 BLOCK_ROWS = 8192  # It only bounds the memory.

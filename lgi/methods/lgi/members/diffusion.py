@@ -1,4 +1,4 @@
-"""Answers for all rows from few labels, by diffusion over graphs of the features. Only training labels are sent."""
+"""Answers for all rows from few labels, by diffusion over a graph. Only training labels are sent."""
 
 from typing import NamedTuple
 
@@ -8,17 +8,19 @@ from scipy.special import softmax
 
 from lgi.data.prepared.matrices import Matrix
 from lgi.methods.common.laplace import laplace_learning, normalized, solve, training_targets
-from lgi.methods.lgi.answers import COUNTS, LEARNED, LINEAR, NEAREST
+from lgi.methods.lgi.answers import ALONG_EDGES, COUNTS, LEARNED, LINEAR, NEAREST
 from lgi.methods.lgi.members.feature_graphs import FeatureGraphs
 from lgi.methods.lgi.members.feature_space import presence
+from lgi.methods.lgi.members.page_rank import PageRank
 from lgi.training.tasks.nodes import NodeTask
 from lgi.training.tasks.objectives import Classes
 
 _DAMPING = 0.999  # below 1, so that rows which no label reaches have an answer too
 _MOST_STEPS = 1000  # of conjugate gradients
 _SHARPNESS, _LARGEST_SHIFT = 8.0, 1.5
-_LINEAR_SMOOTHING, _LINEAR_HOPS, _RIDGE, _LINEAR_SHARPNESS = 0.8, 8, 1.0, 2.0
-_COUNT_SMOOTHING, _COUNT_HOPS, _COUNT_ROUNDS, _LABEL_WEIGHT, _BACKGROUND = 0.5, 3, 3, 5.0, 0.3
+_LINEAR_SMOOTHING, _COUNT_SMOOTHING = (0.8, 8), (0.5, 3)  # shares and hops
+_RIDGE, _LINEAR_SHARPNESS = 1.0, 2.0
+_COUNT_ROUNDS, _LABEL_WEIGHT, _BACKGROUND = 3, 5.0, 0.3
 
 
 class Diffused(NamedTuple):
@@ -28,33 +30,60 @@ class Diffused(NamedTuple):
     kept: float = 1.0
     slopes: np.ndarray | None = None  # [features, outputs]
     offset: np.ndarray | None = None  # [outputs]
+    sources: np.ndarray | None = None  # [rows, outputs]: the values before smoothing
+
+
+class _Labels(NamedTuple):
+    rows: np.ndarray
+    targets: np.ndarray  # [rows, outputs]: one-hot classes, or standardised values
+    weights: np.ndarray  # [rows, 1]
+    has_classes: bool
+
+    @classmethod
+    def of(cls, task: NodeTask, row_weights: np.ndarray | None) -> "_Labels":
+        rows = task.roles.train
+        weights = np.ones((len(rows), 1)) if row_weights is None else row_weights[rows, None]
+        return cls(rows, training_targets(task), weights, isinstance(task.objective, Classes))
+
+    @property
+    def mean(self) -> np.ndarray:
+        return (self.weights * self.targets).sum(axis=0) / self.weights.sum()
 
 
 def diffuse(graphs: FeatureGraphs, task: NodeTask, row_weights: np.ndarray | None = None) -> dict[str, Diffused]:
-    train, targets = task.roles.train, training_targets(task)
-    has_classes = isinstance(task.objective, Classes)
-    propagator = normalized(graphs.nearest)
-    of_labels = np.ones((len(train), 1)) if row_weights is None else row_weights[train, None]
-    mean = (of_labels * targets).sum(axis=0) / of_labels.sum()
-    diffused = {
-        LINEAR: _smoothed_linear(
-            graphs.points, propagator, train, targets - mean, np.sqrt(of_labels), has_classes=has_classes
-        )
-    }
-    if graphs.space.has_words:
-        # A walk among documents soon leaves its class, so they are not diffused to convergence.
-        if has_classes:
-            diffused[COUNTS] = _word_counts(
-                graphs.points, propagator, train, of_labels * targets, diffused[LINEAR].values
-            )
+    """Diffuse over the graphs of the features."""
+    labels, propagator = _Labels.of(task, row_weights), normalized(graphs.nearest)
+    smoothings = PageRank(propagator, *_LINEAR_SMOOTHING), PageRank(propagator, *_COUNT_SMOOTHING)
+    diffused = _smoothed_models(graphs, labels, *smoothings)
+    if graphs.space.has_words:  # A walk among documents soon leaves its class, so they are not diffused to convergence.
         return diffused
+    train, mean = labels.rows, labels.mean
     for name, weights in {NEAREST: graphs.nearest, LEARNED: graphs.learned}.items():
         if weights is not None:
-            walk = weights if row_weights is None else _drawn_to_heavy_rows(weights, train, of_labels)
+            walk = weights if row_weights is None else _drawn_to_heavy_rows(weights, train, labels.weights)
             values = laplace_learning(
-                walk, train, targets - mean, damping=_DAMPING, tolerance=1e-5, most_steps=_MOST_STEPS
+                walk, train, labels.targets - mean, damping=_DAMPING, tolerance=1e-5, most_steps=_MOST_STEPS
             )
-            diffused[name] = Diffused(_as_logits(values, mean) if has_classes else values)
+            diffused[name] = Diffused(_as_logits(values, mean) if labels.has_classes else values)
+    return diffused
+
+
+def diffuse_along_edges(
+    graphs: FeatureGraphs, task: NodeTask, row_weights: np.ndarray | None = None
+) -> dict[str, Diffused]:
+    """Diffuse over the input graph."""
+    assert task.edges is not None
+    smooth = PageRank.along(task.edges, len(task.y))
+    diffused = _smoothed_models(graphs, _Labels.of(task, row_weights), smooth, smooth)
+    return {ALONG_EDGES[name]: each for name, each in diffused.items()}
+
+
+def _smoothed_models(
+    graphs: FeatureGraphs, labels: _Labels, of_linear: PageRank, of_counts: PageRank
+) -> dict[str, Diffused]:
+    diffused = {LINEAR: _smoothed_linear(graphs.points, of_linear, labels)}
+    if graphs.space.has_words and labels.has_classes:
+        diffused[COUNTS] = _word_counts(graphs.points, of_counts, labels, diffused[LINEAR].values)
     return diffused
 
 
@@ -79,44 +108,33 @@ def _as_logits(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return logits + shifts
 
 
-def _smoothed_linear(
-    points: Matrix,
-    propagator: sparse.csr_array,
-    train: np.ndarray,
-    centred: np.ndarray,
-    roots: np.ndarray,
-    *,
-    has_classes: bool,
-) -> Diffused:
-    """Ridge regression on the features after smoothing. It is solved in the dual, so they are never made dense.
-
-    `roots` has the square root of each training row's weight.
-    """
+def _smoothed_linear(points: Matrix, smooth: PageRank, labels: _Labels) -> Diffused:
+    """Ridge regression on the features after smoothing. It is solved in the dual, so they are never made dense."""
+    train, centred, roots = labels.rows, labels.targets - labels.mean, np.sqrt(labels.weights)
     mean = np.asarray(points.mean(axis=0)).ravel()
 
     def slopes_of(duals: np.ndarray) -> np.ndarray:
         sources = np.zeros((points.shape[0], duals.shape[1]), np.float32)
         sources[train[: len(duals)]] = duals
-        smoothed = _propagate(propagator, sources, _LINEAR_SMOOTHING, _LINEAR_HOPS)
+        smoothed = smooth(sources)
         return points.T @ smoothed - np.outer(mean, smoothed.sum(axis=0))
 
-    def values_of(slopes: np.ndarray) -> np.ndarray:
-        return _propagate(propagator, points @ slopes - mean @ slopes, _LINEAR_SMOOTHING, _LINEAR_HOPS)
+    def sources_of(slopes: np.ndarray) -> np.ndarray:
+        return points @ slopes - mean @ slopes
 
     typical_square = np.square(slopes_of(np.eye(min(len(train), 32)))).sum(axis=0).mean() + 1e-30
 
     def times(u: np.ndarray) -> np.ndarray:
-        return roots * (values_of(slopes_of(roots * u))[train] / typical_square) + _RIDGE * u
+        return roots * (smooth(sources_of(slopes_of(roots * u)))[train] / typical_square) + _RIDGE * u
 
     slopes = slopes_of(roots * solve(times, roots * centred, 1e-2, _MOST_STEPS)) / typical_square
-    values = values_of(slopes)
-    scale = _LINEAR_SHARPNESS / (values.std() + 1e-12) if has_classes else 1
-    return Diffused(scale * values, _LINEAR_SMOOTHING, scale * slopes, -scale * mean @ slopes)
+    sources = sources_of(slopes)
+    values = smooth(sources)
+    scale = _LINEAR_SHARPNESS / (values.std() + 1e-12) if labels.has_classes else 1
+    return Diffused(scale * values, smooth.share, scale * slopes, -scale * mean @ slopes, scale * sources)
 
 
-def _word_counts(
-    points: Matrix, propagator: sparse.csr_array, train: np.ndarray, targets: np.ndarray, start: np.ndarray
-) -> Diffused:
+def _word_counts(points: Matrix, smooth: PageRank, labels: _Labels, start: np.ndarray) -> Diffused:
     """Naive Bayes by expectation-maximisation, which learns from the unlabelled rows the words that no label has.
 
     Each document is scored without its own counts, or it would only confirm the guess that it started with.
@@ -128,22 +146,14 @@ def _word_counts(
     logits = start
     for _ in range(_COUNT_ROUNDS):
         members = softmax(logits, axis=1).astype(np.float32)
-        members[train] = _LABEL_WEIGHT * targets
+        members[labels.rows] = _LABEL_WEIGHT * labels.weights * labels.targets
         counts = present.T @ members
         totals = counts.sum(axis=0) + 1e-9
         own = by_row @ np.log((counts[words] - members[rows]).clip(0) / totals + floor[words])
-        values = _propagate(propagator, own - own.mean(axis=1, keepdims=True), _COUNT_SMOOTHING, _COUNT_HOPS)
+        own -= own.mean(axis=1, keepdims=True)
+        values = smooth(own)
         scale = _LINEAR_SHARPNESS / (values.std() + 1e-12)
         logits = (start + scale * values) / 2
     slopes = scale * np.log(counts / totals + floor)
-    return Diffused(
-        scale * values, _COUNT_SMOOTHING, slopes - slopes.mean(axis=1, keepdims=True), np.zeros(len(totals))
-    )
-
-
-def _propagate(propagator: sparse.csr_array, values: np.ndarray, share: float, hops: int) -> np.ndarray:
-    """Personalised PageRank, in which a row takes `share` from its neighbours at each hop."""
-    smoothed = values = values.astype(propagator.dtype)
-    for _ in range(hops):
-        smoothed = share * (propagator @ smoothed) + (1 - share) * values
-    return smoothed
+    slopes -= slopes.mean(axis=1, keepdims=True)
+    return Diffused(scale * values, smooth.share, slopes, np.zeros(len(totals)), scale * own)
