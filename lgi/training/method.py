@@ -105,6 +105,7 @@ class Description:
     credit: str = ""
     reserved: bool = False  # whether verdicts or commands go by its names, so that a user's model may not take them
     learned_graph: Literal["kept", "discarded"] | None = None  # A graph that its runs keep can be drawn.
+    is_ensemble: bool = False  # whether a lead may come from members that learn no graph
     lists_layers: bool = False  # whether its network is the paper's, which a table of layers can show
     # (settings) -> whether it fits parameters to validation labels, so that it uses more labels than other methods.
     fits_validation: Callable[[Any], bool] = nothing

@@ -133,7 +133,8 @@ def test_a_lead_that_a_fixed_graph_has_too_is_not_put_down_to_learning(planted):
 @pytest.mark.parametrize(
     ("entry", "learns"),
     [
-        ("models: [MLP, LGI]", True),
+        ("models: [MLP, GCN-dDGM*-E]", True),
+        ("models: [MLP, LGI]", False),
         ("models: [MLP, LGI], ablation: no_latent_graph", False),
         ("models: [MLP, Net]", False),
     ],
@@ -142,6 +143,12 @@ def test_only_a_model_with_a_latent_graph_speaks_for_learning_one(planted, tmp_p
     (tmp_path / "net.py").write_text("class Net: ...")
     text = STUDY.replace("models: [MLP, GCN-kNN, GCN-dDGM*-EH]", entry) + "models: {Net: {file: net.py, build: Net}}"
     assert ("Learning a graph helps" in findings(planted(0.1, text))[0]) == learns
+
+
+def test_an_ensembles_lead_is_not_put_down_to_its_graph(planted):
+    (found, *_) = findings(planted(0.1, STUDY.replace("GCN-dDGM*-EH", "LGI")))
+    assert says(found, "LGI leads the best baseline", "more than noise")
+    assert "Learning a graph" not in found
 
 
 @pytest.mark.parametrize("rival", ["SLAPS", "LDS", "IDGL", "IDGL-ANCH", "Pro-GNN", "Pro-GNN-fs"])
@@ -167,7 +174,8 @@ def test_a_learner_with_fewer_folds_is_not_replaced_by_a_worse_one_on_the_rest(p
         "seeds: 8}, short: {datasets: digits, models: LGI, seeds: 5}}\ntables: {table1: {experiments: [main, short]}}"
     )
     assert re.search(
-        "Learning a graph helps.*over 5 folds", findings(planted(0.1, STUDY.replace("seeds: 8}}", more)))[0]
+        "The learned-graph model that validates best leads.*over 5 folds",
+        findings(planted(0.1, STUDY.replace("seeds: 8}}", more)))[0],
     )
 
 

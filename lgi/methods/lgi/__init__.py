@@ -83,6 +83,7 @@ LGI = Method(
         reserved=True,
         fits_validation=lambda settings: settings.ablation != "fixed_mixture",
         learned_graph="kept",
+        is_ensemble=True,
     ),
 )
 

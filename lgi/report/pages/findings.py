@@ -20,6 +20,7 @@ from lgi.training.method import Method
 from lgi.training.runs.metrics import METRIC_NAMES, PART_SCORE
 
 _MOST_GEOMETRIES_DESCRIBED = 3
+_OF_AN_ENSEMBLE = {"helps": "leads", "hurts": "trails", "shows no clear gain": "has no clear lead"}
 _HOW_TO_READ = (
     "A point is one percentage point. Each difference is paired, which means that both models were tested on the same "
     "rows, and it counts as more than noise if its 95 % interval excludes zero. A baseline uses no graph or a fixed "
@@ -119,6 +120,9 @@ def _learned_graph(runs: pd.DataFrame, ranked: pd.Series, methods: dict[str, Met
         )
     )
     evidence = "" if len(ranked) == 2 else f": {subject} {_comparison(lead, other, runs)}"
+    if any(methods[name].description.is_ensemble for name in learners["model"].unique()):
+        full = f"{subject[0].upper()}{subject[1:]} {_comparison(lead, other, runs)}."
+        return [Finding(f"against the baselines, {subject} {_OF_AN_ENSEMBLE[effect]}", full)] if evidence else []
     return [Finding(f"learning a graph {effect}", f"Learning a graph {effect} here{evidence}.")]
 
 
