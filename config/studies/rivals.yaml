@@ -9,6 +9,7 @@ limits:
     else of theirs is tuned.
   - On the citation graphs, validation picks each baseline's network and its scaling of the features, from four pairs.
   - LDS trains its graph on half of the validation labels, so it sees more labels than any other method.
+  - LGI is an ensemble, and not all of its members learn a graph. The study called beyond tells what those add that do.
   - Where it is labelled as shrinking rarely, Pro-GNN lowers its singular values once in 5 epochs, by 5 times as much. The
     exact method does so in each of its 1,000 epochs. Both run on the most attacked graphs.
   - Pro-GNN's weights start as its authors' do. OpenGSL's published scores are from a narrower start, which has one seed here.
