@@ -61,12 +61,11 @@ def test_test_labels_change_nothing_that_it_learns(name, settings):
 )
 def test_each_ablation_trains_differently(name):
     method = parse_model(name).method
-    data, ablations = (
-        communities(15) if "nodes" in method.inputs.tasks else motifs(5),
-        ["none", *method.options.ablations],
-    )
-    # Some parts of LGI serve only where labels are few, and show only in its result.
-    given = {"epochs": 3, "penalty": 1} | ({"protocol": "few_labels", "input_dropout": 0.5} if name == "LGI" else {})
+    data = communities(210 if name == "LGI" else 15) if "nodes" in method.inputs.tasks else motifs(5)
+    ablations = ["none", *method.options.ablations]
+    # Some parts of LGI serve only where labels are few, others only from 200 labels, and they show only in its result.
+    of_lgi = {"protocol": "few_labels", "labels_per_class": 70, "input_dropout": 0.5}
+    given = {"epochs": 3, "penalty": 1} | (of_lgi if name == "LGI" else {})
     outcomes = [run(data, name, ablation=each, **given) for each in ablations]
     traces = {
         each.history.curves["task_loss"].tobytes() + repr(each.result.per_target).encode() * (name == "LGI")

@@ -87,6 +87,7 @@ def test_a_setting_changes_a_run_exactly_if_its_method_says_so(name, monkeypatch
     # A run could choose the very value that it is compared with, so what it may choose is given.
     default = tiny_setup(data, name)
     small = {each: default.settings.values()[each] for each in default.adapted} | SMALL
+    small |= {"protocol": "few_labels"} if name == "LGI" else {}  # Only then does it use all its latent graphs.
     setups = [(small | each, tiny_setup(data, name, **small | each)) for each in CONTEXTS]
     wrong = []
     for setting in [*method.reads, *method.own_settings, "lr", "weight_decay", "symmetrize", "self_loops"]:

@@ -19,8 +19,8 @@ from lgi.training.checkpoints import Checkpoint
 from lgi.training.runs.records import read_history, read_record
 
 TESTS = Path(__file__).parents[1]
-# By release, the models whose runs on built-in data still count. LGI was revised between the two.
-STANDING = {"77217ce": ["MLP", "GCN-dDGM*-E"], "021b097": ["MLP", "GCN-dDGM*-E", "LGI"]}
+# By release, the models whose runs on built-in data still count. LGI has been revised since both.
+STANDING = {"77217ce": ["MLP", "GCN-dDGM*-E"], "021b097": ["MLP", "GCN-dDGM*-E"]}
 
 
 @pytest.fixture(params=STANDING)
@@ -43,7 +43,7 @@ def test_status_and_report_show_the_runs_that_stand_and_explain_the_others(folde
     status = lgi(folder, "status")
     assert f"5 runs; {standing} done, 0 running, 0 failed, {5 - standing} left" in status
     assert re.search(f"To train again: {5 - standing} runs.* 2 because this version of lgi reads rows", status)
-    assert ("1 because this version of lgi has revised LGI" in status) == (folder.name == "77217ce")
+    assert "1 because this version of lgi has revised LGI" in status
     assert contents(folder) == before
     assert f"The report of {standing} of 5 runs" in lgi(folder, "report")
     assert list(scores(folder).items()) == list(earlier.items())[:standing]
