@@ -145,6 +145,11 @@ def test_only_a_model_with_a_latent_graph_speaks_for_learning_one(planted, tmp_p
     assert ("Learning a graph helps" in findings(planted(0.1, text))[0]) == learns
 
 
+def test_an_ensemble_without_its_latent_graph_is_no_learner(planted):
+    text = STUDY.replace("GCN-dDGM*-EH]", "LGI], ablation: no_latent_graph")
+    assert "the best baseline" not in findings(planted(0.1, text))[0]
+
+
 def test_an_ensembles_lead_is_not_put_down_to_its_graph(planted):
     (found, *_) = findings(planted(0.1, STUDY.replace("GCN-dDGM*-EH", "LGI")))
     assert says(found, "LGI leads the best baseline", "more than noise")

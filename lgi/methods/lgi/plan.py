@@ -12,10 +12,8 @@ from lgi.training.tasks.nodes import NodeTask
 _MOST_PIXELS = 2048
 _REDUNDANT_COLUMNS = 200  # With fewer, dropping a column loses what no other column can replace.
 _FEWEST_TREE_ROWS = 200
-_MOST_TREE_WORK, _TREE_OVERHEAD = (
-    1000,
-    32,
-)  # in columns. Each class has its own trees, and each tree reads every column.
+# In columns. Each class has its own trees, and each tree reads every column.
+_MOST_TREE_WORK, _TREE_OVERHEAD = 1000, 32
 _MOST_NODES, _BLOCK_NODES = 40_000, 5000
 _FINAL_BLOCK_NODES = 2500
 

@@ -142,10 +142,12 @@ def extend_diffusion(diffused: dict[str, Section], points: Matrix, references: M
     return answers
 
 
-def extend_along_edges(diffused: dict[str, Section], points: Matrix, edges: np.ndarray) -> Answers:
-    """Answer new points, which follow the stored nodes in `edges`, from each `Diffused` of the input graph."""
-    sources = {name: np.vstack([each["sources"], _sources(name, each, points)]) for name, each in diffused.items()}
-    return {name: PageRank.along(edges, len(each))(each)[-points.shape[0] :] for name, each in sources.items()}
+def extend_along_edges(diffused: dict[str, Section], points: Matrix, smooth: PageRank) -> Answers:
+    """Answer new points, which follow the stored nodes in `smooth`, from each `Diffused` of the input graph."""
+    return {
+        name: smooth(np.vstack([each["sources"], _sources(name, each, points)]))[-points.shape[0] :]
+        for name, each in diffused.items()
+    }
 
 
 def _sources(name: str, diffused: Section, points: Matrix) -> np.ndarray:

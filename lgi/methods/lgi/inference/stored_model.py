@@ -30,6 +30,7 @@ from lgi.methods.lgi.inference.stored_members import (
 )
 from lgi.methods.lgi.inference.value_ranges import ValueRanges
 from lgi.methods.lgi.members.feature_space import FeatureSpace, neighbor_count
+from lgi.methods.lgi.members.page_rank import PageRank
 from lgi.methods.lgi.members.trees import Trees
 from lgi.methods.lgi.sketch import Sketch
 
@@ -123,8 +124,9 @@ class StoredModel:
         In `edges`, the new rows follow the stored nodes. Without them, no row's answer depends on another row.
         """
         rows, count = self.scaled(x), x.shape[0]
-        scores, neighbors = self._scored(rows, edges)
-        answers = {SCORES: scores} | self._diffused(rows) | self._along_edges(rows, edges)
+        joined = self._joined_edges(edges, count)
+        scores, neighbors = self._scored(rows, joined)
+        answers = {SCORES: scores} | self._diffused(rows) | self._along_edges(rows, joined)
         if trees := self._section("trees"):
             answers[TREES] = Trees(**trees)(rows)
         if voters := self._section("voters"):
@@ -185,15 +187,13 @@ class StoredModel:
         is_bounded = scaler.method != "standardize" or scaler.low is not None
         return rows if is_bounded else np.clip(rows, -_LARGEST_INPUT, _LARGEST_INPUT)
 
-    def _scored(self, rows: Matrix, edges: np.ndarray | None) -> tuple[np.ndarray, Weighed]:
+    def _scored(self, rows: Matrix, joined: np.ndarray | None) -> tuple[np.ndarray, Weighed]:
         """The score network's outputs, and the stored nodes that it drew."""
         network, count, messages = self._scores, rows.shape[0], []
         own, along_edges, _ = network.class_scores(rows)
-        if "edges" in self.arrays:
+        if joined is not None:
             everyone = np.concatenate([self.arrays["voices"], along_edges])
-            messages.append(network.propagate(everyone, self._joined_edges(edges, len(everyone)))[-count:])
-        elif edges is not None:
-            raise InputError("this model was trained without a graph, so it cannot use edges")
+            messages.append(network.propagate(everyone, joined)[-count:])
         neighbors = Weighed(np.empty((count, 0), dtype=np.int64), np.empty((count, 0)))
         if network.has_latent_graph:
             neighbors = network.neighbors(self._sketched(rows), self.arrays["bank.embedding"])
@@ -211,12 +211,12 @@ class StoredModel:
         count = neighbor_count(self.settings, has_words=space.has_words)
         return extend_diffusion({name: self._section(name) for name in names}, space(rows), stored["points"], count)
 
-    def _along_edges(self, rows: Matrix, edges: np.ndarray | None) -> Answers:
+    def _along_edges(self, rows: Matrix, joined: np.ndarray | None) -> Answers:
         diffused = {name: section for name in ALONG_EDGES.values() if (section := self._section(name))}
-        if not diffused:
+        if joined is None or not diffused:
             return {}
-        joined = self._joined_edges(edges, len(self.arrays["ids"]) + rows.shape[0])
-        return extend_along_edges(diffused, FeatureSpace(**self._section("space"))(rows), joined)
+        smooth = PageRank.along(joined, len(self.arrays["ids"]) + rows.shape[0])
+        return extend_along_edges(diffused, FeatureSpace(**self._section("space"))(rows), smooth)
 
     def _sketched(self, rows: Matrix) -> np.ndarray:
         return Sketch(**self._section("sketch"))(rows)
@@ -240,8 +240,13 @@ class StoredModel:
         joining = edges[:, edges[0] != edges[1]]
         return np.isin(len(self.arrays["ids"]) + np.arange(count), joining if self.settings.symmetrize else joining[1])
 
-    def _joined_edges(self, edges: np.ndarray | None, count: int) -> np.ndarray:
-        stored = self.arrays["edges"].astype(np.int64)
+    def _joined_edges(self, edges: np.ndarray | None, new_rows: int) -> np.ndarray | None:
+        """The input graph with the new rows' edges, or None if the model has none."""
+        if "edges" not in self.arrays:
+            if edges is not None:
+                raise InputError("this model was trained without a graph, so it cannot use edges")
+            return None
+        stored, count = self.arrays["edges"].astype(np.int64), len(self.arrays["voices"]) + new_rows
         if edges is None:
             return stored
         return np.unique(np.hstack([stored, symmetrized(edges, count) if self.settings.symmetrize else edges]), axis=1)
