@@ -7,7 +7,7 @@ from lgi.data.prepared.edges import undirected
 from lgi.data.prepared.nodes import NodeData
 from lgi.training.tasks.nodes import NodeTask
 
-_LEAST_HOMOPHILY = 0.5
+_LEAST_HOMOPHILY = 0.5  # About here PRAT's two recipes tie on the mixing graphs.
 
 
 def training_homophily(data: NodeData, train: np.ndarray) -> float | None:
