@@ -283,6 +283,16 @@ def test_exported_verdicts_hold_the_estimate_and_its_interval_as_numbers(planted
     assert list(exported) == [round(100 * number, 1) for number in expected]
 
 
+def test_a_model_that_leads_by_less_than_claimed_is_not_called_behind(planted, tmp_path):
+    study = """
+    experiments: {main: {datasets: [digits, wine], models: [MLP, GCN-dDGM*-EH], seeds: 8}}
+    comparisons: {Far ahead: {experiments: main, first: GCN-dDGM*-EH, second: MLP, by: 0.15}}
+    timings: {Draws: {measure: sampling, data: clustered, nodes: 100, methods: tree}}
+    """
+    write_tables(planted(0.05, study), tmp_path / "tables")
+    assert "datasets above +15.0: 0, below: 2" in (tmp_path / "tables/verdicts.csv").read_text()
+
+
 def test_exports_hold_numbers_and_a_whole_latex_table(planted, tmp_path):
     results = planted(0.05, missing="model == 'GCN-kNN'")
     write_tables(results, tmp_path / "tables")

@@ -127,7 +127,8 @@ def _power(result: CheckResult) -> str:
         notes.append(f"could have seen {number_text(seen, check.unit) if possible else 'no possible gain'}")
     ahead, behind = result.ahead_and_behind
     if len(result.weights) > 1 and (behind or result.verdict != REPRODUCED) and ahead + behind:
-        notes.append(f"datasets ahead: {ahead}, behind: {behind}")
+        above, below = (f"above {number_text(check.lead, check.unit)}", "below") if check.lead else ("ahead", "behind")
+        notes.append(f"datasets {above}: {ahead}, {below}: {behind}")
     return "\n".join(notes)
 
 
