@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from lgi.data.kinds import MOLECULES
 from lgi.geometry.signature import check_signature
-from lgi.training.method import Cost, Description, Inputs, Method, Model, Options, Size, linear_in_edges
+from lgi.training.method import Cost, Description, Inputs, Method, Model, Options, Runs, Size, linear_in_edges
 from lgi.training.runs.settings import LayerSettings, Settings, names_of, setting
 
 if TYPE_CHECKING:
@@ -71,9 +71,10 @@ ON_A_GRAPH = Method(
     recipe=_OF_THE_LAYER | {"activation": "relu"},
     options=Options(check=_check),
     cost=Cost(epoch_seconds=_seconds_on_a_graph),
+    runs=Runs(revision=2),
     description=Description(
         summary="GCN-LatentConv and MLP-LatentConv are the GCN and the MLP with the backbone skip. A LatentConv over "
-        "all nodes is added to the output of their first layer."
+        "all nodes is added to their second layer."
     ),
 )
 
