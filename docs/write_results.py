@@ -10,6 +10,7 @@ _PLACE = re.compile(r"(<!-- results: (.+?) -->\n).*?(?=<!-- end -->)", re.DOTALL
 _NINE_GRAPHS = ["Texas", "Wisconsin", "Squirrel", "Chameleon", "Cora", "CiteSeer", "PubMed", "CS", "Physics"]
 _LATENT_MODELS = ["dDGM, best single space", "dDGM, best product", "dDGM-E, 12 dimensions"]
 _BASELINES = ["MLP", "MLP, tuned", "GCN", "GCN, tuned"]
+_LAYERS = ["LatentConv", "FixedKNN", "EdgeConv", "GravNet", "RewardConv", "VirtualNode", "DeepSets"]
 
 
 def pages() -> dict[Path, str]:
@@ -17,7 +18,7 @@ def pages() -> dict[Path, str]:
 
     def filled(place: re.Match[str]) -> str:
         name, *arguments = place[2].split()
-        return place[1] + {each.__name__: each for each in (nine_graphs, claims, times, features)}[name](*arguments)
+        return place[1] + {each.__name__: each for each in (nine_graphs, sets, claims, times, features)}[name](*arguments)
 
     paths = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     return {path: _PLACE.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
@@ -25,15 +26,13 @@ def pages() -> dict[Path, str]:
 
 def nine_graphs() -> str:
     """Tabulate the main models' mean scores on the paper's graphs, with the highest of each column in bold."""
-    cells: dict[tuple[str, str], str] = {}
-    for header, *rows in _report_tables("overnight", "Model"):
-        for model, *texts in rows:
-            for graph, text in zip(header[1:], texts, strict=True):
-                if score := re.search(r"\d+\.\d+", text):
-                    cells.setdefault((re.sub(r"GCN-dDGM\*?", "dDGM", model), graph), score[0])
-    scores = pd.Series(cells).unstack().loc[_LATENT_MODELS + _BASELINES, _NINE_GRAPHS]
-    scores = scores.mask(scores.astype(float) == scores.astype(float).max(), "**" + scores + "**")
-    return _markdown(["Model", *_NINE_GRAPHS], scores.reset_index().to_numpy().tolist(), "--:")
+    return _with_best_in_bold(_mean_scores("overnight").loc[_LATENT_MODELS + _BASELINES, _NINE_GRAPHS])
+
+
+def sets() -> str:
+    """Tabulate the layers' mean scores on the sets of points, with the highest of each column in bold."""
+    scores = _mean_scores("layer").loc[_LAYERS].filter(regex="accuracy|R²").dropna(axis="columns")
+    return _with_best_in_bold(scores.rename(columns=lambda title: re.split(r" ?(?:accuracy|R²)", title)[0]))
 
 
 def claims(study: str, *numbers: str) -> str:
@@ -72,6 +71,22 @@ def features(*names: str) -> str:
         for name, sizes in cases.dropna(subset="seconds").groupby("data", sort=False)
     ]
     return _markdown(["Feature", "Nodes", "Milliseconds", "Speed against the fastest peer"], rows, "--:")
+
+
+def _mean_scores(study: str) -> pd.DataFrame:
+    """Read the first mean score that a recorded report gives for each model and dataset, as text."""
+    cells: dict[str, dict[str, str]] = {}
+    for header, *rows in _report_tables(study, "Model"):
+        for model, *texts in rows:
+            for dataset, text in zip(header[1:], texts, strict=True):
+                if score := re.search(r"\d+\.\d+", text):
+                    cells.setdefault(dataset, {}).setdefault(re.sub(r"GCN-dDGM\*?", "dDGM", model), score[0])
+    return pd.DataFrame(cells)
+
+
+def _with_best_in_bold(scores: pd.DataFrame) -> str:
+    scores = scores.mask(scores.astype(float) == scores.astype(float).max(), "**" + scores + "**")
+    return _markdown(["Model", *scores.columns], scores.reset_index().to_numpy().tolist(), "--:")
 
 
 def _two_digits(number: float) -> str:

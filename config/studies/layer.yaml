@@ -4,8 +4,8 @@ description: >-
   LatentConv with one set of defaults, against other ways of choosing neighbours in the same network. The study also
   asks whether curvature helps once the task's own gradient trains the graph.
 limits:
-  - The layer was designed on validation rows of the five tasks and of the hidden sphere. A validation row is another
-    fold's test row.
+  - The layer was designed on validation rows of the five tasks and of the hidden sphere, and its place in the GCN on
+    those of five of the graphs. A validation row is another fold's test row.
   - The network is small and trains for 15 epochs, so no score is a task's state of the art. The only tuning on sets is
     each fold's choice between two learning rates.
   - The sets have 3 to 64 points. The coordinates that are hidden among noise columns are mixed in linearly.
