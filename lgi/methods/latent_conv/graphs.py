@@ -11,6 +11,7 @@ from lgi.training.method import Model
 from lgi.training.tasks.base import Task
 
 _CHANNELS = 32  # Messages as wide as a tuned network would cost more than all the rest of it.
+_SHARE = 0.1  # At full size the layer learns faster than the convolution beside it, and overfits.
 
 
 class WithLatentConv(nn.Module):
@@ -25,7 +26,7 @@ class WithLatentConv(nn.Module):
         nn.init.zeros_(self.widen.weight)
 
     def forward(self, h: Tensor) -> Tensor:
-        return self.linear(h) + self.widen(self.dropout(self.conv(h)))
+        return self.linear(h) + _SHARE * self.widen(self.dropout(self.conv(h)))
 
 
 def build(task: Task, model: Model, settings: LatentConvSettings) -> SkipNetwork:
