@@ -18,7 +18,8 @@ def pages() -> dict[Path, str]:
 
     def filled(place: re.Match[str]) -> str:
         name, *arguments = place[2].split()
-        return place[1] + {each.__name__: each for each in (nine_graphs, sets, claims, times, features)}[name](*arguments)
+        makers = {each.__name__: each for each in (nine_graphs, sets, claims, times, features)}
+        return place[1] + makers[name](*arguments)
 
     paths = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     return {path: _PLACE.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
