@@ -11,7 +11,7 @@ from lgi.training.method import Model
 from lgi.training.tasks.base import Task
 
 _CHANNELS = 32  # Messages as wide as a tuned network would cost more than all the rest of it.
-_SHARE = 0.1  # At full size the layer learns faster than the convolution beside it, and overfits.
+_SHARE = 0.1  # At full size the layer costs two points of validation accuracy on Chameleon.
 
 
 class WithLatentConv(nn.Module):
