@@ -1,7 +1,9 @@
 """Exact nearest neighbours, with the arguments and results of PyG's functions of the same names."""
 
 import math
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -74,11 +76,14 @@ def knn_graph(
 
 def _pairs(neighbors: Tensor, *, neighbors_first: bool) -> Tensor:
     """List the pairs [2, pairs] of a row and its neighbours, without the padding."""
-    rows = torch.arange(len(neighbors), device=neighbors.device)[:, None].expand_as(neighbors)
-    pairs = torch.stack([neighbors, rows] if neighbors_first else [rows, neighbors]).flatten(1)
-    if len(neighbors) == 0 or neighbors[:, -1].min().item() >= 0:
-        return pairs
-    return pairs[:, neighbors.flatten() >= 0]
+    # On a few hundred points, these steps in torch would take longer than the search.
+    library: Any = np if neighbors.is_cpu else torch
+    found = neighbors.numpy() if neighbors.is_cpu else neighbors
+    rows = library.broadcast_to(library.arange(len(found), device=found.device)[:, None], found.shape)
+    pairs = library.stack([found, rows] if neighbors_first else [rows, found]).reshape(2, -1)
+    if len(found) and found[:, -1].min() < 0:
+        pairs = pairs[:, found.ravel() >= 0]
+    return torch.as_tensor(pairs)
 
 
 def _unit_sized(*sets: Tensor, cosine: bool) -> list[Tensor]:

@@ -60,6 +60,13 @@ def test_equal_points_get_k_others_and_the_same_ones_each_time():
     assert torch.equal(state, torch.get_rng_state())
 
 
+def test_ties_fall_alike_whether_or_not_the_clouds_come_in_order():
+    x, batch = torch.zeros(40, 2), torch.arange(2).repeat(20)
+    order = batch.argsort(stable=True)
+    neighbors = knn_graph(x, 3, batch)[0].view(40, 3)
+    assert torch.equal(neighbors[order], order[knn_graph(x, 3, batch[order])[0].view(40, 3)])
+
+
 def test_pygs_edge_conv_trains_on_the_graph_of_its_own_input():
     x = torch.randn(40, 3, requires_grad=True)
     EdgeConv(torch.nn.Linear(6, 4))(x, knn_graph(x, 5)).sum().backward()

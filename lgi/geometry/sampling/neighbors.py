@@ -149,8 +149,11 @@ def nearest_neighbors(
     _check_k(k)
     _check_batch(batch, z)
     _check_batch(bank_batch, z if bank is None else bank)
-    law = ("E", z.new_ones(1), z.new_full((), LARGEST_TEMPERATURE), False)
     k = max(1, min(int(k), len(z if bank is None else bank)))
+    if bank is None and z.is_cpu and (batch is None or _is_sorted_on_host(batch)):
+        # On a batch of small clouds, setting up a `Problem` takes longer than the search.
+        return import_module("lgi.geometry.sampling.tree").nearest_among(z, k, batch, allow_self=allow_self)
+    law = ("E", z.new_ones(1), z.new_full((), LARGEST_TEMPERATURE), False)
     return _draw_in_graphs(z, *law, k, 0, batch, "auto", allow_self, bank, bank_batch).indices
 
 
@@ -213,10 +216,17 @@ def _by_graph(z: Tensor, batch: Tensor | None) -> tuple[Tensor, Tensor | None, T
     if batch is None:
         return points, None, None
     graphs = batch.to(z.device, torch.int64)
-    if graphs.is_cpu and (graphs.numpy()[1:] >= graphs.numpy()[:-1]).all():  # Asking would make a GPU wait.
+    if _is_sorted_on_host(graphs):
         return points, graphs, None
     graphs, order = graphs.sort(stable=True)
     return points[order], graphs, order
+
+
+def _is_sorted_on_host(batch: Tensor) -> bool:
+    if not batch.is_cpu:  # Asking would make a GPU wait.
+        return False
+    graphs = batch.numpy()
+    return bool((graphs[1:] >= graphs[:-1]).all())
 
 
 def draw_by_operator(

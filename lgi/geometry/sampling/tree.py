@@ -60,6 +60,13 @@ def draw_among(
     return _draw(z, z, starts, starts, exclude, signature, law, k, wanted)[0]
 
 
+def nearest_among(z: Tensor, k: int, graphs: Tensor | None, *, allow_self: bool) -> Tensor:
+    """Find the Euclidean nearest neighbours [N, k] of float32 points that are sorted by graph."""
+    starts = None if graphs is None else _starts_of(_array(graphs))
+    law = ("E", np.ones(1, np.float32), LARGEST_TEMPERATURE)
+    return torch.from_numpy(draw_among(_array(z), *law, k, 0, squared=False, allow_self=allow_self, starts=starts))
+
+
 def _law(signature: str, scales: np.ndarray, dim: int, temperature: float, squared: bool, seed: int) -> Law:
     return Law(component_kinds(signature), scales, dim, np.float32(temperature), squared, np.uint64(seed))
 
@@ -180,13 +187,17 @@ def _principal_axes(flat: np.ndarray, width: int, law: Law) -> tuple[np.ndarray,
     return axes, max(1, int((lost * law.temperature > _NEGLIGIBLE_ENERGY).sum()))
 
 
+def _starts_of(graphs: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], (graphs[1:] != graphs[:-1]).nonzero()[0] + 1, [len(graphs)]])
+
+
 def _starts(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     """Find where each graph starts, and where the last one ends, among the queries and among the references."""
     if problem.query_graphs is None or problem.reference_graphs is None:
         return np.array([0, len(problem.queries)]), np.array([0, len(problem.references)])
     of_queries, of_references = _array(problem.query_graphs), _array(problem.reference_graphs)
     if problem.query_graphs is problem.reference_graphs:
-        starts = np.concatenate([[0], (of_queries[1:] != of_queries[:-1]).nonzero()[0] + 1, [len(of_queries)]])
+        starts = _starts_of(of_queries)
         return starts, starts
     names = np.union1d(
         _array(problem.query_graphs.unique_consecutive()), _array(problem.reference_graphs.unique_consecutive())
