@@ -56,7 +56,8 @@ class NeighborAggregation(nn.Module):
         places = z / (_REACH * unit)
         sent = self.difference(torch.cat([x, places.to(x.dtype)], dim=1))
         messages = sent.index_select(0, neighbors.flatten()).unflatten(0, neighbors.shape)
-        messages = messages.add_((self.own(x) - sent)[:, None]).add_(_hats(lengths).to(x.dtype) @ self.radial).relu_()
+        messages = messages + (self.own(x) - sent)[:, None]  # In place on a view, its backward pass would copy it all.
+        messages = messages.add_(_hats(lengths).to(x.dtype) @ self.radial).relu_()
 
         weights = (-self.log_temperature.exp() * lengths).masked_fill(missing, -1e9).softmax(dim=1)
         mean = (weights[..., None].to(messages.dtype) * messages).sum(dim=1)
