@@ -83,7 +83,7 @@ def _pairs(neighbors: Tensor, *, neighbors_first: bool) -> Tensor:
     pairs = library.stack([found, rows] if neighbors_first else [rows, found]).reshape(2, -1)
     if len(found) and found[:, -1].min() < 0:
         pairs = pairs[:, found.ravel() >= 0]
-    return torch.as_tensor(pairs)
+    return torch.as_tensor(pairs, device=neighbors.device).contiguous()
 
 
 def _unit_sized(*sets: Tensor, cosine: bool) -> list[Tensor]:

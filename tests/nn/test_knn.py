@@ -67,6 +67,13 @@ def test_ties_fall_alike_whether_or_not_the_clouds_come_in_order():
     assert torch.equal(neighbors[order], order[knn_graph(x, 3, batch[order])[0].view(40, 3)])
 
 
+def test_the_edges_are_contiguous_and_on_the_device_of_the_points():
+    x, batch = torch.randn(10, 2), torch.tensor([0] * 2 + [1] * 8)  # The first cloud has fewer than k points.
+    assert knn_graph(x, 4, batch).is_contiguous()
+    with torch.device("meta"):
+        assert knn_graph(x, 4, batch).device == x.device
+
+
 def test_pygs_edge_conv_trains_on_the_graph_of_its_own_input():
     x = torch.randn(40, 3, requires_grad=True)
     EdgeConv(torch.nn.Linear(6, 4))(x, knn_graph(x, 5)).sum().backward()
