@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from lgi.errors import unknown
-from lgi.geometry.sampling.neighbors import largest_coordinate, nearest_neighbors
+from lgi.geometry.sampling.neighbors import is_traced, largest_coordinate, nearest_neighbors
 
 _FLOWS = ("source_to_target", "target_to_source")
 _HARMLESS_EXPONENT = 10  # Points within 2^±10 of unit size are searched as they are.
@@ -41,8 +41,8 @@ def knn(
         batch_x = batch_y.new_zeros(len(x))
     if batch_y is None and batch_x is not None:
         batch_y = batch_x.new_zeros(len(y))
-    x, y = _unit_sized(x, y, cosine=cosine)
-    return _pairs(nearest_neighbors(y, k, batch_y, allow_self=True, bank=x, bank_batch=batch_x), neighbors_first=False)
+    search = _operator if is_traced(x) else _search
+    return search(y.detach(), k, batch_y, x.detach(), batch_x, cosine, allow_self=True, neighbors_first=False)
 
 
 def knn_graph(
@@ -70,8 +70,37 @@ def knn_graph(
     """
     if flow not in _FLOWS:
         raise unknown("flow", flow, _FLOWS)
-    (x,) = _unit_sized(x, cosine=cosine)
-    return _pairs(nearest_neighbors(x, k, batch, allow_self=loop), neighbors_first=flow == "source_to_target")
+    search = _operator if is_traced(x) else _search
+    return search(x.detach(), k, batch, None, None, cosine, allow_self=loop, neighbors_first=flow == "source_to_target")
+
+
+def _search(
+    points: Tensor,
+    k: int,
+    batch: Tensor | None,
+    bank: Tensor | None,
+    bank_batch: Tensor | None,
+    cosine: bool,
+    *,
+    allow_self: bool,
+    neighbors_first: bool,
+) -> Tensor:
+    """Pair the points with their nearest neighbours, among themselves or in a bank."""
+    if bank is None:
+        (points,) = _unit_sized(points, cosine=cosine)
+    else:
+        bank, points = _unit_sized(bank, points, cosine=cosine)
+    neighbors = nearest_neighbors(points, k, batch, allow_self=allow_self, bank=bank, bank_batch=bank_batch)
+    return _pairs(neighbors, neighbors_first=neighbors_first)
+
+
+# Only traced code calls this, as its first call spends seconds on importing torch's compiler.
+_operator = torch.library.custom_op("lgi::nearest_pairs", _search, mutates_args=(), tags=(torch.Tag.cudagraph_unsafe,))
+
+
+@_operator.register_fake
+def _shape_of_pairs(points: Tensor, *_: Any, **__: Any) -> Tensor:
+    return points.new_empty(2, torch.library.get_ctx().new_dynamic_size(), dtype=torch.int64)
 
 
 def _pairs(neighbors: Tensor, *, neighbors_first: bool) -> Tensor:
@@ -88,7 +117,7 @@ def _pairs(neighbors: Tensor, *, neighbors_first: bool) -> Tensor:
 
 def _unit_sized(*sets: Tensor, cosine: bool) -> list[Tensor]:
     """Convert sets of points to float32 of about unit size, with the same neighbours."""
-    points = [each.detach().unsqueeze(1) if each.dim() == 1 else each.detach() for each in sets]
+    points = [each.unsqueeze(1) if each.dim() == 1 else each for each in sets]
     if any(each.dim() != 2 or each.shape[1] != points[0].shape[1] for each in points):
         shapes = " and ".join(str(tuple(each.shape)) for each in sets)
         raise ValueError(f"points must have the shapes [N, F] and [M, F]; got {shapes}")

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 import torch
 from scipy.spatial.distance import cdist
+from torch.testing import assert_close
 from torch_geometric.nn import EdgeConv
 
-from lgi import knn, knn_graph
+from lgi import ProductManifold, knn, knn_graph, sample_neighbors
 
+FLAT = ProductManifold("E", dim=3)
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 
 
@@ -78,6 +80,46 @@ def test_pygs_edge_conv_trains_on_the_graph_of_its_own_input():
     x = torch.randn(40, 3, requires_grad=True)
     EdgeConv(torch.nn.Linear(6, 4))(x, knn_graph(x, 5)).sum().backward()
     assert x.grad.abs().sum() > 0
+
+
+class DynamicEdgeConv(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv = EdgeConv(torch.nn.Linear(6, 4))
+
+    def forward(self, x, batch):
+        return self.conv(x, knn_graph(x, 5, batch))
+
+
+@pytest.fixture
+def clouds():
+    torch.manual_seed(0)
+    return torch.randn(40, 3), torch.tensor([0] * 37 + [1] * 3)
+
+
+@pytest.mark.parametrize("searches_a_constant", [False, True])
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda x: knn_graph(x, 3),
+        lambda x: knn(x[:30], x[20:], 3, cosine=True),
+        lambda x: sample_neighbors(x, FLAT, 3, seed=0),
+    ],
+    ids=["knn_graph", "knn", "sample_neighbors"],
+)
+def test_searches_work_under_func_grad(search, searches_a_constant, clouds):
+    x = clouds[0]
+    found = torch.func.grad(lambda points: points[search(x if searches_a_constant else points)].sum())(x)
+    assert torch.equal(found[:, 0].long(), search(x).flatten().bincount(minlength=len(x)))
+
+
+@pytest.mark.slow
+def test_edge_conv_on_its_own_graph_compiles_whole_and_exports(clouds):
+    conv, (x, batch) = DynamicEdgeConv(), clouds
+    assert_close(torch.compile(conv, fullgraph=True, backend="aot_eager")(x, batch), conv(x, batch))
+    points = torch.export.Dim("points")
+    program = torch.export.export(conv, clouds, dynamic_shapes=({0: points}, {0: points})).module()
+    assert_close(program(x[5:], batch[5:]), conv(x[5:], batch[5:]))
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,10 @@ def sample_neighbors(
 
 def is_traced(tensor: Tensor) -> bool:
     """Whether torch is compiling or `torch.func` is transforming, so that a kernel cannot read the tensor's memory."""
-    return torch.compiler.is_compiling() or torch.func.debug_unwrap(tensor) is not tensor
+    if torch.compiler.is_compiling():
+        return True
+    derived = tensor.detach()  # `torch.func` also wraps whatever is made of a constant.
+    return torch.func.debug_unwrap(derived) is not derived
 
 
 def needs_operator(z: Tensor, manifold: ProductManifold) -> bool:
