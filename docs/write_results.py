@@ -63,15 +63,17 @@ def times(study: str, timing: str, *methods: str) -> str:
 def features(*names: str) -> str:
     """Tabulate lgi's times for some features of the benchmark, and its speed as a multiple of the fastest peer's."""
     cases = pd.read_csv(ROOT / "results/recorded/speed.timings.csv").query("method == 'lgi' and data in @names")
-    if cases.empty:
-        return "The benchmark has not been recorded yet.\n"
     forms = {"nodes": "{:,.0f}".format, "seconds": lambda each: _two_digits(1000 * each)}
     forms["speed_up_over_peer"] = lambda each: f"{_two_digits(each)}×"
     rows = [
-        [f"`{name}`", *(" / ".join(sizes[column].dropna().map(form)) or "–" for column, form in forms.items())]
+        [f"`{name}`", *(_by_size(sizes[column].map(form, na_action="ignore")) for column, form in forms.items())]
         for name, sizes in cases.dropna(subset="seconds").groupby("data", sort=False)
     ]
     return _markdown(["Feature", "Nodes", "Milliseconds", "Speed against the fastest peer"], rows, "--:")
+
+
+def _by_size(texts: pd.Series) -> str:
+    return "–" if texts.isna().all() else " / ".join(texts.fillna("–"))
 
 
 def _mean_scores(study: str) -> pd.DataFrame:
