@@ -33,7 +33,7 @@ def nine_graphs() -> str:
 def sets() -> str:
     """Tabulate the layers' mean scores on the sets of points, with the highest of each column in bold."""
     scores = _mean_scores("layer").loc[_LAYERS].filter(regex="accuracy|R²").dropna(axis="columns")
-    return _with_best_in_bold(scores.rename(columns=lambda title: re.split(r" ?(?:accuracy|R²)", title)[0]))
+    return _with_best_in_bold(scores.rename(columns=lambda title: title.partition("<br>")[0]))
 
 
 def claims(study: str, *numbers: str) -> str:

@@ -17,7 +17,9 @@ from lgi.report.analysis.run_table import tabulate_runs
 from lgi.report.analysis.selection import mark_chosen
 from lgi.report.analysis.study_results import StudyResults
 from lgi.report.analysis.timing_table import join_timings, tabulate_timings
+from lgi.report.pages.blocks import Table
 from lgi.report.pages.contents import compose
+from lgi.report.pages.markup import render_table
 from lgi.report.pages.terminal import terminal_summary
 from lgi.report.pages.writing import render_markdown, write_tables
 from lgi.report.tables.scores import score_table
@@ -229,6 +231,10 @@ def test_the_timings_name_only_their_own_methods_and_the_faster(planted):
     assert says(text, "fastest", "tree", "every case", "1,000 nodes", "tree", "10 milliseconds", "textbook 40")
     assert re.search(r"\| 1,000 nodes \| 40<.*\| 10<.*\n\n“textbook” is a baseline", text)
     assert not re.search("keops|ckdtree|triton", text)
+
+
+def test_a_head_of_two_lines_keeps_them_apart_in_markdown():
+    assert "| Model | Texas\\*<br>accuracy |" in render_table(Table("Scores", ["Texas*\naccuracy"], []), "md")
 
 
 def test_a_cell_counts_its_runs_only_if_some_are_missing(planted):
