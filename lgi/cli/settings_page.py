@@ -13,6 +13,7 @@ from lgi.training.method import Method
 from lgi.training.runs.settings import GROUPS, OptionalSettings, Settings
 
 _GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
+_MOST_WITHOUT_A_SECTION = 2
 
 
 def with_present_tables(page: str) -> str:
@@ -20,24 +21,41 @@ def with_present_tables(page: str) -> str:
 
 
 def _tables() -> str:
-    sections = [_table(group.__doc__ or "", fields(group), readers=group is OptionalSettings) for group in GROUPS]
+    common = [
+        _table(group.__doc__ or "", map(_row, fields(group))) for group in GROUPS if group is not OptionalSettings
+    ]
+    of_some = [[*_row(each), _names(_readers(each.name))] for each in fields(OptionalSettings)]
+    of_one = []
+    for readers, own in _own_settings().items():
+        if len(own) > _MOST_WITHOUT_A_SECTION:
+            of_one.append(_table(f"Settings of {readers}", map(_row, own)))
+        else:
+            of_some += [[*_row(each), readers] for each in own]
+    return "\n".join([*common, _table(OptionalSettings.__doc__ or "", of_some, "Read by"), *of_one]) + "\n"
+
+
+def _own_settings() -> dict[str, list[Field[Any]]]:
+    """The settings that methods add, by the names of the methods that have them."""
     by_readers: dict[str, list[Field[Any]]] = {}
     for kind in dict.fromkeys(kind for method in all_methods() for kind in reversed(method.settings.__mro__)):
         if issubclass(kind, Settings) and kind is not Settings:
             readers = _names([method for method in all_methods() if issubclass(method.settings, kind)])
             by_readers.setdefault(readers, []).extend(each for each in fields(kind) if each.name in vars(kind))
-    sections += [_table(f"Settings of {readers}", own, readers=False) for readers, own in by_readers.items()]
-    return "\n".join(sections) + "\n"
+    return by_readers
 
 
-def _table(title: str, settings: Iterable[Field[Any]], *, readers: bool) -> str:
-    rows = [["Setting", "Default", "Meaning", "Read by"], ["---"] * 4]
-    for each in settings:
-        methods = [
-            m for m in all_methods() if each.name in m.reads or (each.name == "ablation" and m.options.ablations)
-        ]
-        rows.append([f"`{each.name}`", _shown(each.default), each.metadata["meaning"], _names(methods)])
-    return f"\n## {title}\n\n" + "\n".join(f"| {' | '.join(row if readers else row[:-1])} |" for row in rows)
+def _readers(setting: str) -> list[Method]:
+    return [m for m in all_methods() if setting in m.reads or (setting == "ablation" and m.options.ablations)]
+
+
+def _row(setting: Field[Any]) -> list[str]:
+    return [f"`{setting.name}`", _shown(setting.default), setting.metadata["meaning"]]
+
+
+def _table(title: str, rows: Iterable[list[str]], *further_columns: str) -> str:
+    head = ["Setting", "Default", "Meaning", *further_columns]
+    lines = [f"| {' | '.join(row)} |" for row in (head, *rows)]
+    return "\n".join([f"\n## {title}\n", lines[0], "|---" * len(head) + "|", *lines[1:]])
 
 
 def _names(methods: list[Method]) -> str:

@@ -213,7 +213,7 @@ class GraphLossSettings:
 
 @dataclass(frozen=True, kw_only=True)
 class OptionalSettings:
-    """Settings that some methods share"""
+    """Settings of some methods"""
 
     ablation: str = setting("none", "The part of a method to leave out. Each method's page lists them")
     layers: int = setting(2, "The number of graph layers", minimum=1, maximum=64)
