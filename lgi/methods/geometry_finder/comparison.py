@@ -72,9 +72,7 @@ def compare_geometries(
 ) -> pd.DataFrame:
     """Rank products of flat (E), hyperbolic (H) and spherical (S) spaces by how well they hold the data's distances.
 
-    Each signature embeds the distances among 256 random nodes at the same total dimension, and is scored on the fifth
-    of their pairs that it did not see. The answer is the simplest signature that no other clearly beats. It is flat
-    unless its lead over flat space exceeds the lead that it has on matched Gaussian noise.
+    The answer is the simplest signature that no other clearly beats. docs/geometry.md has the method.
 
     Args:
         x: Features [nodes, columns], as a NumPy, SciPy, pandas or torch array, or a square matrix of distances.
